@@ -1,0 +1,43 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The one list of algorithms. Parameters, tools, docs and tests all derive from it. */
+
+#ifndef BINE_ALGORITHMS_REGISTRY_H
+#define BINE_ALGORITHMS_REGISTRY_H
+
+#include "plan/plan.h"
+
+/* The two values of an algorithm parameter that name no algorithm. */
+#define BINE_AUTO 0
+#define BINE_FALLBACK 1
+
+/* Every algorithm's number is below this. */
+#define BINE_NUMBER_LIMIT 128
+
+/* What a call must satisfy; see select/constraints.h. */
+enum {
+    BINE_NEEDS_COMMUTATIVE = 1 << 0, /* without it, an algorithm promises rank order */
+    BINE_NEEDS_POWER_OF_TWO = 1 << 1,
+};
+
+typedef struct bine_algorithm_t {
+    int number; /* stable from release to release */
+    const char *name;
+    unsigned collectives; /* a set of BINE_BIT()s */
+    bine_builder_t *build;
+    unsigned constraints;
+    const char *description;
+} bine_algorithm_t;
+
+/* A collective's algorithms by rising number: the first after NULL, and NULL after the last. */
+const bine_algorithm_t *bine_algorithm_next(bine_collective_t collective,
+                                            const bine_algorithm_t *previous);
+
+/* Both return NULL if the collective has no such algorithm. Letter case does not matter. */
+const bine_algorithm_t *bine_algorithm_by_name(bine_collective_t collective, const char *name);
+const bine_algorithm_t *bine_algorithm_by_number(bine_collective_t collective, int number);
+
+#endif

@@ -1,0 +1,68 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * One rank's view of a collective call, free of MPI.
+ *
+ * Algorithms work in place on one logical vector of units: elements in a reduction, bytes
+ * otherwise. A rank starts with its input range valid, and must end with its output range valid.
+ *
+ *   collective          input                 output
+ *   allreduce           all                   all
+ *   reduce              all                   all, at the root
+ *   bcast               all, at the root      all
+ *   allgather(v)        own block             all
+ *   reduce_scatter(*)   all                   own block
+ *   gather              own block             all, at the root
+ *   scatter             all, at the root      own block
+ *   alltoall(v)         blocks 0 to p - 1     blocks p to 2p - 1
+ *   barrier             an allreduce of one unit of no bytes
+ */
+
+#ifndef BINE_PLAN_CALL_H
+#define BINE_PLAN_CALL_H
+
+#include "plan/collective.h"
+
+#include <stddef.h>
+
+typedef struct bine_range_t {
+    size_t offset;
+    size_t length;
+} bine_range_t;
+
+typedef struct bine_call_t {
+    bine_collective_t collective;
+    int rank;
+    int size;
+    int root;
+    /* Units in one block, or in the vector if the collective has no blocks. */
+    size_t count;
+    /* Instead of count, where blocks differ: each block's start, then the end of the last. */
+    const size_t *offsets;
+    size_t unit_bytes;
+    bool commutative;
+    /* The user's segment size, or 0 to leave it to the algorithm. */
+    size_t segment_bytes;
+} bine_call_t;
+
+static inline size_t bine_range_end(bine_range_t range)
+{
+    return range.offset + range.length;
+}
+
+/* The `count` blocks from `first` on. */
+bine_range_t bine_call_blocks(const bine_call_t *call, int first, int count);
+
+/* The whole vector; for alltoall(v), the part that is sent. */
+bine_range_t bine_call_vector(const bine_call_t *call);
+
+bine_range_t bine_call_input(const bine_call_t *call);
+bine_range_t bine_call_output(const bine_call_t *call);
+
+/* The size of a call, in every threshold and report: the bytes of bine_call_vector(). */
+size_t bine_call_bytes(const bine_call_t *call);
+
+#endif

@@ -1,0 +1,127 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "plan/plan.h"
+
+#include "plan/arithmetic.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SMALLEST_CHUNK_BYTES 960
+
+struct bine_chunk_t {
+    bine_chunk_t *next;
+    size_t capacity;
+    size_t used;
+    alignas(max_align_t) char bytes[];
+};
+
+void *bine_plan_allocate(bine_plan_t *plan, size_t count, size_t item_bytes)
+{
+    size_t alignment = alignof(max_align_t);
+    size_t bytes = (count * item_bytes + alignment - 1) / alignment * alignment;
+
+    bine_chunk_t **link = &plan->chunks;
+    size_t held = 0;
+    while (NULL != *link && (*link)->capacity - (*link)->used < bytes) {
+        held += (*link)->capacity;
+        link = &(*link)->next;
+    }
+    if (NULL == *link) {
+        size_t capacity = bine_max_size(bytes, bine_max_size(held / 2, SMALLEST_CHUNK_BYTES));
+        *link = malloc(sizeof(bine_chunk_t) + capacity);
+        if (NULL == *link) {
+            longjmp(plan->out_of_memory, 1);
+        }
+        **link = (bine_chunk_t){.capacity = capacity};
+    }
+    void *memory = (*link)->bytes + (*link)->used;
+    (*link)->used += bytes;
+    return memset(memory, 0, bytes);
+}
+
+bool bine_plan_build(bine_plan_t *plan, const bine_call_t *call, bine_builder_t *builder)
+{
+    plan->call = *call;
+    plan->world = (bine_team_t){.size = call->size, .me = call->rank, .stride = 1};
+    plan->rounds = 0;
+    plan->extent =
+        bine_max_size(bine_call_vector(call).length, bine_range_end(bine_call_output(call)));
+    plan->segment_bytes = 0;
+    plan->first_stage = NULL;
+    plan->last_stage = NULL;
+    for (bine_chunk_t *chunk = plan->chunks; NULL != chunk; chunk = chunk->next) {
+        chunk->used = 0;
+    }
+
+    /* Builders own nothing but the plan's chunks, so they need no error paths of their own. */
+    if (0 != setjmp(plan->out_of_memory)) {
+        return false;
+    }
+    builder(plan);
+    return true;
+}
+
+void bine_plan_free(bine_plan_t *plan)
+{
+    while (NULL != plan->chunks) {
+        bine_chunk_t *next = plan->chunks->next;
+        free(plan->chunks);
+        plan->chunks = next;
+    }
+}
+
+size_t bine_plan_bytes(const bine_plan_t *plan)
+{
+    size_t bytes = 0;
+    for (const bine_chunk_t *chunk = plan->chunks; NULL != chunk; chunk = chunk->next) {
+        bytes += sizeof(*chunk) + chunk->capacity;
+    }
+    return bytes;
+}
+
+bine_range_t bine_plan_temporary(bine_plan_t *plan, size_t length)
+{
+    /* The gap keeps a run of this range from merging with a run of its neighbour. */
+    bine_range_t range = {plan->extent + 1, length};
+    plan->extent = bine_range_end(range);
+    return range;
+}
+
+bine_stage_t *bine_plan_add(bine_plan_t *plan, bine_pattern_t *pattern, bine_team_t team,
+                            bine_view_t view, int rounds)
+{
+    bine_stage_t *stage = bine_plan_allocate(plan, 1, sizeof(*stage));
+    *stage = (bine_stage_t){.pattern = pattern,
+                            .team = team,
+                            .view = view,
+                            .first_round = plan->rounds,
+                            .rounds = rounds};
+    if (NULL == plan->last_stage) {
+        plan->first_stage = stage;
+    } else {
+        plan->last_stage->next = stage;
+    }
+    plan->last_stage = stage;
+    plan->rounds += rounds;
+    return stage;
+}
+
+bool bine_plan_step(const bine_plan_t *plan, int round, bine_step_t *step)
+{
+    bine_step_clear(step);
+    for (const bine_stage_t *stage = plan->first_stage; NULL != stage; stage = stage->next) {
+        int own_round = round - stage->first_round;
+        if (own_round < 0 || own_round >= stage->rounds || BINE_NOBODY == stage->team.me) {
+            continue;
+        }
+        size_t before = step->transfer_count;
+        stage->pattern(stage, stage->backwards ? stage->rounds - 1 - own_round : own_round, step);
+        step->fenced |= stage->lockstep && step->transfer_count > before;
+    }
+    return !step->out_of_memory;
+}

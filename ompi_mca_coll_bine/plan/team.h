@@ -1,0 +1,36 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* A rank map: the members 0 to size - 1 of a pattern, as ranks of the communicator. */
+
+#ifndef BINE_PLAN_TEAM_H
+#define BINE_PLAN_TEAM_H
+
+#include <stddef.h>
+
+#define BINE_NOBODY (-1)
+
+typedef struct bine_team_t {
+    int size;
+    int me; /* this rank's member number, or BINE_NOBODY */
+    /* Member i is entry first + i * stride of `ranks`; without a table, that number itself. */
+    int first;
+    int stride;
+    const int *ranks;
+} bine_team_t;
+
+static inline int bine_team_rank(const bine_team_t *team, int member)
+{
+    int index = team->first + member * team->stride;
+    return NULL == team->ranks ? index : team->ranks[index];
+}
+
+/* The `size` members first, first + stride, ... of a team. */
+bine_team_t bine_team_slice(const bine_team_t *team, int first, int stride, int size);
+
+/* The listed ranks, as seen from `rank`. */
+bine_team_t bine_team_of(const int *ranks, int size, int rank);
+
+#endif

@@ -1,0 +1,38 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "select/constraints.h"
+
+#include "plan/arithmetic.h"
+
+static bool is_commutative(const bine_call_t *call)
+{
+    return call->commutative || !bine_collective_reduces(call->collective);
+}
+
+static bool is_power_of_two(const bine_call_t *call)
+{
+    return bine_is_power_of_two(call->size);
+}
+
+const bine_constraint_t bine_constraints[] = {
+    {BINE_NEEDS_COMMUTATIVE, "commutative", "the operation is non-commutative", is_commutative},
+    {BINE_NEEDS_POWER_OF_TWO, "power_of_two", "the number of ranks is not a power of two",
+     is_power_of_two},
+};
+
+const int bine_constraint_count = sizeof(bine_constraints) / sizeof(bine_constraints[0]);
+
+const bine_constraint_t *bine_constraint_broken(const bine_algorithm_t *algorithm,
+                                                const bine_call_t *call)
+{
+    for (int i = 0; i < bine_constraint_count; ++i) {
+        const bine_constraint_t *constraint = &bine_constraints[i];
+        if (0 != (algorithm->constraints & constraint->flag) && !constraint->holds(call)) {
+            return constraint;
+        }
+    }
+    return NULL;
+}
