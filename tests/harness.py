@@ -1,0 +1,132 @@
+"""Starts MPI jobs with the plugin of a build tree, and reads what they print."""
+
+import functools
+import os
+import signal
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+SOURCE_DIR = Path(__file__).resolve().parent.parent
+BUILD_DIR = Path(os.environ.get("BINE_BUILD_DIR", SOURCE_DIR / "build")).resolve()
+COMPONENT_DIR = BUILD_DIR / "ompi_mca_coll_bine"
+PLUGIN = COMPONENT_DIR / ".libs" / "mca_coll_bine.so"
+
+DEFAULT_MCA = {
+    "coll": "bine,tuned",
+    # Naming the transports saves probing for networks in every job.
+    "pml": "ob1",
+    "btl": "self,vader",
+    # There are more ranks than cores.
+    "mpi_yield_when_idle": 1,
+}
+
+
+def built(path):
+    """Returns the path of a build product, which must exist."""
+    if not path.exists():
+        raise FileNotFoundError(f"{path} is missing: run `make check`, or set BINE_BUILD_DIR")
+    return path
+
+
+@functools.cache
+def system_component_dir():
+    line = subprocess.check_output(["ompi_info", "--parsable", "--path", "pkglibdir"], text=True)
+    return line.strip().split(":", 2)[2]
+
+
+def mpi_environment():
+    """The caller's environment, changed so that Open MPI finds this build's plugin."""
+    env = {name: value for name, value in os.environ.items()
+           if not name.startswith("OMPI_MCA_coll")}
+    # This path replaces the system's directory, so it lists both.
+    env["OMPI_MCA_mca_base_component_path"] = f"{PLUGIN.parent}:{system_component_dir()}"
+    if os.geteuid() == 0:
+        env["OMPI_ALLOW_RUN_AS_ROOT"] = env["OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"] = "1"
+    return env
+
+
+@dataclass(frozen=True)
+class ReportRow:
+    """A line of the table that coll_bine_report prints."""
+
+    collective: str
+    algorithm: str
+    calls: int
+    bytes: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Job:
+    """A command that has ended."""
+
+    command: list
+    returncode: int
+    stdout: str
+    stderr: str
+
+    def __str__(self):
+        return (f"{' '.join(self.command)}\nexit status {self.returncode}\n"
+                f"--- stdout\n{self.stdout[-6000:]}\n--- stderr\n{self.stderr[-6000:]}")
+
+    @property
+    def report(self):
+        rows = (line.split() for line in self.stderr.splitlines() if line.startswith("[bine] "))
+        return [ReportRow(row[1], row[2], int(row[3]), int(row[4]), " ".join(row[5:]))
+                for row in rows if len(row) >= 5 and row[3].isdigit() and row[4].isdigit()]
+
+    def served(self, collective):
+        """How many calls of the collective each algorithm served, by the report."""
+        calls = {}
+        for row in self.report:
+            if row.collective == collective:
+                calls[row.algorithm] = calls.get(row.algorithm, 0) + row.calls
+        return calls
+
+
+def stop(process):
+    """Ends a process group. SIGTERM comes first, so that mpirun takes its ranks with it."""
+    os.killpg(process.pid, signal.SIGTERM)
+    try:
+        return process.communicate(timeout=10)
+    except subprocess.TimeoutExpired:
+        os.killpg(process.pid, signal.SIGKILL)
+        return process.communicate(timeout=10)
+
+
+def run(*command, env=None, cwd=None, timeout=120, check=True):
+    """Runs a command in mpi_environment() plus `env`, and in a process group of its own."""
+    command = [str(word) for word in command]
+    process = subprocess.Popen(command, env=mpi_environment() | (env or {}), cwd=cwd, text=True,
+                               errors="replace", start_new_session=True, stdin=subprocess.DEVNULL,
+                               stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    try:
+        output = process.communicate(timeout=timeout)
+    except subprocess.TimeoutExpired:
+        output = stop(process)
+        job = Job(command, process.returncode, *output)
+        raise AssertionError(f"still running after {timeout} s: {job}") from None
+    except KeyboardInterrupt:
+        stop(process)
+        raise
+    job = Job(command, process.returncode, *output)
+    if check and job.returncode != 0:
+        raise AssertionError(str(job))
+    return job
+
+
+def mpirun(ranks, *command, bine=None, mca=None, options=(), **run_options):
+    """Runs `command` on `ranks` ranks of this host.
+
+    `bine` holds parameters without their coll_bine_ prefix. `mca` holds any others, and overrides
+    DEFAULT_MCA, where None removes a default. `options` are further words for mpirun. The
+    remaining keywords are those of run().
+    """
+    parameters = DEFAULT_MCA | (mca or {})
+    parameters |= {f"coll_bine_{name}": value for name, value in (bine or {}).items()}
+    words = ["mpirun", "-n", ranks, "--oversubscribe", "--bind-to", "none", *options]
+    for name, value in parameters.items():
+        if value is not None:
+            words += ["--mca", name, value]
+    return run(*words, *command, **run_options)
