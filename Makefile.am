@@ -1,0 +1,17 @@
+# Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+# SPDX-License-Identifier: BSD-3-Clause
+
+ACLOCAL_AMFLAGS = -I config/m4
+AM_MAKEFLAGS = --no-print-directory
+
+SUBDIRS = ompi_mca_coll_bine tests
+
+EXTRA_DIST = LICENSE autogen.sh config/include config/run-pytest.sh
+
+install-user uninstall-user:
+	@$(MAKE) $(AM_MAKEFLAGS) -C ompi_mca_coll_bine $@
+
+check-programs: all
+	@$(MAKE) $(AM_MAKEFLAGS) -C tests $@
+
+.PHONY: install-user uninstall-user check-programs

@@ -1,0 +1,34 @@
+# Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+# SPDX-License-Identifier: BSD-3-Clause
+
+m4_define([bine_major], [0])
+m4_define([bine_minor], [1])
+m4_define([bine_release], [0])
+
+AC_PREREQ([2.69])
+AC_INIT([coll/bine], [bine_major.bine_minor.bine_release], [], [coll-bine])
+AC_CONFIG_SRCDIR([ompi_mca_coll_bine/plan/step.h])
+AC_CONFIG_AUX_DIR([config/aux])
+AC_CONFIG_MACRO_DIRS([config/m4])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+LT_LIB_M
+
+BINE_SETUP_COMPILER
+BINE_SETUP_OPEN_MPI
+
+# Open MPI's headers define PACKAGE_* and HAVE_* themselves, so ours stay off the command line.
+AC_CONFIG_COMMANDS_PRE([
+    DEFS='-DBINE_VERSION=\"AC_PACKAGE_VERSION\"'
+    DEFS="$DEFS -DBINE_MAJOR_VERSION=bine_major -DBINE_MINOR_VERSION=bine_minor"
+    DEFS="$DEFS -DBINE_RELEASE_VERSION=bine_release"
+])
+
+AC_CONFIG_FILES([Makefile ompi_mca_coll_bine/Makefile tests/Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([coll/bine $PACKAGE_VERSION for Open MPI $bine_ompi_version ($MPICC), prefix $prefix])

@@ -1,0 +1,70 @@
+# Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+# SPDX-License-Identifier: BSD-3-Clause
+
+componentdir = $(libdir)/openmpi
+user_componentdir = $(HOME)/.openmpi/components
+
+# No MPI flags here: only the component and bine-bench may see Open MPI's headers.
+AM_CPPFLAGS = -I$(srcdir) $(BINE_CPPFLAGS) \
+    -DBINE_BINDIR='"$(bindir)"' \
+    -DBINE_COMPONENT_DIR='"$(componentdir)"' \
+    -DBINE_OMPI_COMPONENT_DIR='"$(OMPI_COMPONENT_DIR)"'
+AM_CFLAGS = $(BINE_CFLAGS)
+
+# Each directory lists its own files.
+core_sources =
+analysis_sources =
+component_sources =
+bin_PROGRAMS =
+EXTRA_DIST =
+
+include plan/Makefile.include
+include patterns/Makefile.include
+include compose/Makefile.include
+include algorithms/Makefile.include
+include select/Makefile.include
+include analysis/Makefile.include
+include runtime/Makefile.include
+include Makefile.glue
+include tools/cli/Makefile.include
+include tools/bench/Makefile.include
+
+noinst_LTLIBRARIES = libbine_core.la libbine_analysis.la
+libbine_core_la_SOURCES = $(core_sources)
+libbine_core_la_LIBADD = $(LIBM)
+libbine_analysis_la_SOURCES = $(analysis_sources)
+
+component_LTLIBRARIES = mca_coll_bine.la
+mca_coll_bine_la_SOURCES = $(component_sources)
+mca_coll_bine_la_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
+mca_coll_bine_la_LDFLAGS = -module -avoid-version
+mca_coll_bine_la_LIBADD = libbine_core.la $(MPI_LIBS)
+
+# `bine env` has the directories compiled in, so a new prefix must rebuild it.
+$(bine_OBJECTS): $(top_builddir)/config.status
+
+# The help text is compiled in, because opal_show_help() cannot find a file beside a plugin.
+help_file = $(wildcard $(srcdir)/help-mpi-coll-bine.txt)
+EXTRA_DIST += $(help_file)
+BUILT_SOURCES = $(if $(help_file),coll_bine_help_text.h)
+CLEANFILES = coll_bine_help_text.h
+
+coll_bine_help_text.h: $(help_file)
+	$(AM_V_GEN)$(SED) -e 's/[\\"?]/\\&/g' -e 's/^/"/' -e 's/$$/\\n"/' \
+	    $(srcdir)/help-mpi-coll-bine.txt > $@.tmp && mv $@.tmp $@
+
+# Open MPI loads the shared object directly. Without the .la, libtool cannot uninstall it.
+install-data-hook:
+	rm -f "$(DESTDIR)$(componentdir)/mca_coll_bine.la"
+
+uninstall-local:
+	rm -f "$(DESTDIR)$(componentdir)/mca_coll_bine.so"
+
+install-user: all
+	$(MKDIR_P) "$(user_componentdir)"
+	$(INSTALL_PROGRAM) .libs/mca_coll_bine.so "$(user_componentdir)"
+
+uninstall-user:
+	rm -f "$(user_componentdir)/mca_coll_bine.so"
+
+.PHONY: install-user uninstall-user
