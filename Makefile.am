@@ -6,7 +6,9 @@ AM_MAKEFLAGS = --no-print-directory
 
 SUBDIRS = ompi_mca_coll_bine tests
 
-EXTRA_DIST = LICENSE autogen.sh config/include config/run-pytest.sh
+EXTRA_DIST = LICENSE autogen.sh docs config/include \
+    config/configure-build-dir.sh config/install-packages.sh config/quickstart.sh \
+    config/run-pytest.sh config/test.sh
 
 install-user uninstall-user:
 	@$(MAKE) $(AM_MAKEFLAGS) -C ompi_mca_coll_bine $@

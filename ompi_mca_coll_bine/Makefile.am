@@ -47,11 +47,15 @@ $(bine_OBJECTS): $(top_builddir)/config.status
 help_file = $(wildcard $(srcdir)/help-mpi-coll-bine.txt)
 EXTRA_DIST += $(help_file)
 BUILT_SOURCES = $(if $(help_file),coll_bine_help_text.h)
-CLEANFILES = coll_bine_help_text.h
+CLEANFILES = coll_bine_help_text.h compile_flags.txt
 
 coll_bine_help_text.h: $(help_file)
 	$(AM_V_GEN)$(SED) -e 's/[\\"?]/\\&/g' -e 's/^/"/' -e 's/$$/\\n"/' \
 	    $(srcdir)/help-mpi-coll-bine.txt > $@.tmp && mv $@.tmp $@
+
+# For clang-tidy and clangd.
+compile_flags.txt: Makefile $(BUILT_SOURCES)
+	$(AM_V_GEN)printf '%s\n' -xc $(DEFS) -I. $(mca_coll_bine_la_CPPFLAGS) $(AM_CFLAGS) > $@
 
 # Open MPI loads the shared object directly. Without the .la, libtool cannot uninstall it.
 install-data-hook:

@@ -1,0 +1,54 @@
+#!/bin/sh
+# Usage: config/install-packages.sh GROUP...
+# Install the Debian packages that the groups (build, test, lint) need, if any is missing.
+set -eu
+
+packages=
+for group in "$@"; do
+    case $group in
+    build)
+        packages="$packages autoconf automake libtool make gcc libc6-dev"
+        packages="$packages libopenmpi-dev openmpi-bin"
+        ;;
+    test)
+        packages="$packages python3-pytest python3-mpi4py python3-numpy"
+        packages="$packages hpcc lammps lammps-examples graphviz iproute2 procps"
+        ;;
+    lint)
+        packages="$packages git clang-format clang-tidy flake8 mypy shellcheck"
+        ;;
+    *)
+        echo "$0: unknown group '$group'; the groups are build, test and lint" >&2
+        exit 2
+        ;;
+    esac
+done
+
+if ! command -v apt-get > /dev/null; then
+    echo "$0: no apt-get here; going on as if these were installed:$packages" >&2
+    exit 0
+fi
+
+missing=
+for package in $packages; do
+    if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2> /dev/null | grep -qx installed; then
+        missing="$missing $package"
+    fi
+done
+[ -n "$missing" ] || exit 0
+
+if [ "$(id -u)" -eq 0 ]; then
+    sudo=
+elif command -v sudo > /dev/null; then
+    sudo=sudo
+else
+    echo "$0: no sudo here; as root, run: apt-get install$missing" >&2
+    exit 1
+fi
+
+echo "Installing:$missing"
+# One dead repository fails the update, yet the others may well hold all that we need.
+$sudo apt-get -qq update || echo "$0: apt-get update failed; trying with the lists at hand" >&2
+# shellcheck disable=SC2086 # one word per package
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 \
+    install --no-install-recommends $missing

@@ -1,0 +1,82 @@
+#!/bin/bash
+# Usage: config/lint.sh [FILES...]
+# Run every linter that applies to the files, or to all that git does not ignore.
+# clang-tidy takes its flags from the configured tree BINE_BUILD_DIR, by default build/.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+if [ $# -gt 0 ]; then
+    names=$(realpath -e --relative-to="$root" -- "$@")
+else
+    names=$(git -C "$root" ls-files --cached --others --exclude-standard)
+fi
+build_dir=$(realpath -m "${BINE_BUILD_DIR:-$root/build}")
+cd "$root"
+
+c_files=() c_sources=() python_files=() typed_files=() shell_files=()
+
+# Scripts without an extension are told by their first line.
+language_of() {
+    case $1 in
+    *.[ch]) echo c ;;
+    *.py) echo python ;;
+    *.sh) echo shell ;;
+    *) sed -nE -e '1s/^#!.*python.*/python/p' -e '1s/^#!.*[/ ](ba)?sh\b.*/shell/p' -e q "$1" ;;
+    esac
+}
+
+while IFS= read -r file; do
+    case $(language_of "$file") in
+    c)
+        c_files+=("$file")
+        # clang-tidy reaches headers through the files that include them.
+        [[ $file == *.h ]] || c_sources+=("$file")
+        ;;
+    python)
+        python_files+=("$file")
+        [[ $file == tests/* ]] || typed_files+=("$file")
+        ;;
+    shell) shell_files+=("$file") ;;
+    esac
+done < <(xargs -d '\n' -I {} find {} -type f <<< "$names" 2> /dev/null)
+
+check_format() {
+    clang-format --dry-run --Werror "$@"
+}
+
+check_c() {
+    local flags_dir=$build_dir/ompi_mca_coll_bine
+    [ -n "${BINE_BUILD_DIR:-}" ] || config/configure-build-dir.sh || return
+    make -s -C "$flags_dir" compile_flags.txt || return
+    # The count of warnings is of those suppressed in system headers.
+    printf '%s\0' "$@" \
+        | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$flags_dir" \
+            --extra-arg="-I$root/tests" 2>&1 \
+        | sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+check_types() {
+    mypy --scripts-are-modules "$@"
+}
+
+failed=()
+
+# Usage: lint NAME COMMAND [FILES...]. A failure does not stop the other linters.
+lint() {
+    local name=$1 command=$2
+    shift 2
+    [ $# -gt 0 ] || return 0
+    echo "$name: $# file(s)"
+    "$command" "$@" || failed+=("$name")
+}
+
+lint clang-format check_format "${c_files[@]}"
+lint flake8 flake8 "${python_files[@]}"
+lint mypy check_types "${typed_files[@]}"
+lint shellcheck shellcheck "${shell_files[@]}"
+lint clang-tidy check_c "${c_sources[@]}"
+
+if [ ${#failed[@]} -gt 0 ]; then
+    echo "lint failed: ${failed[*]}" >&2
+    exit 1
+fi

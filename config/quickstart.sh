@@ -1,0 +1,31 @@
+#!/bin/sh
+# Usage: config/quickstart.sh [CONFIGURE_ARGS...]
+# Install what is missing, build in build/, and time bine beside Open MPI's own collectives.
+set -eu
+cd "$(dirname "$0")/.."
+
+config/install-packages.sh build
+config/configure-build-dir.sh "$@"
+make -s -C build -j "$(nproc)"
+
+configured() {
+    sed -n "s/^$1 = //p" build/Makefile
+}
+products=$PWD/build/ompi_mca_coll_bine
+mpirun=$(dirname "$(configured MPICC)")/mpirun
+# Debian keeps this name for Open MPI's launcher when another MPI is the default.
+[ ! -x "$mpirun.openmpi" ] || mpirun=$mpirun.openmpi
+
+# This path replaces Open MPI's own directory, so it lists both.
+OMPI_MCA_mca_base_component_path=$products/.libs:$(configured OMPI_COMPONENT_DIR)
+export OMPI_MCA_mca_base_component_path
+if [ "$(id -u)" -eq 0 ]; then
+    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+fi
+
+# --oversubscribe lets the demonstration run on a single core too.
+"$mpirun" -n 2 --oversubscribe --mca coll bine,tuned "$products/bine-bench" \
+    --collectives allreduce,bcast,allgather --algorithms bine --sizes 8,64k,1m
+
+echo
+echo "To run your own MPI programs on bine: make -C build install-user"
