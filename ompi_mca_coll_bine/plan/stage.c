@@ -13,7 +13,7 @@ static void open_edge(const bine_stage_t *stage, int member, bool sends, bine_st
                                 .peer = bine_team_rank(&stage->team, member),
                                 .packed = stage->packed};
     if (!sends && stage->reduces) {
-        transfer.kind = BINE_REDUCE;
+        transfer.kind = BINE_COMBINE;
         if (stage->ordered) {
             transfer.order = member < stage->team.me ? BINE_PEER_FIRST : BINE_MINE_FIRST;
         }

@@ -12,7 +12,7 @@
  *
  * Sends read the vector as it was before the round. Then the other transfers write, in order:
  *   - a BINE_RECEIVE lands in place, so no other transfer of the round may touch its runs;
- *   - a BINE_REDUCE may share units with other reductions and with sends, if the runs are equal;
+ *   - a BINE_COMBINE may share units with other reductions and with sends, if the runs are equal;
  *   - a BINE_REPLACE is packed, and may share units with packed sends.
  *
  * Rounds only define the meaning. The executor starts a transfer as soon as its data allow.
@@ -27,10 +27,10 @@ typedef enum bine_transfer_kind_t {
     BINE_SEND,
     BINE_RECEIVE,
     BINE_REPLACE,
-    BINE_REDUCE
+    BINE_COMBINE
 } bine_transfer_kind_t;
 
-/* The operands of a BINE_REDUCE. */
+/* The operands of a BINE_COMBINE. */
 typedef enum bine_order_t {
     BINE_EITHER_FIRST, /* the executor's choice; for results that only one rank computes */
     BINE_MINE_FIRST,

@@ -1,0 +1,117 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Allgather, and backwards reduce_scatter. The blocks of a Bine message are scattered, and results
+ * must be in rank order. The four layouts reconcile the two in different ways.
+ */
+
+#include "algorithms/builders.h"
+
+#include "compose/allreduce.h"
+#include "patterns/butterfly_stages.h"
+#include "patterns/moves.h"
+
+static void finish(bine_plan_t *plan)
+{
+    if (bine_collective_reduces(plan->call.collective)) {
+        plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
+    }
+    bine_orient(plan);
+}
+
+static void in_natural_order(bine_plan_t *plan, bine_rule_t rule, bool packed)
+{
+    bine_butterfly_t *butterfly = bine_butterfly_create(plan, rule, plan->call.size);
+    bine_butterfly_allgather(plan, plan->world, bine_view_of_call(&plan->call), butterfly)->packed =
+        packed;
+    finish(plan);
+}
+
+void bine_allgather_block_by_block(bine_plan_t *plan)
+{
+    in_natural_order(plan, BINE_RULE_BINE, false);
+}
+
+void bine_allgather_two_blocks(bine_plan_t *plan)
+{
+    in_natural_order(plan, BINE_RULE_BINE_FAR, false);
+}
+
+void bine_allgather_permute(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    bine_butterfly_t *butterfly =
+        bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, call->size);
+    if (!butterfly->by_position || NULL != call->offsets) {
+        in_natural_order(plan, BINE_RULE_BINE, true);
+        return;
+    }
+
+    bine_range_t permuted = bine_plan_temporary(plan, bine_call_vector(call).length);
+    int own_position = bine_butterfly_position(butterfly, call->rank);
+    bine_moves_copy(bine_moves_create(plan, 2, false), bine_call_blocks(call, call->rank, 1),
+                    bine_range_part(permuted, own_position, call->size));
+
+    bine_butterfly_allgather(plan, plan->world, bine_view_even(permuted, call->size), butterfly);
+
+    bine_moves_t *moves = bine_moves_create(plan, 2 * (size_t) call->size, false);
+    for (int rank = 0; rank < call->size; ++rank) {
+        int position = bine_butterfly_position(butterfly, rank);
+        bine_moves_copy(moves, bine_range_part(permuted, position, call->size),
+                        bine_call_blocks(call, rank, 1));
+    }
+    finish(plan);
+}
+
+void bine_allgather_send(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    bine_butterfly_t *butterfly =
+        bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, call->size);
+    int position = bine_butterfly_position(butterfly, call->rank);
+    bine_moves_t *moves = bine_moves_create(plan, 2, false);
+    if (position != call->rank) {
+        int new_owner = bine_butterfly_follow(butterfly, call->rank, call->rank, butterfly->steps);
+        bine_moves_send(moves, new_owner, bine_call_blocks(call, call->rank, 1));
+        bine_moves_receive(moves, position, bine_call_blocks(call, position, 1));
+    }
+    bine_butterfly_allgather(plan, plan->world, bine_view_of_call(call), butterfly);
+    finish(plan);
+}
+
+void bine_allgather_bine(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    const bine_butterfly_t *butterfly = bine_butterfly_create(plan, BINE_RULE_BINE, call->size);
+    in_natural_order(plan, BINE_RULE_BINE,
+                     bine_should_pack(plan, bine_call_vector(call), butterfly));
+}
+
+/* Nearest XOR partners first, so that every partial result covers an interval of ranks. */
+void bine_allgather_ordered(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    bine_fold_t fold = bine_fold(plan, plan->world, BINE_FOLD_EVENLY);
+    if (NULL != fold.bounds) {
+        bine_moves_t *moves = bine_moves_create(plan, 1, false);
+        bine_range_t surplus = bine_call_blocks(call, fold.pair_first + fold.pair.size - 1, 1);
+        if (1 == fold.pair.me) {
+            bine_moves_send(moves, fold.pair_first, surplus);
+        } else if (2 == fold.pair.size) {
+            bine_moves_receive(moves, fold.pair_first + 1, surplus);
+        }
+    }
+
+    bine_view_t view = bine_view_of_call(call);
+    view.bounds = fold.bounds;
+    bine_butterfly_t *butterfly = bine_butterfly_create(plan, BINE_RULE_XOR, fold.core.size);
+    bine_butterfly_allgather(plan, fold.core, view, butterfly)->packed =
+        bine_should_pack(plan, view.range, butterfly);
+
+    bine_fold_out(plan, &fold, view.range);
+    plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
+    bine_orient_in_order(plan);
+}

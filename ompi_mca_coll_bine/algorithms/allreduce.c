@@ -1,0 +1,55 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Allreduce, and barrier as an allreduce of nothing. */
+
+#include "algorithms/builders.h"
+
+#include "compose/allreduce.h"
+
+/* Below this, saving half of the rounds is worth more than saving bytes. */
+#define SHORT_BYTES (16 * BINE_KIB)
+
+static bool is_short(const bine_call_t *call)
+{
+    return bine_call_bytes(call) < SHORT_BYTES;
+}
+
+void bine_allreduce_latency(bine_plan_t *plan)
+{
+    plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
+    bine_allreduce_whole(plan, plan->world, bine_call_vector(&plan->call), BINE_RULE_BINE,
+                         BINE_FOLD_EVENLY);
+}
+
+void bine_allreduce_bandwidth(bine_plan_t *plan)
+{
+    plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
+    bine_allreduce_scattered(
+        plan, plan->world, bine_call_vector(&plan->call),
+        bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, plan->call.size),
+        BINE_COLLECT_REDUCING);
+}
+
+void bine_allreduce_bine(bine_plan_t *plan)
+{
+    (is_short(&plan->call) ? bine_allreduce_latency : bine_allreduce_bandwidth)(plan);
+}
+
+void bine_allreduce_ordered(bine_plan_t *plan)
+{
+    bine_range_t vector = bine_call_vector(&plan->call);
+    plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
+    if (is_short(&plan->call)) {
+        bine_allreduce_whole(plan, plan->world, vector, BINE_RULE_XOR_FAR, BINE_FOLD_EVENLY);
+        return;
+    }
+    bine_fold_t fold = bine_fold(plan, plan->world, BINE_FOLD_EVENLY);
+    bine_fold_in(plan, &fold, vector);
+    bine_allreduce_scattered(plan, fold.core, vector,
+                             bine_butterfly_create_relabelled(plan, BINE_RULE_XOR, fold.core.size),
+                             BINE_COLLECT_IN_ORDER);
+    bine_fold_out(plan, &fold, vector);
+}

@@ -1,0 +1,40 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "compose/allreduce.h"
+
+#include "patterns/butterfly_stages.h"
+#include "plan/arithmetic.h"
+
+/* From about this size, copying a block costs more than a message of its own. */
+#define OWN_MESSAGE_BYTES (8 * BINE_KIB)
+
+void bine_allreduce_whole(bine_plan_t *plan, bine_team_t team, bine_range_t range, bine_rule_t rule,
+                          bine_fold_style_t style)
+{
+    bine_fold_t fold = bine_fold(plan, team, style);
+    bine_fold_in(plan, &fold, range);
+    bine_butterfly_exchange(plan, fold.core, range,
+                            bine_butterfly_create(plan, rule, fold.core.size));
+    bine_fold_out(plan, &fold, range);
+}
+
+bool bine_should_pack(const bine_plan_t *plan, bine_range_t range,
+                      const bine_butterfly_t *butterfly)
+{
+    size_t block_bytes = range.length * plan->call.unit_bytes / (size_t) butterfly->size;
+    return !butterfly->by_position && block_bytes < OWN_MESSAGE_BYTES;
+}
+
+void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t range,
+                              bine_butterfly_t *butterfly, bine_collect_t how)
+{
+    bine_view_t view = bine_view_even(range, team.size);
+    bool packed = bine_should_pack(plan, range, butterfly);
+    bine_mark_t mark = bine_mark(plan);
+    bine_butterfly_allgather(plan, team, view, butterfly)->packed = packed;
+    bine_reverse(plan, mark, how);
+    bine_butterfly_allgather(plan, team, view, butterfly)->packed = packed;
+}

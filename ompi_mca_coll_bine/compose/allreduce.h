@@ -1,0 +1,27 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The two ways to make an allreduce of a butterfly. */
+
+#ifndef BINE_COMPOSE_ALLREDUCE_H
+#define BINE_COMPOSE_ALLREDUCE_H
+
+#include "compose/fold.h"
+#include "patterns/butterfly.h"
+
+/* Swaps whole ranges, folded to a power of two. */
+void bine_allreduce_whole(bine_plan_t *plan, bine_team_t team, bine_range_t range, bine_rule_t rule,
+                          bine_fold_style_t style);
+
+/* A reduce-scatter, then an allgather. */
+void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t range,
+                              bine_butterfly_t *butterfly, bine_collect_t how);
+
+/* Whether to pack the runs of a butterfly's messages, when a range is cut into a block per member.
+ */
+bool bine_should_pack(const bine_plan_t *plan, bine_range_t range,
+                      const bine_butterfly_t *butterfly);
+
+#endif

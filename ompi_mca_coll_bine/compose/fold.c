@@ -1,0 +1,54 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "compose/fold.h"
+
+#include "patterns/tree.h"
+#include "plan/arithmetic.h"
+
+bine_fold_t bine_fold(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style)
+{
+    bine_fold_t fold = {.core = team};
+    int core_size = 1 << bine_floor_log2(team.size);
+    int surplus = team.size - core_size;
+    if (0 == surplus) {
+        return fold;
+    }
+
+    int *bounds = bine_plan_allocate(plan, (size_t) core_size + 1, sizeof(int));
+    for (int i = 0; i <= core_size; ++i) {
+        bounds[i] = i
+                    + (BINE_FOLD_FIRST == style ? bine_min(i, surplus)
+                                                : (int) ((long long) i * surplus / core_size));
+    }
+
+    int *ranks = bine_plan_allocate(plan, (size_t) core_size, sizeof(int));
+    int pair = 0;
+    for (int i = 0; i < core_size; ++i) {
+        ranks[i] = bine_team_rank(&team, bounds[i]);
+        pair = bounds[i] <= team.me ? i : pair;
+    }
+    fold.bounds = bounds;
+    fold.core = bine_team_of(ranks, core_size, plan->call.rank);
+    fold.pair_first = bounds[pair];
+    fold.pair = bine_team_slice(&team, bounds[pair], 1, bounds[pair + 1] - bounds[pair]);
+    return fold;
+}
+
+void bine_fold_out(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range)
+{
+    if (NULL != fold->bounds) {
+        int end = plan->rounds + 1;
+        bine_tree_broadcast(plan, fold->pair, range, 0, bine_tree_line);
+        plan->rounds = end;
+    }
+}
+
+void bine_fold_in(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range)
+{
+    bine_mark_t mark = bine_mark(plan);
+    bine_fold_out(plan, fold, range);
+    bine_reverse(plan, mark, BINE_COLLECT_IN_ORDER);
+}

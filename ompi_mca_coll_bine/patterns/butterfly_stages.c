@@ -1,0 +1,211 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * In a reduce-scatter each block travels to its owner along a tree, and an edge of that tree is a
+ * "handover". An allgather runs all handovers backwards. A broadcast hangs each tree from the
+ * root instead: the handovers on the root's own path run forwards, and then the rest backwards.
+ */
+
+#include "patterns/butterfly_stages.h"
+
+typedef enum {
+    EVERY_PATH,
+    ROOT_PATH,
+    OTHER_PATHS
+} paths_t;
+
+typedef struct handover_t {
+    const bine_stage_t *stage;
+    paths_t paths;
+    int step;
+    int giver;
+    int giver_seat; /* on the step's axis */
+    int taker;
+} handover_t;
+
+/* Who holds `member`'s contribution to a block after `steps` steps, at any size. */
+static int follow_block(const bine_butterfly_t *butterfly, int member, int block, int steps)
+{
+    for (int step = 0; step < steps; ++step) {
+        const bine_axis_t *axis = &butterfly->axes[butterfly->axis_of[step]];
+        const bine_pairing_t *pairing = &axis->pairing;
+        int level = butterfly->level_of[step];
+        int owner = bine_axis_coordinate(axis, block);
+        int seat = bine_pairing_giver(pairing, bine_axis_coordinate(axis, member), owner);
+        if (bine_pairing_leaves_at(pairing, seat, owner) == level) {
+            int partner = bine_pairing_member(pairing, bine_pairing_partner(pairing, seat, level));
+            member = bine_axis_move(axis, member, partner);
+        }
+    }
+    return member;
+}
+
+static void add_block(const handover_t *handover, int block, bine_step_t *step)
+{
+    const bine_stage_t *stage = handover->stage;
+    if (EVERY_PATH != handover->paths) {
+        int holder = follow_block(stage->shape, stage->root, block, handover->step);
+        if ((holder == handover->giver) != (ROOT_PATH == handover->paths)) {
+            return;
+        }
+    }
+    bine_view_add(&stage->view, block, 1, step);
+}
+
+/*
+ * Adds the blocks that leave on the step's axis and are still held on every other axis. `block`
+ * has its coordinates set on the axes before `axis_index`.
+ */
+/* NOLINTNEXTLINE(misc-no-recursion): one level per axis */
+static void add_scattered(const handover_t *handover, int axis_index, int block, bine_step_t *step)
+{
+    const bine_butterfly_t *butterfly = handover->stage->shape;
+    if (axis_index == butterfly->axis_count) {
+        add_block(handover, block, step);
+        return;
+    }
+    const bine_axis_t *axis = &butterfly->axes[axis_index];
+    const bine_pairing_t *pairing = &axis->pairing;
+    int giver = bine_axis_coordinate(axis, handover->giver);
+
+    if (axis_index != butterfly->axis_of[handover->step]) {
+        for (int owner = 0; owner < pairing->size; ++owner) {
+            int seat = bine_pairing_giver(pairing, giver, owner);
+            if (axis->step_of[bine_pairing_leaves_at(pairing, seat, owner)] > handover->step) {
+                add_scattered(handover, axis_index + 1, block + owner * axis->stride, step);
+            }
+        }
+        return;
+    }
+
+    int seat = handover->giver_seat;
+    int level = butterfly->level_of[handover->step];
+    int first = pairing->first_leaving[level];
+    int last = pairing->first_leaving[level + 1] - 1;
+    bool counts_down = 1 == seat % 2;
+    for (int i = 0; i <= last - first; ++i) {
+        /* Rising block numbers let neighbours merge into runs. */
+        int distance = pairing->leaving[counts_down ? last - i : first + i];
+        int owner = bine_pairing_seat_at(pairing, seat, distance);
+        if (owner < pairing->size && bine_pairing_giver(pairing, giver, owner) == seat) {
+            add_scattered(handover, axis_index + 1, block + owner * axis->stride, step);
+        }
+    }
+}
+
+/* By position, a handover is the half that the taker keeps. */
+static void add_half(const handover_t *handover, bine_step_t *step)
+{
+    const bine_stage_t *stage = handover->stage;
+    const bine_butterfly_t *butterfly = stage->shape;
+    int length = butterfly->size >> (handover->step + 1);
+    int first = bine_butterfly_position(butterfly, handover->taker) & -length;
+    if (EVERY_PATH != handover->paths) {
+        int holder = bine_butterfly_follow(butterfly, stage->root, first, handover->step);
+        if ((holder == handover->giver) != (ROOT_PATH == handover->paths)) {
+            return;
+        }
+    }
+    bine_view_add(&stage->view, first, length, step);
+}
+
+static void add_handover(const handover_t *handover, bine_step_t *step)
+{
+    const bine_stage_t *stage = handover->stage;
+    const bine_butterfly_t *butterfly = stage->shape;
+    bool i_give = handover->giver == stage->team.me;
+    int peer = i_give ? handover->taker : handover->giver;
+    if (i_give == (ROOT_PATH == handover->paths)) {
+        bine_stage_to(stage, peer, step);
+    } else {
+        bine_stage_from(stage, peer, step);
+    }
+
+    if (butterfly->by_position) {
+        add_half(handover, step);
+    } else {
+        add_scattered(handover, 0, 0, step);
+    }
+}
+
+static void add_handovers(const bine_stage_t *stage, int number, paths_t paths, bine_step_t *step)
+{
+    const bine_butterfly_t *butterfly = stage->shape;
+    const bine_axis_t *axis = &butterfly->axes[butterfly->axis_of[number]];
+    const bine_pairing_t *pairing = &axis->pairing;
+    int me = stage->team.me;
+    int coordinate = bine_axis_coordinate(axis, me);
+
+    for (int seat = coordinate; seat <= bine_pairing_last_seat(pairing, coordinate); ++seat) {
+        int peer_seat = bine_pairing_partner(pairing, seat, butterfly->level_of[number]);
+        int peer = bine_axis_move(axis, me, bine_pairing_member(pairing, peer_seat));
+        if (peer != me) {
+            add_handover(&(handover_t){stage, paths, number, peer, peer_seat, me}, step);
+            add_handover(&(handover_t){stage, paths, number, me, seat, peer}, step);
+        }
+    }
+}
+
+static void allgather_round(const bine_stage_t *stage, int round, bine_step_t *step)
+{
+    paths_t paths = BINE_NOBODY == stage->root ? EVERY_PATH : OTHER_PATHS;
+    add_handovers(stage, stage->rounds - 1 - round, paths, step);
+}
+
+static void scatter_round(const bine_stage_t *stage, int round, bine_step_t *step)
+{
+    add_handovers(stage, round, ROOT_PATH, step);
+}
+
+static bine_stage_t *add_stage(bine_plan_t *plan, bine_pattern_t *pattern, bine_team_t team,
+                               bine_view_t view, int root, bine_butterfly_t *butterfly)
+{
+    for (int i = 0; i < butterfly->axis_count && !butterfly->by_position; ++i) {
+        bine_pairing_tabulate(plan, &butterfly->axes[i].pairing);
+    }
+    bine_stage_t *stage = bine_plan_add(plan, pattern, team, view, butterfly->steps);
+    stage->shape = butterfly;
+    stage->root = root;
+    return stage;
+}
+
+bine_stage_t *bine_butterfly_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view,
+                                       bine_butterfly_t *butterfly)
+{
+    return add_stage(plan, allgather_round, team, view, BINE_NOBODY, butterfly);
+}
+
+void bine_butterfly_broadcast(bine_plan_t *plan, bine_team_t team, bine_range_t range, int root,
+                              bine_butterfly_t *butterfly, bool packed)
+{
+    bine_view_t view = bine_view_even(range, team.size);
+    add_stage(plan, scatter_round, team, view, root, butterfly)->packed = packed;
+    add_stage(plan, allgather_round, team, view, root, butterfly)->packed = packed;
+}
+
+static void exchange_round(const bine_stage_t *stage, int round, bine_step_t *step)
+{
+    const bine_butterfly_t *butterfly = stage->shape;
+    int me = stage->team.me;
+    int peer = bine_butterfly_partner(butterfly, me, stage->rounds - 1 - round);
+    bine_stage_to(stage, peer, step);
+    bine_step_add(step, stage->view.range);
+
+    bool mine_first = 0 == (bine_butterfly_position(butterfly, me) >> round & 1);
+    bine_step_open(step, (bine_transfer_t){.kind = BINE_COMBINE,
+                                           .order = mine_first ? BINE_MINE_FIRST : BINE_PEER_FIRST,
+                                           .peer = bine_team_rank(&stage->team, peer)});
+    bine_step_add(step, stage->view.range);
+}
+
+bine_stage_t *bine_butterfly_exchange(bine_plan_t *plan, bine_team_t team, bine_range_t range,
+                                      const bine_butterfly_t *butterfly)
+{
+    bine_stage_t *stage =
+        bine_plan_add(plan, exchange_round, team, bine_view_even(range, 1), butterfly->steps);
+    stage->shape = butterfly;
+    return stage;
+}

@@ -1,0 +1,31 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* What a team can do along a butterfly. Costs are per member, for a vector of n bytes. */
+
+#ifndef BINE_PATTERNS_BUTTERFLY_STAGES_H
+#define BINE_PATTERNS_BUTTERFLY_STAGES_H
+
+#include "patterns/butterfly.h"
+
+/* log p rounds, n(p - 1)/p bytes. Backwards it is a reduce-scatter. */
+bine_stage_t *bine_butterfly_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view,
+                                       bine_butterfly_t *butterfly);
+
+/*
+ * A scatter along the root's own paths, then an allgather that skips those paths, so that each
+ * member receives each block once: 2 log p rounds, under 2n bytes.
+ */
+void bine_butterfly_broadcast(bine_plan_t *plan, bine_team_t team, bine_range_t range, int root,
+                              bine_butterfly_t *butterfly, bool packed);
+
+/*
+ * Partners swap and reduce the whole range: log p rounds, n log p bytes. For powers of two.
+ * The steps run last to first, because only then do all members bracket the result alike.
+ */
+bine_stage_t *bine_butterfly_exchange(bine_plan_t *plan, bine_team_t team, bine_range_t range,
+                                      const bine_butterfly_t *butterfly);
+
+#endif

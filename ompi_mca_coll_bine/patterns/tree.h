@@ -1,0 +1,52 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Trees: one engine, and shapes that list a member's edges.
+ *
+ * A broadcast sends the whole range down every edge, and a scatter the blocks of the subtree.
+ */
+
+#ifndef BINE_PATTERNS_TREE_H
+#define BINE_PATTERNS_TREE_H
+
+#include "plan/plan.h"
+
+/* The subtree below an edge is the `count` members from `first` on, round the circle. */
+typedef struct bine_edge_t {
+    int round;
+    int parent;
+    int child;
+    int first;
+    int count;
+} bine_edge_t;
+
+typedef struct bine_tree_t {
+    int size;
+    int root;
+    int me;
+    int rounds;
+    bine_edge_t *edges; /* those that touch `me`, by rising round */
+    int edge_count;
+} bine_tree_t;
+
+/* Sets the rounds of a tree and, unless `me` is BINE_NOBODY, its edges. */
+typedef void bine_tree_shape_t(bine_plan_t *plan, bine_tree_t *tree);
+
+bine_stage_t *bine_tree_broadcast(bine_plan_t *plan, bine_team_t team, bine_range_t range, int root,
+                                  bine_tree_shape_t *shape);
+bine_stage_t *bine_tree_scatter(bine_plan_t *plan, bine_team_t team, bine_view_t view, int root,
+                                bine_tree_shape_t *shape);
+
+/* For shapes: keeps an edge if it touches `me`. Its members count from the root. */
+void bine_tree_add_edge(bine_tree_t *tree, bine_edge_t edge);
+
+/* The Bine tree. */
+bine_tree_shape_t bine_tree_bine;
+
+/* The same halving without wrapping round: subtrees are intervals, which keeps rank order. */
+bine_tree_shape_t bine_tree_line;
+
+#endif
