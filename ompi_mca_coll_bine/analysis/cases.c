@@ -1,0 +1,249 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "analysis/cases.h"
+
+#include "plan/arithmetic.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#define LENGTH_OF(array) (sizeof(array) / sizeof(*(array)))
+
+#define EVERY_ROOT_TO 32
+#define EVERY_SIZE_TO 128
+#define PERSONALISED_SIZES_TO 1024
+
+/* Odd, even and powers of two, with both odd and even numbers of rounds. */
+static const int sampled_sizes[] = {129, 192, 255, 256, 258, 341, 512, 683, 1022, 1024, 2049, 4096};
+
+/* How much data a call has. See set_amount(). */
+typedef enum amount_t {
+    NOTHING,
+    LEAST,
+    SHORT,
+    EVEN,
+    UNEVEN
+} amount_t;
+
+/* Algorithms choose variants by bytes, so large units reach them with few symbols. */
+#define TINY ((size_t) 1)
+#define MIDDLING BINE_KIB
+#define HUGE_UNIT (16 * BINE_MIB)
+
+typedef struct recipe_t {
+    int to_size; /* larger communicators go without this one */
+    amount_t amount;
+    size_t unit_bytes;
+    size_t segment_bytes;
+} recipe_t;
+
+static const recipe_t recipes[] = {
+    {BINE_MAX_CASE_RANKS, LEAST, TINY, 0},
+    {BINE_MAX_CASE_RANKS, EVEN, HUGE_UNIT, 0},
+    {1024, EVEN, MIDDLING, 0},
+    {512, UNEVEN, HUGE_UNIT, 0},
+    {512, SHORT, MIDDLING, 0},
+    {EVERY_SIZE_TO, NOTHING, TINY, 0},
+    {EVERY_SIZE_TO, SHORT, TINY, 0},
+    {EVERY_SIZE_TO, SHORT, HUGE_UNIT, 0},
+    {EVERY_SIZE_TO, UNEVEN, TINY, 0},
+    {EVERY_SIZE_TO, UNEVEN, MIDDLING, 0},
+    {EVERY_ROOT_TO, LEAST, MIDDLING, 0},
+    {EVERY_ROOT_TO, LEAST, HUGE_UNIT, 0},
+    {EVERY_ROOT_TO, EVEN, TINY, 0},
+    {EVERY_ROOT_TO, UNEVEN, 32, 0},
+    {EVERY_ROOT_TO, UNEVEN, 32 * BINE_KIB, 0},
+    {EVERY_ROOT_TO, UNEVEN, 32 * BINE_KIB, 80 * BINE_KIB},
+};
+
+static void set_amount(bine_case_t *a_case, amount_t amount)
+{
+    size_t size = (size_t) a_case->call.size;
+    const struct {
+        size_t vector; /* the count of a collective without blocks */
+        size_t block;  /* the count of one with blocks */
+        bine_spread_t spread;
+    } amounts[] = {
+        [NOTHING] = {0, 0, BINE_EVEN},
+        [LEAST] = {1, 1, BINE_UNEVEN},
+        [SHORT] = {2 * size / 3, 2, BINE_SPARSE},
+        [EVEN] = {size, 1, BINE_EVEN},
+        [UNEVEN] = {2 * size - 1, 3, BINE_UNEVEN},
+    };
+
+    bine_collective_t collective = a_case->call.collective;
+    a_case->call.count =
+        bine_collective_has_blocks(collective) ? amounts[amount].block : amounts[amount].vector;
+    a_case->spread = bine_collective_has_offsets(collective) ? amounts[amount].spread : BINE_EVEN;
+}
+
+/* Looks random, but is the same in every run. */
+static uint32_t scramble(int size, int first, int second)
+{
+    uint64_t bits = (uint64_t) size << 40 ^ (uint64_t) first << 20 ^ (uint64_t) second;
+    for (int i = 0; i < 2; ++i) {
+        bits *= UINT64_C(0x9e3779b97f4a7c15);
+        bits ^= bits >> 32;
+    }
+    return (uint32_t) bits;
+}
+
+static size_t block_length(const bine_case_t *a_case, int from, int to)
+{
+    uint32_t dice = scramble(a_case->call.size, from, to);
+    switch (a_case->spread) {
+    case BINE_UNEVEN:
+        return dice % (a_case->call.count + 1);
+    case BINE_SPARSE:
+        return 0 == dice % 4 ? a_case->call.count : 0;
+    default:
+        return a_case->call.count;
+    }
+}
+
+/* The blocks that a rank sends and, if there are 2p blocks, those that it receives. */
+static void fill_offsets(const bine_case_t *a_case, int rank, int blocks, size_t *offsets)
+{
+    int size = a_case->call.size;
+    offsets[0] = 0;
+    for (int block = 0; block < blocks; ++block) {
+        offsets[block + 1] = offsets[block]
+                             + (block < size ? block_length(a_case, rank, block)
+                                             : block_length(a_case, block - size, rank));
+    }
+}
+
+bine_call_t *bine_case_calls(const bine_case_t *a_case)
+{
+    int size = a_case->call.size;
+    bool has_offsets = bine_collective_has_offsets(a_case->call.collective);
+    bool personalised = bine_collective_is_personalised(a_case->call.collective);
+    int blocks = personalised ? 2 * size : size;
+    int tables = has_offsets ? (personalised ? size : 1) : 0;
+    size_t table_length = (size_t) blocks + 1;
+
+    bine_call_t *calls = malloc((size_t) size * sizeof(bine_call_t)
+                                + (size_t) tables * table_length * sizeof(size_t));
+    if (NULL == calls) {
+        return NULL;
+    }
+    size_t *offsets = (size_t *) (calls + size);
+    for (int table = 0; table < tables; ++table) {
+        fill_offsets(a_case, table, blocks, offsets + (size_t) table * table_length);
+    }
+    for (int rank = 0; rank < size; ++rank) {
+        calls[rank] = a_case->call;
+        calls[rank].rank = rank;
+        if (has_offsets) {
+            calls[rank].count = 0;
+            calls[rank].offsets = offsets + (personalised ? (size_t) rank * table_length : 0);
+        }
+    }
+    return calls;
+}
+
+bine_case_t bine_case_in_blocks(bine_collective_t collective, int size, int root, size_t bytes)
+{
+    bine_case_t a_case = {
+        .call = {
+            .collective = collective, .size = size, .root = root, .count = 1, .commutative = true}};
+    if (BINE_BARRIER != collective) {
+        set_amount(&a_case, EVEN);
+        a_case.call.unit_bytes = 0 == bytes ? 1 : (bytes - 1) / (size_t) size + 1;
+    }
+    return a_case;
+}
+
+void bine_case_print(const bine_case_t *a_case, FILE *stream)
+{
+    static const char *const counts[] = {
+        [BINE_EVEN] = "count", [BINE_UNEVEN] = "counts up to", [BINE_SPARSE] = "counts of 0 or"};
+
+    const bine_call_t *call = &a_case->call;
+    fprintf(stream, "%d ranks", call->size);
+    if (bine_collective_has_root(call->collective)) {
+        fprintf(stream, ", root %d", call->root);
+    }
+    fprintf(stream, ", %s %zu, units of %zu B", counts[a_case->spread], call->count,
+            call->unit_bytes);
+    if (0 != call->segment_bytes) {
+        fprintf(stream, ", segments of %zu B", call->segment_bytes);
+    }
+    if (!call->commutative) {
+        fputs(", non-commutative", stream);
+    }
+}
+
+bool bine_cases_sweep_size(bine_collective_t collective, int size)
+{
+    if (bine_collective_is_personalised(collective) && size > PERSONALISED_SIZES_TO) {
+        return false;
+    }
+    for (size_t i = 0; i < LENGTH_OF(sampled_sizes); ++i) {
+        if (size == sampled_sizes[i]) {
+            return true;
+        }
+    }
+    return size <= EVERY_SIZE_TO;
+}
+
+static bool visit_operations(bine_case_t a_case, bine_case_visitor_t *visit, void *context)
+{
+    if (!visit(&a_case, context)) {
+        return false;
+    }
+    a_case.call.commutative = false;
+    return !bine_collective_reduces(a_case.call.collective) || visit(&a_case, context);
+}
+
+/* The recipes take turns at both ends of the communicator and at ranks in between. */
+static int sampled_root(int size, int recipe)
+{
+    switch ((size + recipe) % 4) {
+    case 0:
+        return 0;
+    case 1:
+        return size - 1;
+    default:
+        return (int) (scramble(size, recipe, 0) % (uint32_t) size);
+    }
+}
+
+bool bine_cases_visit(bine_collective_t collective, int size, int root, bine_case_visitor_t *visit,
+                      void *context)
+{
+    bine_case_t a_case = bine_case_in_blocks(collective, size, 0, 0);
+    if (BINE_BARRIER == collective) {
+        return visit(&a_case, context);
+    }
+
+    for (int i = 0; i < (int) LENGTH_OF(recipes); ++i) {
+        if (size > recipes[i].to_size) {
+            continue;
+        }
+        set_amount(&a_case, recipes[i].amount);
+        a_case.call.unit_bytes = recipes[i].unit_bytes;
+        a_case.call.segment_bytes = recipes[i].segment_bytes;
+
+        int first_root = root;
+        int roots = 1;
+        if (!bine_collective_has_root(collective)) {
+            first_root = 0;
+        } else if (BINE_ANY_ROOT == root && size <= EVERY_ROOT_TO) {
+            first_root = 0;
+            roots = size;
+        } else if (BINE_ANY_ROOT == root) {
+            first_root = sampled_root(size, i);
+        }
+        for (int turn = 0; turn < roots; ++turn) {
+            a_case.call.root = first_root + turn;
+            if (!visit_operations(a_case, visit, context)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,129 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "analysis/outputs.h"
+
+static bine_place_t output_place(int rank, size_t unit)
+{
+    return (bine_place_t){BINE_NO_ROUND, rank, unit};
+}
+
+static bool fail_unwritten(bine_fault_t *fault, bine_place_t place)
+{
+    return bine_fail(fault, BINE_FAULT_WRONG_OUTPUT, place, "the unit never arrives");
+}
+
+/* Checks that `range` of a rank is a copy of the input of `source` from `position` on. */
+static bool check_copy(const bine_vectors_t *vectors, int rank, bine_range_t range, int source,
+                       size_t position, bine_fault_t *fault)
+{
+    const bine_symbol_t *vector = bine_vector_of(vectors, rank);
+    for (size_t unit = range.offset; unit < bine_range_end(range); ++unit, ++position) {
+        bine_symbol_t held = vector[unit];
+        if (BINE_UNDEFINED == held.expression) {
+            return fail_unwritten(fault, output_place(rank, unit));
+        }
+        if (bine_expression_of_rank(source) != held.expression || position != held.position) {
+            return bine_fail(fault, BINE_FAULT_WRONG_OUTPUT, output_place(rank, unit),
+                             "holds unit %u of rank %d instead of unit %zu of rank %d",
+                             held.position, bine_expression_rank(held.expression), position,
+                             source);
+        }
+    }
+    return true;
+}
+
+static bool check_movement(const bine_vectors_t *vectors, const bine_call_t *calls, int rank,
+                           bine_fault_t *fault)
+{
+    const bine_call_t *call = &calls[rank];
+    bine_range_t output = bine_call_output(call);
+    if (0 == output.length || BINE_BCAST == call->collective || BINE_SCATTER == call->collective) {
+        return check_copy(vectors, rank, output, call->root, output.offset, fault);
+    }
+
+    bool personalised = bine_collective_is_personalised(call->collective);
+    for (int source = 0; source < call->size; ++source) {
+        bine_range_t block = bine_call_blocks(call, personalised ? call->size + source : source, 1);
+        size_t position =
+            personalised ? bine_call_blocks(&calls[source], rank, 1).offset : block.offset;
+        if (!check_copy(vectors, rank, block, source, position, fault)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_contributions(bine_vectors_t *vectors, const bine_call_t *call,
+                                bine_expression_t expression, bine_place_t place,
+                                bine_fault_t *fault)
+{
+    bine_census_t census;
+    if (!bine_expression_census(&vectors->expressions, expression, &census)) {
+        return bine_fail_for_memory(fault);
+    }
+    if (BINE_NOBODY != census.missing) {
+        return bine_fail(fault, BINE_FAULT_MISSING, place, "never hears from rank %d",
+                         census.missing);
+    }
+    if (BINE_BARRIER == call->collective) {
+        return true;
+    }
+    if (BINE_NOBODY != census.repeated) {
+        return bine_fail(fault, BINE_FAULT_DUPLICATE, place, "rank %d counts more than once",
+                         census.repeated);
+    }
+    if (!call->commutative && !census.in_rank_order) {
+        return bine_fail(fault, BINE_FAULT_ORDER, place,
+                         "a non-commutative operation is not sure to be applied in rank order");
+    }
+    return true;
+}
+
+static bool check_reduction(bine_vectors_t *vectors, const bine_call_t *call, bine_fault_t *fault)
+{
+    const bine_symbol_t *vector = bine_vector_of(vectors, call->rank);
+    const bine_symbol_t *first_vector = bine_vector_of(vectors, 0);
+    bool must_equal_first = BINE_ALLREDUCE == call->collective && 0 != call->rank;
+    bine_expression_t proven = BINE_UNDEFINED;
+
+    bine_range_t output = bine_call_output(call);
+    for (size_t unit = output.offset; unit < bine_range_end(output); ++unit) {
+        bine_place_t place = output_place(call->rank, unit);
+        bine_symbol_t held = vector[unit];
+        if (BINE_UNDEFINED == held.expression) {
+            return fail_unwritten(fault, place);
+        }
+        if (unit != held.position) {
+            return bine_fail(fault, BINE_FAULT_WRONG_OUTPUT, place, "holds element %u",
+                             held.position);
+        }
+        if (must_equal_first && held.expression == first_vector[unit].expression) {
+            continue;
+        }
+        if (proven != held.expression
+            && !check_contributions(vectors, call, held.expression, place, fault)) {
+            return false;
+        }
+        proven = held.expression;
+        if (must_equal_first) {
+            return bine_fail(fault, BINE_FAULT_BRACKETING, place,
+                             "its bracketing or operand order may differ from rank 0's");
+        }
+    }
+    return true;
+}
+
+bool bine_outputs_check(bine_vectors_t *vectors, const bine_call_t *calls, bine_fault_t *fault)
+{
+    bool reduces = bine_collective_reduces(calls->collective) || BINE_BARRIER == calls->collective;
+    for (int rank = 0; rank < calls->size; ++rank) {
+        if (!(reduces ? check_reduction(vectors, &calls[rank], fault)
+                      : check_movement(vectors, calls, rank, fault))) {
+            return false;
+        }
+    }
+    return true;
+}
