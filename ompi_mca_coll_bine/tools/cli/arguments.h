@@ -1,0 +1,58 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The command line, and the values in it. Bad input ends the program with a message. */
+
+#ifndef BINE_TOOLS_CLI_ARGUMENTS_H
+#define BINE_TOOLS_CLI_ARGUMENTS_H
+
+#include "algorithms/registry.h"
+
+#define BINE_EXIT_USAGE 2
+#define BINE_MAX_WORDS 2
+
+/* A set of collectives that holds them all. */
+#define BINE_EVERY_COLLECTIVE (BINE_BIT(BINE_COLLECTIVE_COUNT) - 1)
+
+typedef enum bine_option_t {
+    BINE_OPTION_ALGORITHM,
+    BINE_OPTION_BYTES,
+    BINE_OPTION_COLLECTIVE,
+    BINE_OPTION_DOT,
+    BINE_OPTION_HELP,
+    BINE_OPTION_RANK,
+    BINE_OPTION_RANKS,
+    BINE_OPTION_ROOT,
+    BINE_OPTION_COUNT
+} bine_option_t;
+
+/* What is absent is NULL. An option without a value is "". */
+typedef struct bine_arguments_t {
+    const char *words[BINE_MAX_WORDS];
+    const char *options[BINE_OPTION_COUNT];
+} bine_arguments_t;
+
+/* Reads what follows the command's name, argv[0]. `options` is the set that the command takes. */
+bine_arguments_t bine_arguments_read(int argc, char **argv, int max_words, unsigned options);
+
+_Noreturn void bine_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The value of an option, from `least` to `most`, or `absent`. */
+int bine_argument_number(const bine_arguments_t *arguments, bine_option_t option, int least,
+                         int most, int absent);
+
+/* Sets chosen[n] for each n in the option's value, such as "1-16,100". All are 1 to `most`. */
+void bine_argument_numbers(const bine_arguments_t *arguments, bine_option_t option, int most,
+                           bool *chosen);
+
+bine_collective_t bine_argument_collective(const char *text);
+
+/* The algorithm with this name or number, or NULL. */
+const bine_algorithm_t *bine_argument_algorithm(bine_collective_t collective, const char *text);
+
+/* Ends the program unless one of a set of collectives has this algorithm. */
+void bine_argument_require_algorithm(unsigned collectives, const char *text);
+
+#endif

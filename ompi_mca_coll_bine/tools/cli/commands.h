@@ -1,0 +1,29 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The commands of the `bine` tool. Each is one file, and one entry in main.c. */
+
+#ifndef BINE_TOOLS_CLI_COMMANDS_H
+#define BINE_TOOLS_CLI_COMMANDS_H
+
+#include "tools/cli/arguments.h"
+
+typedef struct bine_command_t {
+    const char *name;
+    const char *synopsis;
+    const char *summary;
+    const char *help;
+    int max_words;
+    unsigned options; /* a set of BINE_BIT()s of bine_option_t */
+    /* Returns the exit status. */
+    int (*run)(const bine_arguments_t *arguments);
+} bine_command_t;
+
+extern const bine_command_t bine_list_command;
+extern const bine_command_t bine_show_command;
+extern const bine_command_t bine_verify_command;
+extern const bine_command_t bine_env_command;
+
+#endif

@@ -1,0 +1,68 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "tools/cli/drawing.h"
+
+/* In points. */
+#define COLUMN_WIDTH 80
+#define ROW_HEIGHT 110
+
+/* With more, the labels of the arrows would run into each other. */
+#define MAX_LABELLED_RANKS 16
+
+#define COPY_COLOUR "#0072b2"
+#define REDUCE_COLOUR "#d55e00"
+#define SIGNAL_COLOUR "#666666"
+
+void bine_drawing_open_title(void)
+{
+    fputs("digraph bine {\n  label=\"", stdout);
+}
+
+/* Node "rank@row" is the rank before the round numbered `row`. */
+void bine_drawing_start(const bine_schedule_t *schedule)
+{
+    puts("\\nblue: copy, orange: reduce, dashed: signal\\n \";\n"
+         "  graph [layout=neato, inputscale=72, labelloc=t, fontname=Helvetica, pad=0.2,"
+         " outputorder=edgesfirst];\n"
+         "  node [shape=circle, fixedsize=true, width=0.36, style=filled, fillcolor=white,"
+         " fontname=Helvetica, fontsize=11];\n"
+         "  edge [arrowsize=0.7, fontname=Helvetica, fontsize=9];");
+    for (int row = 0; row <= schedule->rounds; ++row) {
+        if (row < schedule->rounds) {
+            printf("  \"round %d\" [shape=plain, fixedsize=false, pos=\"%d,%d!\"];\n", row,
+                   -COLUMN_WIDTH, -row * ROW_HEIGHT - ROW_HEIGHT / 2);
+        }
+        for (int rank = 0; rank < schedule->size; ++rank) {
+            printf("  \"%d@%d\" [label=%d, pos=\"%d,%d!\"];\n", rank, row, rank,
+                   rank * COLUMN_WIDTH, -row * ROW_HEIGHT);
+        }
+    }
+    for (int rank = 0; rank < schedule->size && schedule->rounds > 0; ++rank) {
+        printf("  \"%d@0\" -> \"%d@%d\" [dir=none, color=gray90];\n", rank, rank, schedule->rounds);
+    }
+}
+
+void bine_drawing_add(const bine_schedule_t *schedule, const bine_edge_t *edge)
+{
+    const bine_message_t *first = edge->messages;
+    printf("  \"%d@%d\" -> \"%d@%d\" [", first->from, schedule->round, first->to,
+           schedule->round + 1);
+    if (0 == first->send->run_count || BINE_BARRIER == schedule->plans->call.collective) {
+        puts("color=\"" SIGNAL_COLOUR "\", style=dashed];");
+        return;
+    }
+
+    const char *colour = BINE_COMBINE == first->receive->kind ? REDUCE_COLOUR : COPY_COLOUR;
+    printf("color=\"%s\", %s=\"", colour,
+           schedule->size <= MAX_LABELLED_RANKS ? "taillabel" : "tooltip");
+    bine_edge_print_blocks(schedule, edge, BINE_AT_SENDER);
+    puts("\"];");
+}
+
+void bine_drawing_finish(void)
+{
+    puts("}");
+}

@@ -1,0 +1,173 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* `bine show`: the messages of one call, as text or for Graphviz. */
+
+#include "analysis/cases.h"
+#include "select/constraints.h"
+#include "select/parse.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/drawing.h"
+
+#include <stdlib.h>
+
+#define MAX_DRAWN_RANKS 128
+#define MAX_BYTES (SIZE_MAX / 4)
+
+static bine_case_t read_case(const bine_arguments_t *arguments, bine_collective_t collective)
+{
+    int size = bine_argument_number(arguments, BINE_OPTION_RANKS, 1, BINE_MAX_CASE_RANKS, 0);
+    if (NULL != arguments->options[BINE_OPTION_DOT] && size > MAX_DRAWN_RANKS) {
+        bine_usage_error("--dot draws at most %d ranks", MAX_DRAWN_RANKS);
+    }
+    if (NULL != arguments->options[BINE_OPTION_ROOT] && !bine_collective_has_root(collective)) {
+        bine_usage_error("%s has no root", bine_collective_name(collective));
+    }
+    int root = bine_argument_number(arguments, BINE_OPTION_ROOT, 0, size - 1, 0);
+
+    const char *text = arguments->options[BINE_OPTION_BYTES];
+    size_t bytes = 0;
+    if (NULL != text && (!bine_parse_bytes(text, &bytes) || bytes > MAX_BYTES)) {
+        bine_usage_error("--bytes takes a size such as 512, 64k or 2GiB, not '%s'", text);
+    }
+    return bine_case_in_blocks(collective, size, root, bytes);
+}
+
+static void print_title(const bine_schedule_t *schedule, const bine_algorithm_t *algorithm)
+{
+    const bine_plan_t *plan = &schedule->plans[0];
+    const bine_call_t *call = &plan->call;
+    printf("%s %s: ranks %d", bine_collective_name(call->collective), algorithm->name, call->size);
+    if (bine_collective_has_root(call->collective)) {
+        printf(", root %d", call->root);
+    }
+    printf(", rounds %d", schedule->rounds);
+    if (BINE_BARRIER != call->collective) {
+        printf(", %zu B in blocks of %zu B", bine_call_bytes(call), call->unit_bytes);
+    }
+    if (0 != plan->segment_bytes) {
+        printf(", segments of %zu B", plan->segment_bytes);
+    }
+}
+
+static void print_edge(const bine_schedule_t *schedule, const bine_edge_t *edge)
+{
+    static const char *const verbs[] = {
+        [BINE_RECEIVE] = "copy", [BINE_REPLACE] = "replace", [BINE_COMBINE] = "reduce"};
+    static const char *const orders[] = {[BINE_EITHER_FIRST] = "",
+                                         [BINE_MINE_FIRST] = " (receiver's operand first)",
+                                         [BINE_PEER_FIRST] = " (sender's operand first)"};
+
+    const bine_message_t *first = edge->messages;
+    int width = snprintf(NULL, 0, "%d", schedule->size - 1);
+    printf("  %*d -> %-*d  ", width, first->from, width, first->to);
+    if (0 == first->send->run_count || BINE_BARRIER == schedule->plans->call.collective) {
+        puts("signal");
+        return;
+    }
+
+    printf("%s ", verbs[first->receive->kind]);
+    bine_edge_print_blocks(schedule, edge, BINE_AT_SENDER);
+    if (bine_edge_moves_blocks(schedule, edge)) {
+        fputs(" into ", stdout);
+        bine_edge_print_blocks(schedule, edge, BINE_AT_RECEIVER);
+    }
+    if (edge->count > 1) {
+        printf(" (%zu messages)", edge->count);
+    } else if (first->send->run_count > 1 || first->receive->run_count > 1) {
+        fputs(" (packed)", stdout);
+    }
+    puts(BINE_COMBINE == first->receive->kind ? orders[first->receive->order] : "");
+}
+
+/* Shows the edges at `rank`, or all for BINE_NOBODY. */
+static bool show_rounds(bine_schedule_t *schedule, int rank, bool draws, bine_fault_t *fault)
+{
+    for (int round = 0; round < schedule->rounds; ++round) {
+        if (!bine_schedule_load(schedule, round, fault)) {
+            return false;
+        }
+        if (!draws) {
+            printf("round %d\n", round);
+        }
+        bine_edges_sort(schedule, rank);
+        for (bine_edge_t edge = {0}; bine_edge_next(schedule, &edge);) {
+            (draws ? bine_drawing_add : print_edge)(schedule, &edge);
+        }
+    }
+    return true;
+}
+
+static bool show_schedule(bine_schedule_t *schedule, const bine_algorithm_t *algorithm, int rank,
+                          bool draws, bine_fault_t *fault)
+{
+    if (draws) {
+        bine_drawing_open_title();
+        print_title(schedule, algorithm);
+        bine_drawing_start(schedule);
+    } else {
+        print_title(schedule, algorithm);
+        putchar('\n');
+    }
+    bool shown = show_rounds(schedule, rank, draws, fault);
+    if (draws) {
+        bine_drawing_finish();
+    }
+    return shown;
+}
+
+static int run_show(const bine_arguments_t *arguments)
+{
+    if (NULL == arguments->words[1]) {
+        bine_usage_error("usage: bine %s", bine_show_command.synopsis);
+    }
+    bine_collective_t collective = bine_argument_collective(arguments->words[0]);
+    bine_argument_require_algorithm(BINE_BIT(collective), arguments->words[1]);
+    const bine_algorithm_t *algorithm = bine_argument_algorithm(collective, arguments->words[1]);
+    if (NULL == arguments->options[BINE_OPTION_RANKS]) {
+        bine_usage_error("show needs the number of ranks, as in --ranks 8");
+    }
+    bine_case_t a_case = read_case(arguments, collective);
+    int rank =
+        bine_argument_number(arguments, BINE_OPTION_RANK, 0, a_case.call.size - 1, BINE_NOBODY);
+    const bine_constraint_t *broken = bine_constraint_broken(algorithm, &a_case.call);
+    if (NULL != broken) {
+        bine_usage_error("%s cannot serve this call: %s", algorithm->name, broken->reason);
+    }
+
+    bine_fault_t fault;
+    bine_schedule_t schedule = {0};
+    bine_call_t *calls = bine_case_calls(&a_case);
+    bool draws = NULL != arguments->options[BINE_OPTION_DOT];
+    bool shown = NULL == calls ? bine_fail_for_memory(&fault)
+                               : bine_schedule_build(&schedule, calls, algorithm->build, &fault)
+                                     && show_schedule(&schedule, algorithm, rank, draws, &fault);
+    if (!shown) {
+        fflush(stdout);
+        fputs("bine: ", stderr);
+        bine_fault_print(&fault, stderr);
+    }
+    bine_schedule_free(&schedule);
+    free(calls);
+    return shown ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const bine_command_t bine_show_command = {
+    .name = "show",
+    .synopsis = "show COLLECTIVE ALGORITHM --ranks P [--root R] [--rank R] [--bytes N] [--dot]",
+    .summary = "Print an algorithm's messages round by round, or draw them",
+    .help = "  --ranks P  the number of ranks; at most 4096\n"
+            "  --root R   default: 0\n"
+            "  --rank R   only what this rank sends and receives\n"
+            "  --bytes N  the size of the whole vector, such as 64k, by which algorithms\n"
+            "             choose their variant; default: one byte per block\n"
+            "  --dot      a drawing of at most 128 ranks: pipe it to 'dot -Tsvg'\n\n"
+            "The vector is cut into one block per rank. t0, t1, ... are temporary blocks, and\n"
+            "r0, r1, ... the blocks of an alltoall's receive buffer.\n",
+    .max_words = 2,
+    .options = BINE_BIT(BINE_OPTION_RANKS) | BINE_BIT(BINE_OPTION_ROOT) | BINE_BIT(BINE_OPTION_RANK)
+               | BINE_BIT(BINE_OPTION_BYTES) | BINE_BIT(BINE_OPTION_DOT),
+    .run = run_show,
+};
