@@ -1,0 +1,63 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "tools/bench/batch.h"
+
+#include "tools/bench/clock.h"
+#include "tools/bench/job.h"
+
+static int greatest_common_divisor(int a, int b)
+{
+    while (0 != b) {
+        int remainder = a % b;
+        a = b;
+        b = remainder;
+    }
+    return a;
+}
+
+/*
+ * With a fixed root, or one that moves to its neighbour, rooted calls overlap like a pipeline and
+ * seem faster than they are. A stride near the golden section visits every rank, and spreads even
+ * the first few roots over the whole job.
+ */
+static int root_stride(int ranks)
+{
+    int stride = (int) (ranks * 0.382) + 1;
+    while (1 != greatest_common_divisor(ranks, stride)) {
+        ++stride;
+    }
+    return stride % ranks;
+}
+
+bench_batch_t bench_batch_run(bench_workload_t *workload, MPI_Comm comm, int round, int calls)
+{
+    int rank = bench_rank();
+    int ranks = bench_ranks();
+    int stride = root_stride(ranks);
+    int root = (int) ((long long) round * calls % ranks * stride % ranks);
+    int last_root = root;
+    bool was_a_root = false;
+
+    bench_workload_reset(workload, root);
+    bench_counters_advance();
+    bench_barrier();
+
+    double start = bench_clock_now();
+    for (int call = 0; call < calls; ++call) {
+        bench_workload_call(workload, comm, root);
+        was_a_root |= rank == root;
+        last_root = root;
+        root += root + stride < ranks ? stride : stride - ranks;
+    }
+    double span[2] = {-start, bench_clock_now()};
+
+    /* This is a barrier too: a rank that checked at once would take a core from the slower ones. */
+    bench_max_of_pair(span);
+    bench_batch_t batch = {.first_start = -span[0], .last_finish = span[1]};
+    batch.counted = bench_counters_advance();
+    batch.right = bench_workload_is_right(workload, last_root, was_a_root);
+    return batch;
+}

@@ -1,0 +1,24 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Times a run of back-to-back calls, and checks what they leave behind. */
+
+#ifndef BINE_BENCH_BATCH_H
+#define BINE_BENCH_BATCH_H
+
+#include "tools/bench/counters.h"
+#include "tools/bench/workload.h"
+
+typedef struct bench_batch_t {
+    double first_start; /* both by the common clock, and alike on all ranks */
+    double last_finish;
+    bench_growth_t counted;
+    bool right; /* on this rank */
+} bench_batch_t;
+
+/* Collective. Batches with the same `round` and `calls` have the same roots. */
+bench_batch_t bench_batch_run(bench_workload_t *workload, MPI_Comm comm, int round, int calls);
+
+#endif

@@ -1,0 +1,63 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "tools/bench/csv.h"
+
+static const char *const status_names[] = {
+    [BENCH_OK] = "ok",
+    [BENCH_SKIPPED] = "skipped",
+    [BENCH_WRONG] = "wrong",
+};
+
+void bench_csv_header(FILE *file)
+{
+    fputs("format,version,ranks,nodes,collective,bytes,algorithm,segment_bytes,status,reason,"
+          "batches,calls,seconds,seconds_q1,seconds_q3,"
+          "stock_seconds,stock_seconds_q1,stock_seconds_q3,speedup,speedup_q1,speedup_q3,"
+          "counted_sum,counted_max,stock_counted_sum,stock_counted_max\n",
+          file);
+}
+
+static void write_number(FILE *file, bool known, int digits, double value)
+{
+    fputc(',', file);
+    if (known) {
+        fprintf(file, "%.*g", digits, value);
+    }
+}
+
+static void write_quartiles(FILE *file, bool known, bench_quartiles_t quartiles)
+{
+    write_number(file, known, 6, quartiles.median);
+    write_number(file, known, 6, quartiles.lower);
+    write_number(file, known, 6, quartiles.upper);
+}
+
+static void write_growth(FILE *file, bool known, bench_growth_t growth)
+{
+    write_number(file, known, 12, growth.sum);
+    write_number(file, known, 12, growth.max);
+}
+
+void bench_csv_row(FILE *file, const bench_result_t *result, int ranks, int nodes)
+{
+    bool timed = BENCH_OK == result->status;
+    bool counted = timed && bench_counters_in_use();
+
+    fprintf(file, "%d,%s,%d,%d,%s,%zu,%s,%zu,%s,", BENCH_CSV_FORMAT, BINE_VERSION, ranks, nodes,
+            bine_collective_name(result->collective), result->bytes, result->candidate.name,
+            result->candidate.segment_bytes, status_names[result->status]);
+    if (!timed) {
+        fprintf(file, "\"%s\"", result->reason);
+    }
+    write_number(file, timed, 12, result->batches);
+    write_number(file, timed, 12, result->calls);
+    write_quartiles(file, timed, result->own.seconds);
+    write_quartiles(file, timed, result->stock.seconds);
+    write_quartiles(file, timed, result->speedup);
+    write_growth(file, counted, result->own.counted);
+    write_growth(file, counted, result->stock.counted);
+    fputc('\n', file);
+}

@@ -1,0 +1,126 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "tools/bench/job.h"
+
+#include <mpi.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool mpi_is_running(void)
+{
+    int initialized = 0;
+    MPI_Initialized(&initialized);
+    return 0 != initialized;
+}
+
+int bench_rank(void)
+{
+    int rank = 0;
+    if (mpi_is_running()) {
+        MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    }
+    return rank;
+}
+
+int bench_ranks(void)
+{
+    int ranks = 1;
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    return ranks;
+}
+
+/* Dissemination. Some values arrive twice, which does not change a maximum. */
+void bench_max_of_pair(double pair[2])
+{
+    int rank = bench_rank();
+    int ranks = bench_ranks();
+    for (int distance = 1; distance < ranks; distance *= 2) {
+        double received[2];
+        MPI_Sendrecv(pair, 2, MPI_DOUBLE, (rank + distance) % ranks, BENCH_TAG_MAX, received, 2,
+                     MPI_DOUBLE, (rank - distance + ranks) % ranks, BENCH_TAG_MAX, MPI_COMM_WORLD,
+                     MPI_STATUS_IGNORE);
+        for (int i = 0; i < 2; ++i) {
+            pair[i] = received[i] > pair[i] ? received[i] : pair[i];
+        }
+    }
+}
+
+static int max_of(int value)
+{
+    double pair[2] = {value, 0};
+    bench_max_of_pair(pair);
+    return (int) pair[0];
+}
+
+void bench_barrier(void)
+{
+    max_of(0);
+}
+
+bool bench_any(bool condition)
+{
+    return 0 != max_of(condition);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+static int count_names_at_root(const char *own_name)
+{
+    int ranks = bench_ranks();
+    char(*names)[MPI_MAX_PROCESSOR_NAME] = bench_resize(NULL, (size_t) ranks, sizeof(*names));
+    memcpy(names[0], own_name, sizeof(*names));
+    for (int rank = 1; rank < ranks; ++rank) {
+        MPI_Recv(names[rank], sizeof(*names), MPI_CHAR, rank, BENCH_TAG_NODES, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+    }
+    qsort(names, (size_t) ranks, sizeof(*names), compare_names);
+    int distinct = 1;
+    for (int i = 1; i < ranks; ++i) {
+        distinct += 0 != strcmp(names[i - 1], names[i]);
+    }
+    free(names);
+    return distinct;
+}
+
+int bench_count_nodes(void)
+{
+    char name[MPI_MAX_PROCESSOR_NAME] = "";
+    int length = 0;
+    MPI_Get_processor_name(name, &length);
+    if (0 == bench_rank()) {
+        return max_of(count_names_at_root(name));
+    }
+    MPI_Send(name, length + 1, MPI_CHAR, 0, BENCH_TAG_NODES, MPI_COMM_WORLD);
+    return max_of(0);
+}
+
+bool bench_complain(const char *format, ...)
+{
+    char message[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof(message), format, arguments);
+    va_end(arguments);
+    if (0 == bench_rank()) {
+        fprintf(stderr, "bine-bench: %s\n", message);
+    }
+    return false;
+}
+
+void *bench_resize(void *array, size_t count, size_t item_bytes)
+{
+    void *resized = reallocarray(array, 0 == count ? 1 : count, item_bytes);
+    if (NULL == resized) {
+        fputs("bine-bench: out of memory\n", stderr);
+        abort();
+    }
+    return resized;
+}

@@ -1,0 +1,35 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The ranks of the job, kept together by point-to-point messages: never by a collective. */
+
+#ifndef BINE_BENCH_JOB_H
+#define BINE_BENCH_JOB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    BENCH_TAG_MAX = 1,
+    BENCH_TAG_NODES,
+    BENCH_TAG_CLOCK,
+};
+
+int bench_rank(void);
+int bench_ranks(void);
+
+/* Every rank must call these four, and gets the same answer. */
+void bench_barrier(void);
+void bench_max_of_pair(double pair[2]);
+bool bench_any(bool condition);
+int bench_count_nodes(void);
+
+/* Prints on rank 0 only. Returns false, for the caller to pass on. */
+bool bench_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* realloc() for the benchmark's own small arrays. Aborts the job if memory runs out. */
+void *bench_resize(void *array, size_t count, size_t item_bytes);
+
+#endif

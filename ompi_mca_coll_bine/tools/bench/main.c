@@ -1,0 +1,118 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* bine-bench: times coll/bine beside stock Open MPI. See docs/benchmarking.md. */
+
+#include "tools/bench/job.h"
+#include "tools/bench/lineup.h"
+#include "tools/bench/progress.h"
+#include "tools/bench/report.h"
+#include "tools/bench/sides.h"
+
+#include <stdlib.h>
+
+#define EXIT_BAD_USAGE 2
+
+static bool run_case(const bench_lineup_t *lineup, size_t bytes, const bench_budget_t *budget,
+                     bench_report_t *report)
+{
+    bench_workload_t workload;
+    if (!bench_workload_create(&workload, lineup->collective, bytes)) {
+        return false;
+    }
+    bench_result_t *results = bench_resize(NULL, lineup->candidate_count, sizeof(*results));
+    bench_race(&workload, lineup->candidates, lineup->candidate_count, budget, results);
+    bench_progress_clear();
+    for (size_t i = 0; i < lineup->candidate_count; ++i) {
+        bench_report_add(report, &results[i]);
+    }
+    free(results);
+    bench_workload_destroy(&workload);
+    return true;
+}
+
+static bool run_cases(const bench_options_t *options, bench_report_t *report)
+{
+    bench_lineup_t lineups[BINE_COLLECTIVE_COUNT];
+    int lineup_count = options->collective_count;
+    size_t total = 0;
+    for (int i = 0; i < lineup_count; ++i) {
+        lineups[i] = bench_lineup_create(options, options->collectives[i]);
+        total += lineups[i].sizes.count;
+    }
+
+    bool going = true;
+    size_t done = 0;
+    for (int i = 0; i < lineup_count; ++i) {
+        bench_lineup_t *lineup = &lineups[i];
+        for (size_t size = 0; size < lineup->sizes.count && going; ++size) {
+            size_t bytes = lineup->sizes.bytes[size];
+            if (0 == bench_rank()) {
+                bench_progress_show(done++, total, lineup->collective, bytes);
+            }
+            going = run_case(lineup, bytes, &options->budget, report);
+        }
+        bench_lineup_destroy(lineup);
+    }
+    return going;
+}
+
+static bool benchmark(const bench_options_t *options)
+{
+    if (!bench_sides_open()) {
+        return false;
+    }
+    bool succeeded = false;
+    bench_report_t report;
+    if (bench_counters_open(options->counters.words, options->counters.count)
+        && bench_report_open(&report, options->csv_path)) {
+        bool complete = run_cases(options, &report);
+        succeeded = bench_report_close(&report) && complete;
+    }
+    bench_counters_close();
+    bench_sides_close();
+    return succeeded;
+}
+
+static int serve(const bench_options_t *options, bool launched)
+{
+    if (!bench_lineup_check_names(options)) {
+        return EXIT_BAD_USAGE;
+    }
+    if (!launched || bench_ranks() < 2) {
+        bench_complain("needs 2 ranks or more, as in `mpirun -n 2 bine-bench`");
+        return EXIT_BAD_USAGE;
+    }
+    return benchmark(options) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static bool has_launcher(void)
+{
+    return NULL != getenv("OMPI_COMM_WORLD_RANK") || NULL != getenv("PMIX_RANK")
+           || NULL != getenv("PMI_RANK") || NULL != getenv("SLURM_STEP_ID");
+}
+
+int main(int argc, char **argv)
+{
+    /* --help should work where MPI cannot start. In a job MPI comes first, so one rank speaks. */
+    bool launched = has_launcher();
+    if (launched) {
+        MPI_Init(&argc, &argv);
+    }
+
+    bench_options_t options;
+    bench_request_t request = bench_options_parse(&options, argc, argv);
+    int status = BENCH_ANSWERED == request ? EXIT_SUCCESS : EXIT_BAD_USAGE;
+    if (BENCH_RUN == request) {
+        status = serve(&options, launched);
+    }
+    bench_options_free(&options);
+
+    fflush(stdout);
+    if (launched) {
+        MPI_Finalize();
+    }
+    return status;
+}

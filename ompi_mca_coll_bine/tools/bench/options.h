@@ -1,0 +1,40 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The command line. */
+
+#ifndef BINE_BENCH_OPTIONS_H
+#define BINE_BENCH_OPTIONS_H
+
+#include "tools/bench/race.h"
+#include "tools/bench/sizes.h"
+
+typedef struct bench_words_t {
+    char **words;
+    size_t count;
+} bench_words_t;
+
+typedef struct bench_options_t {
+    bine_collective_t collectives[BINE_COLLECTIVE_COUNT]; /* in the order given, each once */
+    int collective_count;
+    bench_words_t algorithms;
+    bench_sizes_t sizes;
+    bench_sizes_t segment_sizes; /* none: the component's own setting */
+    bench_budget_t budget;
+    bench_words_t counters;
+    const char *csv_path;
+} bench_options_t;
+
+typedef enum bench_request_t {
+    BENCH_RUN,
+    BENCH_ANSWERED, /* --help or --version */
+    BENCH_BAD_USAGE,
+} bench_request_t;
+
+/* Rank 0 prints the answer or the complaint. The options point into argv. */
+bench_request_t bench_options_parse(bench_options_t *options, int argc, char **argv);
+void bench_options_free(bench_options_t *options);
+
+#endif

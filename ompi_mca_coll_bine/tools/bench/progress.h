@@ -1,0 +1,18 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* A line that says what is running, shown only where a person is watching. */
+
+#ifndef BINE_BENCH_PROGRESS_H
+#define BINE_BENCH_PROGRESS_H
+
+#include "plan/collective.h"
+
+#include <stddef.h>
+
+void bench_progress_show(size_t done, size_t total, bine_collective_t collective, size_t bytes);
+void bench_progress_clear(void);
+
+#endif

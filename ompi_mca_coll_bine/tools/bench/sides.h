@@ -1,0 +1,25 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The two sides of a comparison: a communicator with bine on top, and one without it. */
+
+#ifndef BINE_BENCH_SIDES_H
+#define BINE_BENCH_SIDES_H
+
+#include "tools/bench/candidate.h"
+
+#include <mpi.h>
+
+/* Collective. Complains and returns false unless every rank has the component. */
+bool bench_sides_open(void);
+void bench_sides_close(void);
+
+/* The segment size that the job was started with. */
+size_t bench_sides_initial_segment(bine_collective_t collective);
+
+/* The communicator on which the collective now runs the candidate, or stock for NULL. */
+MPI_Comm bench_sides_select(bine_collective_t collective, const bench_candidate_t *candidate);
+
+#endif

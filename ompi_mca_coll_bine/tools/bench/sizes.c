@@ -1,0 +1,76 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "tools/bench/sizes.h"
+
+#include "select/parse.h"
+#include "tools/bench/job.h"
+#include "tools/bench/workload.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void bench_sizes_add(bench_sizes_t *sizes, size_t bytes)
+{
+    size_t place = 0;
+    while (place < sizes->count && sizes->bytes[place] < bytes) {
+        ++place;
+    }
+    if (place < sizes->count && sizes->bytes[place] == bytes) {
+        return;
+    }
+    sizes->bytes = bench_resize(sizes->bytes, sizes->count + 1, sizeof(size_t));
+    memmove(sizes->bytes + place + 1, sizes->bytes + place,
+            (sizes->count - place) * sizeof(size_t));
+    sizes->bytes[place] = bytes;
+    ++sizes->count;
+}
+
+/* Reads the size before the next colon. The cursor ends up past that, or NULL if there is none. */
+static bool take_size(char **cursor, size_t *bytes)
+{
+    return NULL == *cursor || bine_parse_bytes(strsep(cursor, ":"), bytes);
+}
+
+const char *bench_sizes_parse(bench_sizes_t *sizes, const char *text)
+{
+    char copy[128];
+    char *cursor = copy;
+    size_t first = 0;
+    size_t factor = 2;
+    bool parsed =
+        snprintf(copy, sizeof(copy), "%s", text) < (int) sizeof(copy) && take_size(&cursor, &first);
+    size_t last = first;
+    if (!parsed || !take_size(&cursor, &last) || !take_size(&cursor, &factor) || NULL != cursor) {
+        return "expected a size such as 8, 64k or 1m, or a range such as 8:16m or 8:16m:8";
+    }
+    if (first > BENCH_MAX_BYTES || last > BENCH_MAX_BYTES) {
+        return "the largest size is 4g";
+    }
+    if (first > last || (0 == first && 0 != last)) {
+        return "a range must rise, from 1 or more";
+    }
+    if (factor < 2) {
+        return "the factor of a range must be 2 or more";
+    }
+    bench_sizes_add(sizes, first);
+    while (0 != first && first <= last / factor) {
+        first *= factor;
+        bench_sizes_add(sizes, first);
+    }
+    return NULL;
+}
+
+bench_size_text_t bench_size_text(size_t bytes)
+{
+    char suffix[2] = "";
+    for (const char *next = "kmg"; '\0' != *next && 0 != bytes && 0 == bytes % 1024; ++next) {
+        bytes /= 1024;
+        suffix[0] = *next;
+    }
+    bench_size_text_t size;
+    snprintf(size.text, sizeof(size.text), "%zu%s", bytes, suffix);
+    return size;
+}

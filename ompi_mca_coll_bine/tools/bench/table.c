@@ -1,0 +1,111 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "tools/bench/table.h"
+
+#include "tools/bench/sizes.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The algorithm's name, and its segment size if it was given one. */
+static void print_candidate(const bench_candidate_t *candidate)
+{
+    char label[128];
+    if (0 == candidate->segment_bytes) {
+        snprintf(label, sizeof(label), "%s", candidate->name);
+    } else {
+        snprintf(label, sizeof(label), "%s/%s", candidate->name,
+                 bench_size_text(candidate->segment_bytes).text);
+    }
+    printf("%-24s", label);
+}
+
+static void print_time(double seconds)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s "};
+    double value = seconds * 1e9;
+    int unit = 0;
+    for (; value >= 999.5 && unit < 3; ++unit) {
+        value /= 1000;
+    }
+    printf(" %6.*f %s", (value < 99.95) + (value < 9.995), value, units[unit]);
+}
+
+void bench_table_header(int ranks, int nodes)
+{
+    printf("bine-bench %s: %d ranks on %d node%s, median time of one call\n\n", BINE_VERSION, ranks,
+           nodes, 1 == nodes ? "" : "s");
+    printf("%-20s %9s  %-24s %9s %9s %9s  %s\n", "collective", "bytes", "algorithm", "stock",
+           "bine", "speed-up", "quartiles");
+}
+
+void bench_table_row(const bench_result_t *result)
+{
+    printf("%-20s %9s  ", bine_collective_name(result->collective),
+           bench_size_text(result->bytes).text);
+    print_candidate(&result->candidate);
+    if (BENCH_OK != result->status) {
+        printf(" %s: %s\n", BENCH_SKIPPED == result->status ? "skipped" : "WRONG", result->reason);
+        return;
+    }
+    print_time(result->stock.seconds.median);
+    print_time(result->own.seconds.median);
+    printf(" %9.2f  %.2f-%.2f\n", result->speedup.median, result->speedup.lower,
+           result->speedup.upper);
+}
+
+static bool share_a_mean(const bench_result_t *a, const bench_result_t *b, bool per_collective)
+{
+    return BENCH_OK == a->status && BENCH_OK == b->status
+           && (!per_collective || a->collective == b->collective)
+           && a->candidate.segment_bytes == b->candidate.segment_bytes
+           && 0 == strcmp(a->candidate.name, b->candidate.name);
+}
+
+/* Prints the mean that results[first] belongs to, unless an earlier result has printed it. */
+static void print_mean(const bench_result_t *results, size_t count, size_t first,
+                       bool per_collective)
+{
+    const bench_result_t *leader = &results[first];
+    double log_sum = 0;
+    double worst = INFINITY;
+    double best = 0;
+    int cases = 0;
+    for (size_t i = 0; i < count; ++i) {
+        if (!share_a_mean(leader, &results[i], per_collective)) {
+            continue;
+        }
+        if (i < first) {
+            return;
+        }
+        double speedup = results[i].speedup.median;
+        log_sum += log(speedup);
+        worst = fmin(worst, speedup);
+        best = fmax(best, speedup);
+        ++cases;
+    }
+    /* One collective's mean of one case would only repeat that case's row. */
+    if (cases > (per_collective ? 1 : 0)) {
+        printf("%-20s %9d  ", per_collective ? bine_collective_name(leader->collective) : "all",
+               cases);
+        print_candidate(&leader->candidate);
+        printf(" %9.2f %9.2f %9.2f\n", worst, best, exp(log_sum / cases));
+    }
+}
+
+void bench_table_summary(const bench_result_t *results, size_t count)
+{
+    printf("\n%-20s %9s  %-24s %9s %9s %9s\n", "speed-up", "cases", "algorithm", "worst", "best",
+           "geomean");
+    bool several_collectives = count > 0 && results[0].collective != results[count - 1].collective;
+    for (size_t i = 0; i < count && several_collectives; ++i) {
+        print_mean(results, count, i, true);
+    }
+    for (size_t i = 0; i < count; ++i) {
+        print_mean(results, count, i, false);
+    }
+}

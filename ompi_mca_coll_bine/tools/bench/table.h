@@ -1,0 +1,19 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Results for people, on standard output. */
+
+#ifndef BINE_BENCH_TABLE_H
+#define BINE_BENCH_TABLE_H
+
+#include "tools/bench/race.h"
+
+void bench_table_header(int ranks, int nodes);
+void bench_table_row(const bench_result_t *result);
+
+/* The geometric mean of each candidate's speed-ups: in each collective, then in all. */
+void bench_table_summary(const bench_result_t *results, size_t count);
+
+#endif
