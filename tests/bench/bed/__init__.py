@@ -1,0 +1,1 @@
+"""The parts of the test bed; testbed.py is its command."""

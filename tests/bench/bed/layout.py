@@ -1,0 +1,58 @@
+"""Which hosts there are, and which network group each is in."""
+
+import re
+from dataclasses import dataclass
+
+# One /24 subnet holds the hosts and mpirun.
+MAX_HOSTS = 250
+
+
+@dataclass(frozen=True)
+class Host:
+    index: int
+    group: int
+
+    @property
+    def name(self) -> str:
+        return f"host{self.index}"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Ranks fill the hosts in order."""
+
+    hosts_per_group: tuple[int, ...]
+    ranks_per_host: int = 1
+    interleaved: bool = False
+
+    @property
+    def ranks_per_group(self) -> list[int]:
+        return [hosts * self.ranks_per_host for hosts in self.hosts_per_group]
+
+    @property
+    def ranks(self) -> int:
+        return sum(self.ranks_per_group)
+
+    @property
+    def hosts(self) -> list[Host]:
+        seats = [(group, seat) for group, hosts in enumerate(self.hosts_per_group)
+                 for seat in range(hosts)]
+        if self.interleaved:
+            seats.sort(key=lambda place: place[1])
+        return [Host(index, group) for index, (group, _) in enumerate(seats)]
+
+    def topology(self) -> str:
+        """The text of a coll_bine_topology_file."""
+        return "".join(f"{host.name} group{host.group}\n" for host in self.hosts)
+
+    def __str__(self) -> str:
+        return "+".join(str(hosts) for hosts in self.hosts_per_group)
+
+
+def parse_groups(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[1-9][0-9]*(\+[1-9][0-9]*)*", text):
+        raise ValueError("expected the hosts in each group, such as 3+5+6+2")
+    groups = tuple(int(hosts) for hosts in text.split("+"))
+    if sum(groups) > MAX_HOSTS:
+        raise ValueError(f"the bed has room for {MAX_HOSTS} hosts")
+    return groups

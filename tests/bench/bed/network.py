@@ -1,0 +1,97 @@
+r"""Builds the bed's network, from inside its namespaces.
+
+    host0  host1  host2     host3  host4      a network namespace each
+       \     |     /           \    /
+          group0               group1         bridges
+             | up0                | up1       one veth pair each, shaped at both ends
+             | down0              | down1
+             +------- core -------+           a bridge, with mpirun's address
+"""
+
+import re
+from pathlib import Path
+
+from bed.bounds import Traffic
+from bed.isolation import PRIVATE_DIR, set_up
+from bed.layout import Layout
+
+SUBNET = "10.77.0.0/24"
+MTU = 9000
+# mpirun's place in the subnet; host i has i + 1.
+CORE_STATION = 254
+SYSFS = PRIVATE_DIR / "sys"
+
+
+def parse_rate(text: str) -> int:
+    """Bits per second, from tc's notation."""
+    match = re.fullmatch(r"([1-9][0-9]*)([kmg])bit", text.lower())
+    if match is None:
+        raise ValueError("expected a rate such as 500kbit, 100mbit or 1gbit")
+    return int(match[1]) * {"k": 10**3, "m": 10**6, "g": 10**9}[match[2]]
+
+
+def address(station: int) -> str:
+    return f"10.77.0.{station}"
+
+
+def hardware_address(station: int) -> str:
+    return f"02:00:00:00:00:{station:02x}"
+
+
+def bring_up(device: str, settings: str = "") -> list[str]:
+    # Without an IPv6 address a link sends nothing of its own accord.
+    return [f"link set dev {device} mtu {MTU} addrgenmode none {settings}",
+            f"link set dev {device} up"]
+
+
+def join_subnet(device: str, station: int, stations: list[int]) -> list[str]:
+    # Fixed neighbours keep ARP off the uplinks, and out of a table that all namespaces share.
+    return ["link set lo up",
+            *bring_up(device, f"address {hardware_address(station)}"),
+            f"address add {address(station)}/24 dev {device}",
+            *(f"neighbour add {address(other)} lladdr {hardware_address(other)} dev {device}"
+              for other in stations if other != station)]
+
+
+def run_batch(*command: str, lines: list[str]) -> None:
+    set_up(*command, "-batch", "-", script="".join(f"{line}\n" for line in lines))
+
+
+def uplink_ends(layout: Layout) -> list[str]:
+    return [f"{end}{group}" for group in range(len(layout.hosts_per_group))
+            for end in ("up", "down")]
+
+
+def build(layout: Layout, bits_per_second: int) -> None:
+    stations = [host.index + 1 for host in layout.hosts] + [CORE_STATION]
+    lines = ["link add core type bridge mcast_snooping 0",
+             *join_subnet("core", CORE_STATION, stations)]
+    for group in range(len(layout.hosts_per_group)):
+        lines += [f"link add name group{group} type bridge mcast_snooping 0",
+                  f"link add name up{group} type veth peer name down{group}",
+                  *bring_up(f"group{group}"),
+                  *bring_up(f"up{group}", f"master group{group}"),
+                  *bring_up(f"down{group}", "master core")]
+    for host in layout.hosts:
+        lines += [f"netns add {host.name}",
+                  f"link add {host.name} type veth peer name eth0 netns {host.name}",
+                  *bring_up(host.name, f"master group{host.group}")]
+    run_batch("ip", lines=lines)
+    for host in layout.hosts:
+        run_batch("nsenter", f"--net=/run/netns/{host.name}", "ip",
+                  lines=join_subnet("eth0", host.index + 1, stations))
+    run_batch("tc", lines=[f"qdisc add dev {end} root tbf rate {bits_per_second}bit burst 10k "
+                           "limit 16m" for end in uplink_ends(layout)])
+    # A sysfs shows the links of the namespace that mounted it, so every host can read these.
+    SYSFS.mkdir()
+    set_up("mount", "--no-mtab", "-t", "sysfs", "-o", "ro", "sysfs", str(SYSFS))
+
+
+def counter_files(layout: Layout) -> list[Path]:
+    """The bytes sent so far, for each direction of each uplink."""
+    return [SYSFS / "class/net" / end / "statistics/tx_bytes" for end in uplink_ends(layout)]
+
+
+def traffic_from_counters(counted_sum: float, counted_max: float) -> Traffic:
+    # A byte between groups goes up one uplink and down another.
+    return Traffic(counted_sum / 2, counted_max)

@@ -1,0 +1,171 @@
+#!/usr/bin/python3
+"""Run bine-bench, or another MPI program, on hosts in groups with slow links between the groups.
+
+The hosts are network namespaces of this machine, so this needs root. Nothing outlives the command.
+"""
+
+import argparse
+import csv
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TextIO, TypeVar
+
+# Run by root, Python would leave files in the source tree that its owner cannot remove.
+sys.dont_write_bytecode = True
+
+from bed import isolation, launch, network  # noqa: E402
+from bed.layout import Layout, parse_groups  # noqa: E402
+from bed.report import MIB, Report  # noqa: E402
+
+SOURCE_DIR = Path(__file__).resolve().parents[2]
+
+# The caller's arguments come after these, and so override them.
+BENCH_DEFAULTS = ["--collectives", "allreduce,bcast,reduce,allgather,reduce_scatter",
+                  "--sizes", "1m", "--batches", "3"]
+
+EPILOG = f"""\
+Arguments after -- go to bine-bench, and override these:
+  {' '.join(BENCH_DEFAULTS)}
+
+examples:
+  %(prog)s 3+5+6+2 -- --algorithms bine --collectives bcast,allgather
+  %(prog)s 1+1+1+1 --ranks-per-host 4 --mca coll_han_priority 100
+  %(prog)s 2+3 --program -- ./app input
+
+The exit status is the job's, or {isolation.EXIT_UNAVAILABLE} if the bed cannot run here."""
+
+Value = TypeVar("Value")
+
+
+def explained(parse: Callable[[str], Value]) -> Callable[[str], Value]:
+    """Makes argparse show why a value was refused."""
+    def parse_or_explain(text: str) -> Value:
+        try:
+            return parse(text)
+        except ValueError as problem:
+            raise argparse.ArgumentTypeError(f"'{text}': {problem}") from None
+    return parse_or_explain
+
+
+def parse_count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ValueError("expected a whole number from 1 up")
+    return int(text)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(usage="%(prog)s LAYOUT [OPTION]... [-- ARGUMENT...]",
+                                     description=__doc__, epilog=EPILOG,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    add = parser.add_argument
+    add("groups", metavar="LAYOUT", type=explained(parse_groups),
+        help="hosts in each group, such as 3+5+6+2")
+    add("--ranks-per-host", metavar="N", type=explained(parse_count), default=1, help="default: 1")
+    add("--interleaved", action="store_true", help="deal the hosts to the groups in turn")
+    add("--rate", type=explained(network.parse_rate), default="100mbit",
+        help="of each uplink, in each direction (default: %(default)s)")
+    add("--topology", action="store_true", help="give bine the groups in coll_bine_topology_file")
+    add("--mca", nargs=2, metavar=("NAME", "VALUE"), action="append", default=[],
+        help="an MCA parameter, for both sides; may be repeated")
+    add("--build-dir", metavar="DIR", type=Path,
+        default=os.environ.get("BINE_BUILD_DIR", SOURCE_DIR / "build"),
+        help="the build to run (default: $BINE_BUILD_DIR, or build/)")
+    output = parser.add_mutually_exclusive_group().add_argument
+    output("--csv", metavar="FILE", help="also write the results as CSV")
+    output("--program", action="store_true", help="run the command after -- instead of bine-bench")
+    return parser
+
+
+def job_environment(plugin: Path) -> dict[str, str]:
+    line = subprocess.check_output(["ompi_info", "--parsable", "--path", "pkglibdir"], text=True)
+    system_components = line.strip().split(":", 2)[2]
+    # A batch system's variables would make mpirun look for the hosts in its allocation.
+    inherited = {name: value for name, value in os.environ.items()
+                 if not name.startswith(("SLURM_", "PBS_"))}
+    return inherited | {
+        "OMPI_MCA_mca_base_component_path": f"{plugin.parent}:{system_components}",
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    }
+
+
+def run_bench(command: list[str], env: dict[str, str], report: Report) -> int:
+    counters = ",".join(str(path) for path in network.counter_files(report.layout))
+    columns: list[str] = []
+    with subprocess.Popen([*command, "--counters", counters, "--csv", "-"], env=env, text=True,
+                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as job:
+        assert job.stdout is not None
+        for line in job.stdout:
+            fields: list[str] = next(csv.reader([line]), [])
+            if fields[:1] == ["format"]:
+                columns = fields
+            elif columns and len(fields) == len(columns):
+                report.add(dict(zip(columns, fields)))
+            else:
+                print(line, end="", flush=True)
+    report.print_summary()
+    return job.returncode
+
+
+def run_program(command: list[str], env: dict[str, str], layout: Layout) -> int:
+    start = time.monotonic()
+    status = subprocess.run(command, env=env).returncode
+    seconds = time.monotonic() - start
+    counts = [int(path.read_text()) for path in network.counter_files(layout)]
+    traffic = network.traffic_from_counters(sum(counts), max(counts))
+    print(f"testbed: {seconds:.2f} s, {traffic.total / MIB:.2f} MiB over all uplinks, "
+          f"{traffic.busiest / MIB:.2f} MiB on the busiest, launch included")
+    return status
+
+
+def run_on_bed(options: argparse.Namespace, program: list[str], plugin: Path,
+               csv_file: TextIO | None) -> int:
+    layout = Layout(options.groups, options.ranks_per_host, options.interleaved)
+    network.build(layout, options.rate)
+    command = launch.prepare_mpirun(layout, options.topology, dict(options.mca)) + program
+    env = job_environment(plugin)
+    print(f"testbed: {layout.ranks} ranks on {layout} hosts"
+          f"{', interleaved' if layout.interleaved else ''}, uplinks of {options.rate / 1e6:g} "
+          f"Mbit/s, {'with a' if options.topology else 'no'} topology file", flush=True)
+    if options.program:
+        return run_program(command, env, layout)
+    return run_bench(command, env, Report(layout, options.rate, options.topology, csv_file))
+
+
+def main(arguments: list[str]) -> int:
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    parser = make_parser()
+    options = parser.parse_args(arguments[:split])
+    program = arguments[split + 1:]
+    products = options.build_dir.resolve() / "ompi_mca_coll_bine"
+    plugin = products / ".libs" / "mca_coll_bine.so"
+
+    if not options.program:
+        if any(word.partition("=")[0] in ("--csv", "--counters") for word in program):
+            parser.error("the bed sets bine-bench's --csv and --counters; give --csv before --")
+        program = [str(products / "bine-bench"), *BENCH_DEFAULTS, *program]
+    elif not program:
+        parser.error("--program needs a command after --")
+    if not plugin.exists():
+        parser.error(f"{plugin} is missing: run make, or give --build-dir")
+    if shutil.which(program[0]) is None:
+        parser.error(f"{program[0]} is not a program")
+
+    try:
+        isolation.check_prerequisites()
+        csv_file = open(options.csv, "w") if options.csv else None
+        return isolation.run_isolated(lambda: run_on_bed(options, program, plugin, csv_file))
+    except isolation.Unavailable as problem:
+        return problem.report()
+    except OSError as problem:
+        print(f"testbed: {problem}", file=sys.stderr)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
