@@ -53,6 +53,14 @@ static inline size_t bine_range_end(bine_range_t range)
     return range.offset + range.length;
 }
 
+/* Whether two calls agree in everything but, perhaps, their offsets. */
+static inline bool bine_call_same_shape(const bine_call_t *a, const bine_call_t *b)
+{
+    return a->count == b->count && a->collective == b->collective && a->root == b->root
+           && a->rank == b->rank && a->size == b->size && a->unit_bytes == b->unit_bytes
+           && a->commutative == b->commutative && a->segment_bytes == b->segment_bytes;
+}
+
 /* The `count` blocks from `first` on. */
 bine_range_t bine_call_blocks(const bine_call_t *call, int first, int count);
 

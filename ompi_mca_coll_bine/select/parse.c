@@ -5,9 +5,13 @@
 
 #include "select/parse.h"
 
+#include "algorithms/registry.h"
+
 #include <ctype.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -45,5 +49,43 @@ bool bine_parse_bytes(const char *text, size_t *bytes)
         return false;
     }
     *bytes = (size_t) (value << shift);
+    return true;
+}
+
+bool bine_parse_int(const char *text, int *value)
+{
+    char *end;
+    errno = 0;
+    long number = strtol(text, &end, 10);
+    if (0 != errno || end == text || '\0' != *skip_blanks(end) || number < INT_MIN
+        || number > INT_MAX) {
+        return false;
+    }
+    *value = (int) number;
+    return true;
+}
+
+bool bine_parse_algorithm(const char *text, bine_collective_t collective, int *number)
+{
+    char name[64];
+    int end = 0;
+    if (1 != sscanf(text, "%63s %n", name, &end) || '\0' != text[end]) {
+        return false;
+    }
+
+    int found = -1;
+    const bine_algorithm_t *algorithm = bine_algorithm_by_name(collective, name);
+    if (NULL != algorithm) {
+        found = algorithm->number;
+    } else if (0 == strcasecmp(name, "auto")) {
+        found = BINE_AUTO;
+    } else if (0 == strcasecmp(name, "fallback")) {
+        found = BINE_FALLBACK;
+    } else if (!bine_parse_int(name, &found)
+               || (BINE_AUTO != found && BINE_FALLBACK != found
+                   && NULL == bine_algorithm_by_number(collective, found))) {
+        return false;
+    }
+    *number = found;
     return true;
 }

@@ -8,10 +8,14 @@
 #ifndef BINE_SELECT_PARSE_H
 #define BINE_SELECT_PARSE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "plan/call.h"
 
 /* Reads a size such as 4096, 64k, 1 MB or 2GiB. Every prefix is a power of 1024. */
 bool bine_parse_bytes(const char *text, size_t *bytes);
+
+bool bine_parse_int(const char *text, int *value);
+
+/* Reads "auto", "fallback", or the name or number of one of the collective's algorithms. */
+bool bine_parse_algorithm(const char *text, bine_collective_t collective, int *number);
 
 #endif

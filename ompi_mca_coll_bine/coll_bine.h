@@ -1,0 +1,106 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* coll/bine: the component, its modules, and what the glue files share. */
+
+#ifndef MCA_COLL_BINE_H
+#define MCA_COLL_BINE_H
+
+#include "runtime/cache.h"
+
+BEGIN_C_DECLS
+
+/* The parameters of one collective. */
+typedef struct mca_coll_bine_choice_t {
+    int algorithm;
+    size_t segment_size;
+} mca_coll_bine_choice_t;
+
+typedef struct mca_coll_bine_component_t {
+    mca_coll_base_component_t super;
+
+    int priority;
+    int verbose;
+    int report;
+    bool strict;
+    bool supply_components;
+    size_t cache_size;
+    mca_coll_bine_choice_t choices[BINE_COLLECTIVE_COUNT];
+} mca_coll_bine_component_t;
+
+OMPI_DECLSPEC extern mca_coll_bine_component_t mca_coll_bine_component;
+
+/* Applies a macro to the name of every collective in the module. */
+#define MCA_COLL_BINE_FOREACH(apply)                                                               \
+    apply(allgather) apply(allgatherv) apply(allreduce) apply(alltoall) apply(alltoallv)           \
+        apply(barrier) apply(bcast) apply(gather) apply(reduce) apply(reduce_scatter)              \
+            apply(reduce_scatter_block) apply(scatter)
+
+#define MCA_COLL_BINE_FALLBACK_FIELD(name)                                                         \
+    struct {                                                                                       \
+        mca_coll_base_module_##name##_fn_t function;                                               \
+        mca_coll_base_module_t *module;                                                            \
+    } name; /* NOLINT(bugprone-macro-parentheses): a declaration */
+
+/* One per communicator. */
+typedef struct mca_coll_bine_module_t {
+    mca_coll_base_module_t super;
+
+    /* What served each collective before bine was enabled. The modules are retained. */
+    struct {
+        MCA_COLL_BINE_FOREACH(MCA_COLL_BINE_FALLBACK_FIELD)
+    } fallback;
+} mca_coll_bine_module_t;
+
+OBJ_CLASS_DECLARATION(mca_coll_bine_module_t);
+
+/* coll_bine_module.c */
+mca_coll_base_module_t *mca_coll_bine_comm_query(ompi_communicator_t *comm, int *priority);
+
+/* coll_bine_collectives.c: points the module's function table at bine's entries. */
+void mca_coll_bine_set_entries(mca_coll_base_module_t *module);
+
+/* coll_bine_dispatch.c: serves a call, unless it returns OPAL_ERR_TAKE_NEXT_OPTION. */
+int mca_coll_bine_dispatch(const bine_arguments_t *arguments, mca_coll_bine_module_t *module);
+
+/* coll_bine_parameters.c */
+int mca_coll_bine_register_parameters(void);
+
+/* coll_bine_variables.c: stops the job if a parameter had a value that makes no sense. */
+void mca_coll_bine_check_variables(void);
+
+/* coll_bine_supply.c: opens the components that an include list such as "bine,tuned" lacks. */
+int mca_coll_bine_supply_components(void);
+
+/* coll_bine_messages.c: topics are those of help-mpi-coll-bine.txt. */
+void mca_coll_bine_show_help(const char *topic, ...);
+/* For faults that every rank is likely to find: the job ends with one message. */
+void mca_coll_bine_stop_job(const char *topic, ...);
+void mca_coll_bine_log(int level, const char *format, ...) __opal_attribute_format__(printf, 2, 3);
+
+/* coll_bine_report.c: the calls that were decided the same way. */
+struct bine_tally_t {
+    bine_collective_t collective;
+    bine_decision_t decision;
+    volatile size_t calls;
+    volatile size_t bytes;
+    bool was_announced;
+    bine_tally_t *next;
+};
+
+void mca_coll_bine_report_open(void);
+/* Prints the report, if it was asked for. */
+void mca_coll_bine_report_close(void);
+/* NULL if out of memory. */
+bine_tally_t *mca_coll_bine_tally(bine_collective_t collective, const bine_decision_t *decision);
+
+static inline const char *mca_coll_bine_decision_name(const bine_decision_t *decision)
+{
+    return NULL == decision->algorithm ? "fallback" : decision->algorithm->name;
+}
+
+END_C_DECLS
+
+#endif

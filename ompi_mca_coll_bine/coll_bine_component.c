@@ -1,0 +1,55 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * The component's life: Open MPI registers its parameters, opens it, asks once whether it can run
+ * at all and then for a module for each new communicator, and closes it in MPI_Finalize.
+ */
+
+#include "coll_bine.h"
+
+#include "runtime/workspace.h"
+
+static int component_open(void)
+{
+    int error = mca_coll_bine_supply_components();
+    bine_workspaces_open();
+    mca_coll_bine_report_open();
+    return error;
+}
+
+static int component_close(void)
+{
+    mca_coll_bine_report_close();
+    bine_workspaces_close();
+    return OMPI_SUCCESS;
+}
+
+/* Unlike open, this runs only in a job, so ompi_info survives a bad parameter. */
+static int component_init_query(bool enable_progress_threads, bool enable_mpi_threads)
+{
+    (void) enable_progress_threads;
+    (void) enable_mpi_threads;
+    mca_coll_bine_check_variables();
+    return OMPI_SUCCESS;
+}
+
+mca_coll_bine_component_t mca_coll_bine_component = {
+    .super =
+        {
+            .collm_version =
+                {
+                    BINE_COLL_BASE_VERSION,
+                    .mca_component_name = "bine",
+                    MCA_BASE_MAKE_VERSION(component, BINE_MAJOR_VERSION, BINE_MINOR_VERSION,
+                                          BINE_RELEASE_VERSION),
+                    .mca_open_component = component_open,
+                    .mca_close_component = component_close,
+                    .mca_register_component_params = mca_coll_bine_register_parameters,
+                },
+            .collm_init_query = component_init_query,
+            .collm_comm_query = mca_coll_bine_comm_query,
+        },
+};

@@ -1,0 +1,96 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The path of every call: describe it, look up or make the decision, and carry that out. */
+
+#include "coll_bine.h"
+
+#include "runtime/workspace.h"
+
+static int decide(bine_entry_t *entry, const bine_call_t *call)
+{
+    entry->decision = bine_decide(call, entry->forced);
+    entry->tally = mca_coll_bine_tally(call->collective, &entry->decision);
+    if (NULL == entry->tally) {
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    }
+    entry->is_decided = true;
+    mca_coll_bine_log(0 == call->rank ? 1 : 2, "%s of %zu bytes on %d ranks: %s (%s)",
+                      bine_collective_name(call->collective), bine_call_bytes(call), call->size,
+                      mca_coll_bine_decision_name(&entry->decision), entry->decision.why);
+    return OMPI_SUCCESS;
+}
+
+/* The forced algorithm cannot serve the call. All ranks get here together, and one speaks. */
+static int announce_refusal(bine_entry_t *entry, ompi_communicator_t *comm,
+                            mca_coll_bine_module_t *module)
+{
+    const bine_decision_t *decision = &entry->decision;
+    bool strict = mca_coll_bine_component.strict;
+    if (0 == ompi_comm_rank(comm) && !entry->tally->was_announced) {
+        entry->tally->was_announced = true;
+        const char *collective = bine_collective_name(entry->call.collective);
+        mca_coll_bine_show_help(strict ? "refused-strict" : "refused", collective,
+                                decision->refused->name, ompi_comm_size(comm),
+                                decision->broken->reason, mca_coll_bine_decision_name(decision));
+    }
+    if (!strict) {
+        return OMPI_SUCCESS;
+    }
+    /* The first rank to return the error may end the job, so the message must be out by then. */
+    module->fallback.barrier.function(comm, module->fallback.barrier.module);
+    return MPI_ERR_UNSUPPORTED_OPERATION;
+}
+
+static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,
+                 mca_coll_bine_module_t *module)
+{
+    const mca_coll_bine_choice_t *choice = &mca_coll_bine_component.choices[arguments->collective];
+    bine_binding_t binding;
+    int error = bine_arguments_bind(arguments, &workspace->staging, &binding);
+    if (OMPI_SUCCESS != error) {
+        return error;
+    }
+
+    /* Open MPI returns early from a count of 0, so ranks with an empty type must do the same. */
+    size_t bytes = bine_call_bytes(&binding.call);
+    if (0 == bytes && BINE_BARRIER != arguments->collective
+        && BINE_ALLTOALLV != arguments->collective) {
+        return OMPI_SUCCESS;
+    }
+
+    binding.call.segment_bytes = choice->segment_size;
+    bine_entry_t *entry = bine_cache_find(&workspace->cache, &binding, choice->algorithm);
+    if (NULL == entry) {
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    }
+    if (!entry->is_decided) {
+        error = decide(entry, &binding.call);
+    }
+    if (OMPI_SUCCESS == error && NULL != entry->decision.refused) {
+        error = announce_refusal(entry, arguments->comm, module);
+    }
+    if (OMPI_SUCCESS != error) {
+        return error;
+    }
+
+    OPAL_THREAD_ADD_FETCH_SIZE_T(&entry->tally->calls, 1);
+    OPAL_THREAD_ADD_FETCH_SIZE_T(&entry->tally->bytes, bytes);
+    if (NULL == entry->decision.algorithm) {
+        return OPAL_ERR_TAKE_NEXT_OPTION;
+    }
+    return bine_workspace_run(workspace, entry, arguments, &binding);
+}
+
+int mca_coll_bine_dispatch(const bine_arguments_t *arguments, mca_coll_bine_module_t *module)
+{
+    bine_workspace_t *workspace = bine_workspace_take();
+    if (NULL == workspace) {
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    }
+    int error = serve(workspace, arguments, module);
+    bine_workspace_return(workspace, mca_coll_bine_component.cache_size);
+    return error;
+}

@@ -1,0 +1,57 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * A module's life: it is created by the query for a new communicator, enabled after the modules of
+ * lower priority, and destroyed when the communicator lets go of it.
+ */
+
+#include "coll_bine.h"
+
+#include <string.h>
+
+#define SAVE_FALLBACK(name)                                                                        \
+    if (NULL == comm->c_coll->coll_##name) {                                                       \
+        mca_coll_bine_log(1, "stepping aside: no other component offers %s", #name);               \
+        return OMPI_ERR_NOT_FOUND;                                                                 \
+    }                                                                                              \
+    module->fallback.name.function = comm->c_coll->coll_##name;                                    \
+    module->fallback.name.module = comm->c_coll->coll_##name##_module;                             \
+    OBJ_RETAIN(module->fallback.name.module);
+
+#define RELEASE_FALLBACK(name)                                                                     \
+    if (NULL != module->fallback.name.module) {                                                    \
+        OBJ_RELEASE(module->fallback.name.module);                                                 \
+    }
+
+/* The communicator is not active yet: it can neither send nor tell its topology. */
+static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
+{
+    mca_coll_bine_module_t *module = (mca_coll_bine_module_t *) base;
+    MCA_COLL_BINE_FOREACH(SAVE_FALLBACK)
+    return OMPI_SUCCESS;
+}
+
+static void module_construct(mca_coll_bine_module_t *module)
+{
+    memset(&module->fallback, 0, sizeof(module->fallback));
+    module->super.coll_module_enable = module_enable;
+    mca_coll_bine_set_entries(&module->super);
+}
+
+static void module_destruct(mca_coll_bine_module_t *module){MCA_COLL_BINE_FOREACH(RELEASE_FALLBACK)}
+
+OBJ_CLASS_INSTANCE(mca_coll_bine_module_t, mca_coll_base_module_t, module_construct,
+                   module_destruct);
+
+mca_coll_base_module_t *mca_coll_bine_comm_query(ompi_communicator_t *comm, int *priority)
+{
+    *priority = mca_coll_bine_component.priority;
+    if (OMPI_COMM_IS_INTER(comm) || *priority < 0) {
+        return NULL;
+    }
+    mca_coll_bine_module_t *module = OBJ_NEW(mca_coll_bine_module_t);
+    return NULL == module ? NULL : &module->super;
+}

@@ -1,0 +1,74 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * "--mca coll bine,tuned" drops the components that serve nonblocking collectives,
+ * intercommunicators and more, and MPI_Init would fail without them. So bine brings them back.
+ */
+
+#include "coll_bine.h"
+
+#include "opal/mca/base/base.h"
+#include "opal/util/argv.h"
+
+#include <string.h>
+
+static const char *const essentials[] = {"basic", "libnbc", "self", "inter"};
+
+static bool is_listed(char **names, const char *name)
+{
+    for (; NULL != *names; ++names) {
+        if (0 == strcmp(*names, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Opens one component through a copy of the framework that selects only that one. */
+static int supply(const char *name)
+{
+    mca_base_framework_t copy = ompi_coll_base_framework;
+    copy.framework_selection = (char *) name;
+    OBJ_CONSTRUCT(&copy.framework_components, opal_list_t);
+    OBJ_CONSTRUCT(&copy.framework_failed_components, opal_list_t);
+
+    int error = mca_base_framework_components_register(&copy, MCA_BASE_REGISTER_DEFAULT);
+    if (OPAL_SUCCESS == error) {
+        error = mca_base_framework_components_open(&copy, MCA_BASE_OPEN_DEFAULT);
+    }
+
+    /* Open MPI is walking the real list, and would open anything appended a second time. */
+    opal_list_item_t *item;
+    while (NULL != (item = opal_list_remove_first(&copy.framework_components))) {
+        opal_list_prepend(&ompi_coll_base_framework.framework_components, item);
+    }
+    OBJ_DESTRUCT(&copy.framework_components);
+    OPAL_LIST_DESTRUCT(&copy.framework_failed_components);
+    return error;
+}
+
+int mca_coll_bine_supply_components(void)
+{
+    const char *selection = ompi_coll_base_framework.framework_selection;
+    if (!mca_coll_bine_component.supply_components || NULL == selection || '\0' == selection[0]
+        || '^' == selection[0]) {
+        return OMPI_SUCCESS;
+    }
+    char **listed = opal_argv_split(selection, ',');
+    if (NULL == listed) {
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    }
+    for (size_t i = 0; i < sizeof(essentials) / sizeof(essentials[0]); ++i) {
+        if (!is_listed(listed, essentials[i])) {
+            /* A site may have built without one; Open MPI complains if it is really needed. */
+            bool supplied = OPAL_SUCCESS == supply(essentials[i]);
+            mca_coll_bine_log(0 == bine_process_rank() ? 1 : 2, "%s coll/%s to the list \"%s\"",
+                              supplied ? "added" : "could not add", essentials[i], selection);
+        }
+    }
+    opal_argv_free(listed);
+    return OMPI_SUCCESS;
+}

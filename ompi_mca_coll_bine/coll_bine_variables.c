@@ -1,0 +1,148 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "coll_bine_variables.h"
+
+#include "opal/mca/base/mca_base_vari.h"
+#include "select/parse.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FULL_PREFIX "coll_bine_"
+#define ENVIRONMENT_PREFIX OPAL_MCA_PREFIX FULL_PREFIX
+
+static struct {
+    char name[96];
+    char value[256];
+    char expected[2048];
+} mistake;
+
+static void note_mistake(const char *name, const char *value, const char *expected)
+{
+    if ('\0' == mistake.name[0]) {
+        snprintf(mistake.name, sizeof(mistake.name), FULL_PREFIX "%s", name);
+        snprintf(mistake.value, sizeof(mistake.value), "%s", value);
+        snprintf(mistake.expected, sizeof(mistake.expected), "%s", expected);
+    }
+}
+
+/* Registers a variable, and returns the text that the user gave it, or NULL. */
+static const char *register_variable(mca_coll_bine_variable_t variable, mca_base_var_type_t type,
+                                     mca_base_var_enum_t *values, void *storage)
+{
+    int index = mca_base_component_var_register(
+        &mca_coll_bine_component.super.collm_version, variable.name, variable.help, type, values, 0,
+        variable.is_settable ? MCA_BASE_VAR_FLAG_SETTABLE : 0, variable.level,
+        variable.is_settable ? MCA_BASE_VAR_SCOPE_ALL_EQ : MCA_BASE_VAR_SCOPE_READONLY, storage);
+
+    char environment_name[128];
+    snprintf(environment_name, sizeof(environment_name), ENVIRONMENT_PREFIX "%s", variable.name);
+    const char *text = getenv(environment_name);
+    const mca_base_var_t *registered;
+    if (index < 0 || OPAL_SUCCESS != mca_base_var_get(index, &registered)) {
+        note_mistake(variable.name, NULL == text ? "(in a parameter file)" : text,
+                     "a value of the type that ompi_info shows");
+        return NULL;
+    }
+    if (MCA_BASE_VAR_SOURCE_ENV != registered->mbv_source) {
+        const mca_base_var_file_value_t *line = registered->mbv_file_value;
+        text = NULL == line ? NULL : line->mbvfv_value;
+    }
+    return NULL == text || '\0' == text[0] ? NULL : text;
+}
+
+void mca_coll_bine_register_int(mca_coll_bine_variable_t variable, int *value)
+{
+    const char *text = register_variable(variable, MCA_BASE_VAR_TYPE_INT, NULL, value);
+    if (NULL != text && !bine_parse_int(text, value)) {
+        note_mistake(variable.name, text, "a whole number");
+    }
+}
+
+void mca_coll_bine_register_size(mca_coll_bine_variable_t variable, size_t *value)
+{
+    const char *text = register_variable(variable, MCA_BASE_VAR_TYPE_SIZE_T, NULL, value);
+    if (NULL != text && !bine_parse_bytes(text, value)) {
+        note_mistake(variable.name, text, "a number of bytes, such as 4096, 64k or 1m");
+    }
+}
+
+/* Stands in for an enumeration's parser, so that Open MPI neither complains nor gives up. */
+static int accept_any_text(mca_base_var_enum_t *self, const char *text, int *value)
+{
+    (void) self;
+    (void) text;
+    *value = 0;
+    return OPAL_SUCCESS;
+}
+
+static const char *register_enumeration(mca_coll_bine_variable_t variable, mca_base_var_type_t type,
+                                        const mca_base_var_enum_value_t *values, void *storage)
+{
+    mca_base_var_enum_t *enumeration = NULL;
+    if (OPAL_SUCCESS == mca_base_var_enum_create(variable.name, values, &enumeration)) {
+        enumeration->value_from_string = accept_any_text;
+    }
+    const char *text = register_variable(variable, type, enumeration, storage);
+    if (NULL != enumeration) {
+        OBJ_RELEASE(enumeration);
+    }
+    return text;
+}
+
+void mca_coll_bine_register_bool(mca_coll_bine_variable_t variable, bool *value)
+{
+    /* Open MPI reads these strictly itself, and fails the registration. */
+    register_variable(variable, MCA_BASE_VAR_TYPE_BOOL, NULL, value);
+}
+
+void mca_coll_bine_register_algorithm(mca_coll_bine_variable_t variable,
+                                      bine_collective_t collective, int *value)
+{
+    mca_base_var_enum_value_t values[BINE_NUMBER_LIMIT + 1] = {{BINE_AUTO, "auto"},
+                                                               {BINE_FALLBACK, "fallback"}};
+    char names[sizeof(mistake.expected)] = "one of auto, fallback";
+    int count = 2;
+    for (const bine_algorithm_t *algorithm = bine_algorithm_next(collective, NULL);
+         NULL != algorithm; algorithm = bine_algorithm_next(collective, algorithm)) {
+        values[count++] = (mca_base_var_enum_value_t){algorithm->number, algorithm->name};
+        size_t used = strlen(names);
+        snprintf(names + used, sizeof(names) - used, ", %s", algorithm->name);
+    }
+
+    const char *text = register_enumeration(variable, MCA_BASE_VAR_TYPE_INT, values, value);
+    if (NULL != text && !bine_parse_algorithm(text, collective, value)) {
+        note_mistake(variable.name, text, names);
+    }
+}
+
+static void warn_of_unknown_names(void)
+{
+    for (char **setting = environ; NULL != *setting; ++setting) {
+        if (0 != strncmp(*setting, ENVIRONMENT_PREFIX, strlen(ENVIRONMENT_PREFIX))) {
+            continue;
+        }
+        const char *start = *setting + strlen(OPAL_MCA_PREFIX);
+        char name[sizeof(mistake.name)];
+        snprintf(name, sizeof(name), "%.*s", (int) strcspn(start, "="), start);
+        int index;
+        if (OPAL_SUCCESS != mca_base_var_find_by_name(name, &index)) {
+            mca_coll_bine_show_help("unknown-parameter", name);
+        }
+    }
+}
+
+void mca_coll_bine_check_variables(void)
+{
+    if ('\0' != mistake.name[0]) {
+        mca_coll_bine_stop_job("bad-parameter", mistake.name, mistake.value, mistake.expected);
+    }
+    if (0 == bine_process_rank()) {
+        warn_of_unknown_names();
+    }
+}

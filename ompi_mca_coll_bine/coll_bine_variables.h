@@ -1,0 +1,30 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * MCA variables that are read strictly. Open MPI takes "abc" for the number 0, and drops a
+ * component whose enumeration is misspelt, so a mistake would silently change what runs. These
+ * keep the first mistake for mca_coll_bine_check_variables().
+ */
+
+#ifndef MCA_COLL_BINE_VARIABLES_H
+#define MCA_COLL_BINE_VARIABLES_H
+
+#include "coll_bine.h"
+
+typedef struct mca_coll_bine_variable_t {
+    const char *name; /* after "coll_bine_" */
+    const char *help;
+    mca_base_var_info_lvl_t level;
+    bool is_settable; /* through MPI_T, on all ranks alike */
+} mca_coll_bine_variable_t;
+
+void mca_coll_bine_register_int(mca_coll_bine_variable_t variable, int *value);
+void mca_coll_bine_register_bool(mca_coll_bine_variable_t variable, bool *value);
+void mca_coll_bine_register_size(mca_coll_bine_variable_t variable, size_t *value);
+void mca_coll_bine_register_algorithm(mca_coll_bine_variable_t variable,
+                                      bine_collective_t collective, int *value);
+
+#endif

@@ -1,0 +1,343 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * A round is compiled in passes: pass j takes segment j of every message, sends first. No message
+ * waits for another of the same pass, and both ends of a message are in the same pass, so programs
+ * are as free of deadlock as their plans.
+ */
+
+#include "program/compiler.h"
+
+#include "plan/arithmetic.h"
+#include "plan/array.h"
+
+#include <stdlib.h>
+
+/* A program ends with the first round that takes it past this many actions. */
+#define ACTION_LIMIT 8192
+
+/* Segments grow so that no message has more. */
+#define SEGMENT_LIMIT 1024
+
+/* Transports are not all safe past 2^31 bytes. */
+#define LONGEST_SEGMENT_BYTES (1024 * BINE_MIB)
+
+/* Once this much bounce space is in use, the next pass starts reusing it. */
+#define LEAST_BOUNCE_BYTES (64 * BINE_KIB)
+#define MOST_BOUNCE_BYTES BINE_MIB
+
+/* The part of a transfer that one pass handles. */
+typedef struct message_t {
+    const bine_transfer_t *transfer;
+    const bine_range_t *runs;
+    size_t run_count;
+    size_t length;
+    bine_range_t segment;
+} message_t;
+
+static void advance(bine_range_t *range, size_t length)
+{
+    range->offset += length;
+    range->length -= length;
+}
+
+static void add_local(bine_compiler_t *compiler, bine_verb_t verb, bine_address_t from,
+                      bine_address_t to, size_t length)
+{
+    if (from != to) {
+        bine_writer_add(&compiler->writer,
+                        (bine_action_t){.verb = verb, .from = from, .to = to, .length = length});
+    }
+}
+
+static bine_address_t take_bounce(bine_compiler_t *compiler, size_t length)
+{
+    bine_program_t *program = compiler->writer.program;
+    bine_address_t address = bine_address(BINE_BOUNCE, compiler->bounce_used);
+    /* Sixteen units of any size leave the next message aligned. */
+    size_t alignment = compiler->plan->call.unit_bytes <= 32 ? 16 : 1;
+    compiler->bounce_used += (length + alignment - 1) / alignment * alignment;
+    program->bounce_units = bine_max_size(program->bounce_units, compiler->bounce_used);
+    return address;
+}
+
+/* Copies a range, from wherever its pieces are, to one address. */
+static void copy_out(bine_compiler_t *compiler, bine_range_t range, bine_address_t to)
+{
+    while (0 != range.length) {
+        bine_piece_t piece = bine_placement_current(&compiler->placement, range);
+        add_local(compiler, BINE_DO_COPY, piece.address, to, piece.range.length);
+        to += piece.range.length;
+        advance(&range, piece.range.length);
+    }
+}
+
+/* Where a message can be sent from. A packed one leaves its runs as they are. */
+static bine_address_t prepare_send(bine_compiler_t *compiler, const message_t *message)
+{
+    if (0 == message->length) {
+        return bine_address(BINE_INPUT, 0);
+    }
+    bine_piece_t piece = bine_placement_current(&compiler->placement, message->runs[0]);
+    bool in_one_piece = piece.range.length == message->length;
+
+    if (!message->transfer->packed) {
+        if (!in_one_piece) {
+            piece = bine_placement_home(&compiler->placement, message->runs[0]);
+            copy_out(compiler, piece.range, piece.address);
+            bine_placement_move(&compiler->placement, piece);
+        }
+        return piece.address;
+    }
+
+    /* A local message is read only when it is received, and by then it may have been replaced. */
+    bool is_local = message->transfer->peer == compiler->plan->call.rank;
+    if (in_one_piece && (!is_local || BINE_INPUT == bine_address_buffer(piece.address))) {
+        return piece.address;
+    }
+    bine_address_t bounce = take_bounce(compiler, message->length);
+    bine_address_t to = bounce;
+    for (size_t i = 0; i < message->run_count; to += message->runs[i++].length) {
+        copy_out(compiler, message->runs[i], to);
+    }
+    return bounce;
+}
+
+/* Brings what arrived at `from` to its home, and combines it with what the rank had. */
+static void absorb(bine_compiler_t *compiler, const bine_transfer_t *transfer, bine_address_t from,
+                   bine_piece_t home)
+{
+    bine_address_t to = home.address;
+    for (bine_range_t rest = home.range; 0 != rest.length;) {
+        bine_piece_t mine = bine_placement_current(&compiler->placement, rest);
+        size_t length = BINE_COMBINE == transfer->kind ? mine.range.length : rest.length;
+        bool mine_first = BINE_EITHER_FIRST == transfer->order ? mine.address != to
+                                                               : BINE_MINE_FIRST == transfer->order;
+        if (BINE_COMBINE != transfer->kind) {
+            add_local(compiler, BINE_DO_COPY, from, to, length);
+        } else if (mine_first) {
+            add_local(compiler, BINE_DO_REDUCE, mine.address, from, length);
+            add_local(compiler, BINE_DO_COPY, from, to, length);
+        } else {
+            add_local(compiler, BINE_DO_COPY, mine.address, to, length);
+            add_local(compiler, BINE_DO_REDUCE, from, to, length);
+        }
+        from += length;
+        to += length;
+        advance(&rest, length);
+    }
+    bine_placement_move(&compiler->placement, home);
+}
+
+static void absorb_runs(bine_compiler_t *compiler, const message_t *message, bine_address_t from)
+{
+    for (size_t i = 0; i < message->run_count; ++i) {
+        for (bine_range_t rest = message->runs[i]; 0 != rest.length;) {
+            /* What is unpacked anyway may as well go to the output in pieces. */
+            bine_range_t part = message->transfer->packed
+                                    ? bine_placement_final(&compiler->placement, rest).range
+                                    : rest;
+            absorb(compiler, message->transfer, from,
+                   bine_placement_home(&compiler->placement, part));
+            from += part.length;
+            advance(&rest, part.length);
+        }
+    }
+}
+
+/* Whether a message can arrive at its home without overwriting what the round still needs. */
+static bool can_land_at(const bine_compiler_t *compiler, const message_t *message,
+                        bine_piece_t home)
+{
+    const bine_transfer_t *transfer = message->transfer;
+    if (1 != message->run_count || BINE_REPLACE == transfer->kind) {
+        return false;
+    }
+    if (BINE_RECEIVE == transfer->kind) {
+        return true;
+    }
+    for (bine_range_t rest = home.range; 0 != rest.length;) {
+        bine_piece_t mine = bine_placement_current(&compiler->placement, rest);
+        if (mine.address == home.address + (rest.offset - home.range.offset)) {
+            return false;
+        }
+        advance(&rest, mine.range.length);
+    }
+    return BINE_PEER_FIRST != transfer->order;
+}
+
+static void add_receive(bine_compiler_t *compiler, const message_t *message)
+{
+    bine_action_t action = {.verb = BINE_DO_RECEIVE,
+                            .peer = message->transfer->peer,
+                            .to = bine_address(BINE_BOUNCE, 0),
+                            .length = message->length};
+    if (0 == message->length) {
+        bine_writer_add(&compiler->writer, action);
+        return;
+    }
+    bine_piece_t home = bine_placement_home(&compiler->placement, message->runs[0]);
+    bool lands_at_home = can_land_at(compiler, message, home);
+    action.to = lands_at_home ? home.address : take_bounce(compiler, message->length);
+    bine_writer_add(&compiler->writer, action);
+    if (lands_at_home) {
+        absorb(compiler, message->transfer, action.to, home);
+    } else {
+        absorb_runs(compiler, message, action.to);
+    }
+}
+
+/* Describes a transfer's part in a pass; false if it has none. */
+static bool cut_message(const bine_compiler_t *compiler, size_t index, size_t pass,
+                        message_t *message)
+{
+    const bine_transfer_t *transfer = &compiler->step.transfers[index];
+    message->transfer = transfer;
+    message->runs = &compiler->step.runs[transfer->first_run];
+    message->run_count = transfer->run_count;
+    if (transfer->packed || 0 == transfer->run_count) {
+        message->length = 0 == pass ? bine_step_length(&compiler->step, transfer) : 0;
+        return 0 == pass;
+    }
+
+    bine_range_t run = message->runs[0];
+    size_t units = bine_max_size(compiler->segment_units, (run.length - 1) / SEGMENT_LIMIT + 1);
+    if (pass * units >= run.length) {
+        return false;
+    }
+    message->length = bine_min_size(units, run.length - pass * units);
+    message->segment = (bine_range_t){run.offset + pass * units, message->length};
+    message->runs = &message->segment;
+    return true;
+}
+
+/* Returns false if no message has a part in this pass. */
+static bool add_pass(bine_compiler_t *compiler, size_t pass)
+{
+    const bine_step_t *step = &compiler->step;
+    int rank = compiler->plan->call.rank;
+    bool has_messages = false;
+    size_t local_count = 0;
+    message_t message;
+
+    if (compiler->bounce_used >= compiler->bounce_budget) {
+        compiler->bounce_used = 0;
+    }
+    for (size_t i = 0; i < step->transfer_count; ++i) {
+        if (BINE_SEND != step->transfers[i].kind || !cut_message(compiler, i, pass, &message)) {
+            continue;
+        }
+        has_messages = true;
+        bine_address_t from = prepare_send(compiler, &message);
+        if (message.transfer->peer == rank) {
+            compiler->local_messages[local_count++] = from;
+        } else {
+            bine_writer_add(&compiler->writer, (bine_action_t){.verb = BINE_DO_SEND,
+                                                               .peer = message.transfer->peer,
+                                                               .from = from,
+                                                               .length = message.length});
+        }
+    }
+
+    local_count = 0;
+    for (size_t i = 0; i < step->transfer_count; ++i) {
+        if (BINE_SEND == step->transfers[i].kind || !cut_message(compiler, i, pass, &message)) {
+            continue;
+        }
+        has_messages = true;
+        if (message.transfer->peer == rank) {
+            absorb_runs(compiler, &message, compiler->local_messages[local_count++]);
+        } else {
+            add_receive(compiler, &message);
+        }
+    }
+    return has_messages;
+}
+
+static bool add_round(bine_compiler_t *compiler)
+{
+    bine_step_t *step = &compiler->step;
+    if (!bine_plan_step(compiler->plan, compiler->round++, step)
+        || !BINE_RESERVE(compiler->local_messages, compiler->local_capacity,
+                         step->transfer_count)) {
+        return false;
+    }
+    if (step->fenced && 0 != compiler->writer.program->action_count) {
+        bine_writer_add(&compiler->writer, (bine_action_t){.verb = BINE_DO_FENCE});
+    }
+    for (size_t pass = 0; add_pass(compiler, pass);) {
+        ++pass;
+    }
+    return true;
+}
+
+/* Copies what is not yet in the output, such as an allgather's own block. */
+static void add_closing_copies(bine_compiler_t *compiler)
+{
+    for (bine_range_t rest = bine_call_output(&compiler->plan->call); 0 != rest.length;) {
+        bine_piece_t piece = bine_placement_final(&compiler->placement, rest);
+        if (BINE_OUTPUT == bine_address_buffer(piece.address)) {
+            copy_out(compiler, piece.range, piece.address);
+        }
+        advance(&rest, piece.range.length);
+    }
+}
+
+bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
+                         const bine_layout_t *layout)
+{
+    const bine_call_t *call = &plan->call;
+    size_t unit_bytes = bine_max_size(call->unit_bytes, 1);
+    size_t segment_bytes = 0 != call->segment_bytes ? call->segment_bytes : plan->segment_bytes;
+    if (0 == segment_bytes || segment_bytes > LONGEST_SEGMENT_BYTES) {
+        segment_bytes = LONGEST_SEGMENT_BYTES;
+    }
+    size_t bounce_bytes = bine_max_size(bine_call_bytes(call) / 2, LEAST_BOUNCE_BYTES);
+
+    compiler->plan = plan;
+    compiler->round = 0;
+    compiler->segment_units = bine_max_size(segment_bytes / unit_bytes, 1);
+    compiler->bounce_budget = bine_min_size(bounce_bytes, MOST_BOUNCE_BYTES) / unit_bytes;
+    return bine_placement_begin(&compiler->placement, call, layout);
+}
+
+bool bine_compiler_next(bine_compiler_t *compiler, bine_program_t *program)
+{
+    bool is_first = 0 == compiler->round;
+    if (!bine_writer_begin(&compiler->writer, program)) {
+        return false;
+    }
+    compiler->bounce_used = 0;
+    program->bounce_units = 0;
+
+    while (!bine_compiler_finished(compiler) && program->action_count < ACTION_LIMIT) {
+        if (!add_round(compiler)) {
+            return false;
+        }
+    }
+    if (bine_compiler_finished(compiler)) {
+        add_closing_copies(compiler);
+    }
+    if (!bine_writer_succeeded(&compiler->writer) || compiler->placement.current.out_of_memory
+        || compiler->placement.final.out_of_memory) {
+        return false;
+    }
+
+    /* Scratch carries data from one program to the next, so only a sole program can compact it. */
+    bool is_sole = is_first && bine_compiler_finished(compiler);
+    size_t touched = bine_writer_scratch_units(&compiler->writer, is_sole);
+    program->scratch_units = is_sole || 0 == touched ? touched : compiler->plan->extent;
+    return true;
+}
+
+void bine_compiler_free(bine_compiler_t *compiler)
+{
+    bine_step_free(&compiler->step);
+    bine_placement_free(&compiler->placement);
+    bine_writer_free(&compiler->writer);
+    free(compiler->local_messages);
+    *compiler = (bine_compiler_t){0};
+}
