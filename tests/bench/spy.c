@@ -1,0 +1,106 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Preloaded into bine-bench, to watch or spoil its calls through MPI's profiling interface.
+ *
+ *   SPY_SPOIL=bine or stock   on that side, the last rank's results lose a bit
+ *   SPY_ROOTS=1               rank 0 prints the side and the root of every bcast
+ */
+
+#include <mpi.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static MPI_Comm stock;
+
+int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *duplicate)
+{
+    char preference[32] = "";
+    int found = 0;
+    int status = PMPI_Comm_dup_with_info(comm, info, duplicate);
+    MPI_Info_get(info, "ompi_comm_coll_preference", sizeof(preference) - 1, preference, &found);
+    if (0 == strcmp(preference, "^bine")) {
+        stock = *duplicate;
+    }
+    return status;
+}
+
+static const char *side_of(MPI_Comm comm)
+{
+    return comm == stock ? "stock" : "bine";
+}
+
+static int rank_in(MPI_Comm comm)
+{
+    int rank = 0;
+    MPI_Comm_rank(comm, &rank);
+    return rank;
+}
+
+static int size_of(MPI_Comm comm)
+{
+    int size = 0;
+    MPI_Comm_size(comm, &size);
+    return size;
+}
+
+/* The last element of the last rank is what a lazy check would miss. */
+static int spoil(int status, MPI_Comm comm, void *result, int length)
+{
+    const char *side = getenv("SPY_SPOIL");
+    if (NULL != side && 0 == strcmp(side, side_of(comm)) && rank_in(comm) == size_of(comm) - 1) {
+        ((uint32_t *) result)[length - 1] ^= 1;
+    }
+    return status;
+}
+
+int MPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
+{
+    if (NULL != getenv("SPY_ROOTS") && 0 == rank_in(comm)) {
+        fprintf(stderr, "root %s %d\n", side_of(comm), root);
+    }
+    return spoil(PMPI_Bcast(buffer, count, type, root, comm), comm, buffer, count);
+}
+
+int MPI_Allreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm)
+{
+    return spoil(PMPI_Allreduce(in, out, count, type, op, comm), comm, out, count);
+}
+
+int MPI_Reduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, int root,
+               MPI_Comm comm)
+{
+    return spoil(PMPI_Reduce(in, out, count, type, op, root, comm), comm, out, count);
+}
+
+int MPI_Reduce_scatter(const void *in, void *out, const int counts[], MPI_Datatype type, MPI_Op op,
+                       MPI_Comm comm)
+{
+    return spoil(PMPI_Reduce_scatter(in, out, counts, type, op, comm), comm, out, counts[0]);
+}
+
+/* The collectives that move blocks of one length differ in little but their names. */
+#define SPOIL_BLOCKS(name, blocks)                                                                 \
+    int MPI_##name(const void *in, int in_count, MPI_Datatype in_type, void *out, int count,       \
+                   MPI_Datatype type, MPI_Comm comm)                                               \
+    {                                                                                              \
+        int status = PMPI_##name(in, in_count, in_type, out, count, type, comm);                   \
+        return spoil(status, comm, out, (blocks) *count);                                          \
+    }
+#define SPOIL_ROOTED_BLOCKS(name, blocks)                                                          \
+    int MPI_##name(const void *in, int in_count, MPI_Datatype in_type, void *out, int count,       \
+                   MPI_Datatype type, int root, MPI_Comm comm)                                     \
+    {                                                                                              \
+        int status = PMPI_##name(in, in_count, in_type, out, count, type, root, comm);             \
+        return spoil(status, comm, out, (blocks) *count);                                          \
+    }
+
+SPOIL_BLOCKS(Allgather, size_of(comm))
+SPOIL_BLOCKS(Alltoall, size_of(comm))
+SPOIL_ROOTED_BLOCKS(Gather, size_of(comm))
+SPOIL_ROOTED_BLOCKS(Scatter, 1)

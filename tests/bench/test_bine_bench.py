@@ -1,0 +1,205 @@
+"""bine-bench: what it runs, checks and writes. How long anything takes is never asserted."""
+
+import csv
+import os
+import pty
+import re
+import subprocess
+from pathlib import Path
+from statistics import geometric_mean
+
+import pytest
+
+import harness
+
+COLLECTIVES = ["allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", "barrier", "bcast",
+               "gather", "reduce", "reduce_scatter", "reduce_scatter_block", "scatter"]
+
+# Released: later columns may follow these, but these stay.
+COLUMNS = """format version ranks nodes collective bytes algorithm segment_bytes status reason
+    batches calls seconds seconds_q1 seconds_q3 stock_seconds stock_seconds_q1 stock_seconds_q3
+    speedup speedup_q1 speedup_q3 counted_sum counted_max stock_counted_sum stock_counted_max
+    """.split()
+
+BRIEF = ["--batches", 3, "--calls", 2]
+# The warm-up call, and BRIEF's.
+BRIEF_CALLS = 1 + 3 * 2
+
+
+@pytest.fixture
+def bench(mpirun, bine_bench, tmp_path):
+    """Runs a brief benchmark. Gives the job and the rows of its CSV."""
+    def run(ranks, arguments, budget=BRIEF, **options):
+        path = tmp_path / "results.csv"
+        job = mpirun(ranks, bine_bench, *budget, *arguments.split(), "--csv", path, **options)
+        return job, list(csv.DictReader(path.read_text().splitlines()))
+    return run
+
+
+@pytest.fixture(scope="module")
+def with_spy(tmp_path_factory):
+    """mpirun's options that preload spy.c."""
+    library = tmp_path_factory.mktemp("spy") / "spy.so"
+    harness.run("mpicc", "-shared", "-fPIC", Path(__file__).with_name("spy.c"), "-o", library)
+    return ["-x", f"LD_PRELOAD={library}"]
+
+
+def columns(rows, *names):
+    return [tuple(row[name] for name in names) for row in rows]
+
+
+def complaints(job):
+    return [line for line in job.stderr.splitlines() if line.startswith("bine-bench: ")]
+
+
+def test_every_collective_is_timed_and_right(bench):
+    job, rows = bench(3, "--algorithms all --sizes 12,96k")
+    assert {row["collective"] for row in rows if row["algorithm"] == "auto"} == set(COLLECTIVES)
+    assert {row["status"] for row in rows} == {"ok", "skipped"}
+    assert list(rows[0])[:len(COLUMNS)] == COLUMNS
+    assert set(columns(rows, "format", "ranks", "nodes")) == {("1", "3", "1")}
+    for row in (row for row in rows if row["status"] == "ok"):
+        assert (row["batches"], row["calls"], row["counted_sum"]) == ("3", "2", "")
+        for figure in ("seconds", "stock_seconds", "speedup"):
+            lower, median, upper = (float(row[figure + part]) for part in ("_q1", "", "_q3"))
+            assert 0 < lower <= median <= upper
+    assert "\033" not in job.stdout + job.stderr
+
+
+def test_each_algorithm_serves_its_own_calls_and_stock_none(bench):
+    job, rows = bench(4, "--collectives allreduce --algorithms BINE_latency,bine_bandwidth "
+                         "--sizes 4k", bine={"report": 1})
+    assert columns(rows, "algorithm") == [("bine_latency",), ("bine_bandwidth",)]
+    assert job.served("allreduce") == {"bine_latency": BRIEF_CALLS, "bine_bandwidth": BRIEF_CALLS}
+    assert rows[0]["stock_seconds"] == rows[1]["stock_seconds"]
+
+
+def test_bine_is_measured_under_a_peer_of_higher_priority(bench):
+    job, _ = bench(2, "--collectives bcast --algorithms bine_latency --sizes 8",
+                   bine={"report": 1}, mca={"coll_tuned_priority": 100})
+    assert job.served("bcast") == {"bine_latency": BRIEF_CALLS}
+
+
+def test_sizes_mean_what_they_mean_to_the_component(bench):
+    job, rows = bench(3, "--algorithms bine --sizes 1200", bine={"report": 1})
+    assert [row["collective"] for row in rows] == [c for c in COLLECTIVES if c != "alltoallv"]
+    for row in rows:
+        size = 0 if row["collective"] == "barrier" else 1200
+        served = [line.bytes for line in job.report
+                  if line.collective == row["collective"] and line.algorithm != "fallback"]
+        assert (int(row["bytes"]), served) == (size, [size * BRIEF_CALLS])
+
+
+def test_ranges_and_rounding(bench):
+    _, rows = bench(3, "--collectives bcast,allgather --sizes 1k,4:16,64:5k:8")
+    sizes = {name: [int(row["bytes"]) for row in rows if row["collective"] == name]
+             for name in ("bcast", "allgather")}
+    assert sizes == {"bcast": [4, 8, 16, 64, 512, 1024, 4096],
+                     "allgather": [12, 60, 504, 1020, 4092]}
+
+
+def test_an_algorithm_that_cannot_serve_is_skipped_with_the_reason(bench):
+    job, rows = bench(3, "--collectives bcast,allgather --algorithms bine_send --sizes 12")
+    reason = "the number of ranks is not a power of two"
+    assert columns(rows, "collective", "status", "reason", "speedup") == [
+        ("allgather", "skipped", reason, "")]
+    assert f"skipped: {reason}" in job.stdout
+
+
+def test_segment_sizes(bench):
+    arguments = "--collectives allreduce --algorithms bine,fallback --sizes 64k"
+    job, rows = bench(2, arguments + " --segment-sizes 0,4k")
+    assert columns(rows, "algorithm", "segment_bytes") == [
+        ("bine", "0"), ("bine", "4096"), ("fallback", "0")]
+    assert "bine/4k" in job.stdout
+    _, rows = bench(2, arguments, bine={"allreduce_segment_size": "8k"})
+    assert columns(rows, "algorithm", "segment_bytes") == [("bine", "8192"), ("fallback", "0")]
+
+
+def test_a_time_budget_and_its_summary(bench):
+    job, rows = bench(2, "--collectives bcast,reduce --sizes 8,1k", budget=["--time", 0.001])
+    assert all(int(row["batches"]) >= 5 for row in rows)
+    speedups = [float(row["speedup"]) for row in rows]
+    label, cases, _, *figures = job.stdout.splitlines()[-1].split()
+    assert (label, cases) == ("all", "4")
+    assert [float(figure) for figure in figures] == pytest.approx(
+        [min(speedups), max(speedups), geometric_mean(speedups)], abs=0.006, rel=1e-4)
+
+
+def test_both_sides_see_the_same_roots_and_take_turns(bench, with_spy):
+    job, _ = bench(6, "--collectives bcast --sizes 8", options=with_spy, env={"SPY_ROOTS": "1"})
+    calls = re.findall(r"^root (\w+) (\d+)$", job.stderr, re.MULTILINE)[2:]
+    roots = {side: [int(root) for name, root in calls if name == side]
+             for side in ("bine", "stock")}
+    assert roots["bine"] == roots["stock"]
+    assert sorted(roots["bine"]) == list(range(6))
+    assert [side for side, _ in calls[::2]] == ["stock", "bine", "bine", "stock", "stock", "bine"]
+
+
+@pytest.mark.parametrize("side", ["bine", "stock"])
+def test_a_wrong_result_gets_no_figure(bench, with_spy, side):
+    spoilt = "allgather,allreduce,alltoall,bcast,gather,reduce,reduce_scatter,scatter"
+    job, rows = bench(3, f"--collectives {spoilt},barrier --sizes 120", check=False,
+                      budget=["--batches", 3, "--calls", 1], options=with_spy,
+                      env={"SPY_SPOIL": side})
+    assert columns(rows[:-1], "status", "reason", "speedup") == 8 * [
+        ("wrong", f"{side} gave a wrong result", "")]
+    assert rows[-1]["status"] == "ok"
+    assert (job.returncode, complaints(job)) == (1, ["bine-bench: wrong results in 8 of 9 cases"])
+
+
+def test_progress_is_shown_on_a_terminal(plugin, bine_bench):
+    reader, terminal = pty.openpty()
+    with os.fdopen(reader, "rb", buffering=0) as screen, os.fdopen(terminal, "wb") as stderr:
+        table = subprocess.check_output(
+            ["mpirun", "-n", "2", "--oversubscribe", bine_bench, "--collectives", "bcast",
+             "--sizes", "8,1k", "--batches", "1"], stdin=subprocess.DEVNULL, stderr=stderr,
+            env=harness.mpi_environment() | {"TERM": "xterm"}, timeout=120)
+        stderr.close()
+        assert b"[2/2] bcast 1k" in screen.read(4096)
+    assert b"bcast" in table and b"\033" not in table
+
+
+def test_help_and_version_need_no_launcher(bine_bench):
+    assert "--segment-sizes" in harness.run(bine_bench, "--help").stdout
+    assert re.fullmatch(r"bine-bench \d+\.\d+\.\d+\n", harness.run(bine_bench, "--version").stdout)
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ("--collectives bcast,alreduce", "unknown collective 'alreduce'. Valid names: all, allgather"),
+    ("--collectives bcast --algorithms bine_send", "'bine_send'. Valid names: all, auto, fallback"),
+    ("--sizes 8,,16", "--sizes '': expected a size"),
+    ("--sizes -8", "--sizes '-8': expected a size"),
+    ("--sizes 8:16:2:2", "expected a size"),
+    ("--sizes 1m:8", "a range must rise"),
+    ("--sizes 0:8", "a range must rise"),
+    ("--sizes 8:1m:1", "factor of a range must be 2 or more"),
+    ("--sizes 5g", "the largest size is 4g"),
+    ("--segment-sizes 4x", "--segment-sizes '4x'"),
+    ("--time nan", "expected a positive number of seconds"),
+    ("--batches 0", "expected a whole number from 1"),
+    ("--calls 1.5", "expected a whole number from 1"),
+    ("--sizes", "--sizes needs a value"),
+    ("--fast", "unknown option '--fast'"),
+    ("bcast", "unexpected argument 'bcast'"),
+    ("", "needs 2 ranks or more"),
+])
+def test_bad_usage(bine_bench, arguments, message):
+    job = harness.run(bine_bench, *arguments.split(), check=False)
+    assert (job.returncode, job.stdout) == (2, "")
+    assert message in job.stderr
+
+
+@pytest.mark.parametrize("arguments, mca, status, message", [
+    ("--algorithms bien", {}, 2, "the algorithm 'bien'"),
+    ("--csv missing/out.csv", {}, 1, "cannot write missing/out.csv: No such file"),
+    ("--csv /dev/full", {}, 1, "cannot write"),
+    ("--counters missing", {}, 1, "cannot read the counter missing"),
+    ("", {"coll": "^bine"}, 1, "coll/bine is not loaded"),
+    ("", {"coll": None, "coll_bine_priority": -1}, 1, "negative coll_bine_priority"),
+])
+def test_a_job_complains_once(mpirun, bine_bench, tmp_path, arguments, mca, status, message):
+    job = mpirun(3, bine_bench, "--collectives", "barrier", *BRIEF, *arguments.split(), mca=mca,
+                 cwd=tmp_path, check=False)
+    assert job.returncode == status
+    assert [message in line for line in complaints(job)] == [True]
