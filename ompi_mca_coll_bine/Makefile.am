@@ -36,6 +36,8 @@ libbine_core_la_LIBADD = $(LIBM)
 libbine_analysis_la_SOURCES = $(analysis_sources)
 
 component_LTLIBRARIES = mca_coll_bine.la
+# Open MPI would try to load objects named mca_coll_* from the build tree.
+mca_coll_bine_la_SHORTNAME = plugin
 mca_coll_bine_la_SOURCES = $(component_sources)
 mca_coll_bine_la_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
 mca_coll_bine_la_LDFLAGS = -module -avoid-version

@@ -21,6 +21,7 @@
 enum {
     BINE_NEEDS_COMMUTATIVE = 1 << 0, /* without it, an algorithm promises rank order */
     BINE_NEEDS_POWER_OF_TWO = 1 << 1,
+    BINE_NEEDS_GRID = 1 << 2,
 };
 
 typedef struct bine_algorithm_t {

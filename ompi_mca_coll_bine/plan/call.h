@@ -25,8 +25,11 @@
 #define BINE_PLAN_CALL_H
 
 #include "plan/collective.h"
+#include "plan/grid.h"
+#include "plan/topology.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct bine_range_t {
     size_t offset;
@@ -46,6 +49,9 @@ typedef struct bine_call_t {
     bool commutative;
     /* The user's segment size, or 0 to leave it to the algorithm. */
     size_t segment_bytes;
+    const bine_topology_t *topology; /* NULL stands for one node */
+    const bine_grid_t *grid;         /* NULL if the communicator has no shape */
+    uint64_t surroundings;           /* a fingerprint of those two, which outlives them */
 } bine_call_t;
 
 static inline size_t bine_range_end(bine_range_t range)
@@ -58,7 +64,8 @@ static inline bool bine_call_same_shape(const bine_call_t *a, const bine_call_t 
 {
     return a->count == b->count && a->collective == b->collective && a->root == b->root
            && a->rank == b->rank && a->size == b->size && a->unit_bytes == b->unit_bytes
-           && a->commutative == b->commutative && a->segment_bytes == b->segment_bytes;
+           && a->commutative == b->commutative && a->segment_bytes == b->segment_bytes
+           && a->surroundings == b->surroundings;
 }
 
 /* The `count` blocks from `first` on. */

@@ -17,10 +17,18 @@ static bool is_power_of_two(const bine_call_t *call)
     return bine_is_power_of_two(call->size);
 }
 
+static bool has_grid(const bine_call_t *call)
+{
+    return NULL != call->grid;
+}
+
 const bine_constraint_t bine_constraints[] = {
     {BINE_NEEDS_COMMUTATIVE, "commutative", "the operation is non-commutative", is_commutative},
     {BINE_NEEDS_POWER_OF_TWO, "power_of_two", "the number of ranks is not a power of two",
      is_power_of_two},
+    {BINE_NEEDS_GRID, "grid",
+     "the communicator is not Cartesian, and coll_bine_cart_dims does not give its shape",
+     has_grid},
 };
 
 const int bine_constraint_count = sizeof(bine_constraints) / sizeof(bine_constraints[0]);
