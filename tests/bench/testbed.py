@@ -84,11 +84,15 @@ def make_parser() -> argparse.ArgumentParser:
 def job_environment(plugin: Path) -> dict[str, str]:
     line = subprocess.check_output(["ompi_info", "--parsable", "--path", "pkglibdir"], text=True)
     system_components = line.strip().split(":", 2)[2]
+    # Open MPI would try to load the object files that lie beside the plugin in a build tree.
+    components = isolation.PRIVATE_DIR / "components"
+    components.mkdir()
+    (components / plugin.name).symlink_to(plugin)
     # A batch system's variables would make mpirun look for the hosts in its allocation.
     inherited = {name: value for name, value in os.environ.items()
                  if not name.startswith(("SLURM_", "PBS_"))}
     return inherited | {
-        "OMPI_MCA_mca_base_component_path": f"{plugin.parent}:{system_components}",
+        "OMPI_MCA_mca_base_component_path": f"{components}:{system_components}",
         "OMPI_ALLOW_RUN_AS_ROOT": "1",
         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     }
