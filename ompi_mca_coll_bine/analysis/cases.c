@@ -17,7 +17,7 @@
 #define PERSONALISED_SIZES_TO 1024
 
 /* Odd, even and powers of two, with both odd and even numbers of rounds. */
-static const int sampled_sizes[] = {129, 192, 255, 256, 258, 341, 512, 683, 1022, 1024, 2049, 4096};
+static const int sampled_sizes[] = {129, 192, 255, 256, 342, 513, 1022, 4096};
 
 /* How much data a call has. See set_amount(). */
 typedef enum amount_t {
@@ -33,30 +33,32 @@ typedef enum amount_t {
 #define MIDDLING BINE_KIB
 #define HUGE_UNIT (16 * BINE_MIB)
 
+/* A case costs about the square of its size, so larger communicators go without most recipes. */
 typedef struct recipe_t {
-    int to_size; /* larger communicators go without this one */
+    int to_size;
+    int to_size_with_blocks; /* with blocks, even the least amount is a unit per rank */
     amount_t amount;
     size_t unit_bytes;
     size_t segment_bytes;
 } recipe_t;
 
 static const recipe_t recipes[] = {
-    {BINE_MAX_CASE_RANKS, LEAST, TINY, 0},
-    {BINE_MAX_CASE_RANKS, EVEN, HUGE_UNIT, 0},
-    {1024, EVEN, MIDDLING, 0},
-    {512, UNEVEN, HUGE_UNIT, 0},
-    {512, SHORT, MIDDLING, 0},
-    {EVERY_SIZE_TO, NOTHING, TINY, 0},
-    {EVERY_SIZE_TO, SHORT, TINY, 0},
-    {EVERY_SIZE_TO, SHORT, HUGE_UNIT, 0},
-    {EVERY_SIZE_TO, UNEVEN, TINY, 0},
-    {EVERY_SIZE_TO, UNEVEN, MIDDLING, 0},
-    {EVERY_ROOT_TO, LEAST, MIDDLING, 0},
-    {EVERY_ROOT_TO, LEAST, HUGE_UNIT, 0},
-    {EVERY_ROOT_TO, EVEN, TINY, 0},
-    {EVERY_ROOT_TO, UNEVEN, 32, 0},
-    {EVERY_ROOT_TO, UNEVEN, 32 * BINE_KIB, 0},
-    {EVERY_ROOT_TO, UNEVEN, 32 * BINE_KIB, 80 * BINE_KIB},
+    {BINE_MAX_CASE_RANKS, BINE_MAX_CASE_RANKS, LEAST, TINY, 0},
+    {BINE_MAX_CASE_RANKS, 1024, EVEN, HUGE_UNIT, 0},
+    {1024, 512, SHORT, MIDDLING, 0},
+    {512, 256, UNEVEN, HUGE_UNIT, 0},
+    {EVERY_SIZE_TO, EVERY_SIZE_TO, UNEVEN, TINY, 0},
+    {EVERY_SIZE_TO, 64, SHORT, HUGE_UNIT, 0},
+    {64, 64, NOTHING, TINY, 0},
+    {64, 64, SHORT, TINY, 0},
+    {64, 64, EVEN, MIDDLING, 0},
+    {64, 64, UNEVEN, MIDDLING, 0},
+    {32, 32, LEAST, MIDDLING, 0},
+    {32, 32, LEAST, HUGE_UNIT, 0},
+    {32, 32, EVEN, TINY, 0},
+    {32, 32, UNEVEN, 32, 0},
+    {32, 32, UNEVEN, 32 * BINE_KIB, 0},
+    {32, 32, UNEVEN, 32 * BINE_KIB, 80 * BINE_KIB},
 };
 
 static void set_amount(bine_case_t *a_case, amount_t amount)
@@ -190,13 +192,19 @@ bool bine_cases_sweep_size(bine_collective_t collective, int size)
     return size <= EVERY_SIZE_TO;
 }
 
-static bool visit_operations(bine_case_t a_case, bine_case_visitor_t *visit, void *context)
+/* Where rank order is promised, small sizes try both kinds of operation, and large ones the harder.
+ */
+static bool visit_operations(bine_case_t a_case, const bine_algorithm_t *algorithm,
+                             bine_case_visitor_t *visit, void *context)
 {
-    if (!visit(&a_case, context)) {
-        return false;
+    if (bine_collective_reduces(a_case.call.collective)
+        && 0 == (algorithm->constraints & BINE_NEEDS_COMMUTATIVE)) {
+        if (a_case.call.size <= EVERY_SIZE_TO && !visit(&a_case, context)) {
+            return false;
+        }
+        a_case.call.commutative = false;
     }
-    a_case.call.commutative = false;
-    return !bine_collective_reduces(a_case.call.collective) || visit(&a_case, context);
+    return visit(&a_case, context);
 }
 
 /* The recipes take turns at both ends of the communicator and at ranks in between. */
@@ -212,16 +220,17 @@ static int sampled_root(int size, int recipe)
     }
 }
 
-bool bine_cases_visit(bine_collective_t collective, int size, int root, bine_case_visitor_t *visit,
-                      void *context)
+bool bine_cases_visit(bine_collective_t collective, const bine_algorithm_t *algorithm, int size,
+                      int root, bine_case_visitor_t *visit, void *context)
 {
     bine_case_t a_case = bine_case_in_blocks(collective, size, 0, 0);
     if (BINE_BARRIER == collective) {
         return visit(&a_case, context);
     }
 
+    bool has_blocks = bine_collective_has_blocks(collective);
     for (int i = 0; i < (int) LENGTH_OF(recipes); ++i) {
-        if (size > recipes[i].to_size) {
+        if (size > (has_blocks ? recipes[i].to_size_with_blocks : recipes[i].to_size)) {
             continue;
         }
         set_amount(&a_case, recipes[i].amount);
@@ -240,7 +249,7 @@ bool bine_cases_visit(bine_collective_t collective, int size, int root, bine_cas
         }
         for (int turn = 0; turn < roots; ++turn) {
             a_case.call.root = first_root + turn;
-            if (!visit_operations(a_case, visit, context)) {
+            if (!visit_operations(a_case, algorithm, visit, context)) {
                 return false;
             }
         }

@@ -8,7 +8,7 @@
 #ifndef BINE_ANALYSIS_CASES_H
 #define BINE_ANALYSIS_CASES_H
 
-#include "plan/call.h"
+#include "algorithms/registry.h"
 
 #include <stdio.h>
 
@@ -44,7 +44,7 @@ bool bine_cases_sweep_size(bine_collective_t collective, int size);
 typedef bool bine_case_visitor_t(const bine_case_t *a_case, void *context);
 
 /* Visits the cases for a size, fewer the larger it is. False if the visitor stopped. */
-bool bine_cases_visit(bine_collective_t collective, int size, int root, bine_case_visitor_t *visit,
-                      void *context);
+bool bine_cases_visit(bine_collective_t collective, const bine_algorithm_t *algorithm, int size,
+                      int root, bine_case_visitor_t *visit, void *context);
 
 #endif

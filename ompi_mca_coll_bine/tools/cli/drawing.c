@@ -5,9 +5,11 @@
 
 #include "tools/cli/drawing.h"
 
+#include <stdlib.h>
+
 /* In points. */
-#define COLUMN_WIDTH 80
-#define ROW_HEIGHT 110
+#define COLUMN_WIDTH 120
+#define ROW_HEIGHT 130
 
 /* With more, the labels of the arrows would run into each other. */
 #define MAX_LABELLED_RANKS 16
@@ -28,8 +30,8 @@ void bine_drawing_start(const bine_schedule_t *schedule)
          "  graph [layout=neato, inputscale=72, labelloc=t, fontname=Helvetica, pad=0.2,"
          " outputorder=edgesfirst];\n"
          "  node [shape=circle, fixedsize=true, width=0.36, style=filled, fillcolor=white,"
-         " fontname=Helvetica, fontsize=11];\n"
-         "  edge [arrowsize=0.7, fontname=Helvetica, fontsize=9];");
+         " fontname=Helvetica, fontsize=12];\n"
+         "  edge [arrowsize=0.7];");
     for (int row = 0; row <= schedule->rounds; ++row) {
         if (row < schedule->rounds) {
             printf("  \"round %d\" [shape=plain, fixedsize=false, pos=\"%d,%d!\"];\n", row,
@@ -45,6 +47,20 @@ void bine_drawing_start(const bine_schedule_t *schedule)
     }
 }
 
+/* A node on the arrow, near its tail. Graphviz's own labels would be crossed by other arrows. */
+static void add_label(const bine_schedule_t *schedule, const bine_edge_t *edge, const char *colour)
+{
+    int from = edge->messages->from;
+    int stride = edge->messages->to - from;
+    double along = 1 == abs(stride) ? 0.25 : 0.4 / abs(stride);
+    printf("  \"label %d.%td\" [shape=plain, fixedsize=false, fontsize=10, fontcolor=\"%s\","
+           " pos=\"%.0f,%.0f!\", label=\"",
+           schedule->round, edge->messages - schedule->messages, colour,
+           (from + along * stride) * COLUMN_WIDTH, -(schedule->round + along) * ROW_HEIGHT);
+    bine_edge_print_blocks(schedule, edge, BINE_AT_SENDER);
+    puts("\"];");
+}
+
 void bine_drawing_add(const bine_schedule_t *schedule, const bine_edge_t *edge)
 {
     const bine_message_t *first = edge->messages;
@@ -56,10 +72,12 @@ void bine_drawing_add(const bine_schedule_t *schedule, const bine_edge_t *edge)
     }
 
     const char *colour = BINE_COMBINE == first->receive->kind ? REDUCE_COLOUR : COPY_COLOUR;
-    printf("color=\"%s\", %s=\"", colour,
-           schedule->size <= MAX_LABELLED_RANKS ? "taillabel" : "tooltip");
+    printf("color=\"%s\", tooltip=\"", colour);
     bine_edge_print_blocks(schedule, edge, BINE_AT_SENDER);
     puts("\"];");
+    if (schedule->size <= MAX_LABELLED_RANKS && first->from != first->to) {
+        add_label(schedule, edge, colour);
+    }
 }
 
 void bine_drawing_finish(void)

@@ -39,17 +39,16 @@ static bool path_has(const char *path, const char *directory)
     }
 }
 
-/* Puts a directory in front of a search path, which is `otherwise` if unset. */
-static void export_prepended(const char *variable, const char *directory, const char *otherwise)
+/* Setting the variable replaces Open MPI's own directory, so that must be listed too. */
+static void export_component_path(void)
 {
-    const char *path = getenv(variable);
+    const char *path = getenv(COMPONENT_PATH);
     if (NULL == path || '\0' == *path) {
-        path = otherwise;
+        path = BINE_OMPI_COMPONENT_DIR;
     }
-    printf("export %s='", variable);
-    if (!path_has(path, directory)) {
-        print_escaped(directory);
-        putchar(':');
+    fputs("export " COMPONENT_PATH "='", stdout);
+    if (!path_has(path, BINE_COMPONENT_DIR)) {
+        print_escaped(BINE_COMPONENT_DIR ":");
     }
     print_escaped(path);
     puts("'");
@@ -58,9 +57,10 @@ static void export_prepended(const char *variable, const char *directory, const 
 static int run_env(const bine_arguments_t *arguments)
 {
     (void) arguments;
-    /* Setting the variable replaces Open MPI's own directory, so that must be listed too. */
-    export_prepended(COMPONENT_PATH, BINE_COMPONENT_DIR, BINE_OMPI_COMPONENT_DIR);
-    export_prepended("PATH", BINE_BINDIR, "/usr/bin:/bin");
+    export_component_path();
+    fputs("export PATH='", stdout);
+    print_escaped(BINE_BINDIR);
+    puts("'\"${PATH:+:$PATH}\"");
     return EXIT_SUCCESS;
 }
 

@@ -44,9 +44,10 @@ static void print_title(const bine_schedule_t *schedule, const bine_algorithm_t 
         printf(", root %d", call->root);
     }
     printf(", rounds %d", schedule->rounds);
-    if (BINE_BARRIER != call->collective) {
-        printf(", %zu B in blocks of %zu B", bine_call_bytes(call), call->unit_bytes);
+    if (BINE_BARRIER == call->collective) {
+        return;
     }
+    printf(", %zu B in blocks of %zu B", bine_call_bytes(call), call->unit_bytes);
     if (0 != plan->segment_bytes) {
         printf(", segments of %zu B", plan->segment_bytes);
     }

@@ -27,7 +27,7 @@ typedef struct sweep_t {
     long passed;
     int largest_size;
     const bine_constraint_t *skipped_for;
-    bine_case_t failed_case;
+    bine_case_t last_case;
     bine_fault_t fault;
 } sweep_t;
 
@@ -81,7 +81,7 @@ static bool wants_size(const request_t *request, bine_collective_t collective, i
 static bool verify_case(const bine_case_t *a_case, void *context)
 {
     sweep_t *sweep = context;
-    sweep->failed_case = *a_case;
+    sweep->last_case = *a_case;
     bine_call_t *calls = bine_case_calls(a_case);
     if (NULL == calls) {
         return bine_fail_for_memory(&sweep->fault);
@@ -108,9 +108,10 @@ static bool verify_algorithm(const request_t *request, bine_collective_t collect
 
     for (int size = 1; size <= BINE_MAX_CASE_RANKS; ++size) {
         if (wants_size(request, collective, size)
-            && !bine_cases_visit(collective, size, request->root, verify_case, sweep)) {
+            && !bine_cases_visit(collective, sweep->algorithm, size, request->root, verify_case,
+                                 sweep)) {
             fputs("FAILED on ", stdout);
-            bine_case_print(&sweep->failed_case, stdout);
+            bine_case_print(&sweep->last_case, stdout);
             fputs("\n    ", stdout);
             bine_fault_print(&sweep->fault, stdout);
             return false;
