@@ -1,0 +1,48 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Usage: print_cases COLLECTIVE SIZE
+ * Prints the cases for an algorithm without constraints, one a line: root, unit_bytes, commutative
+ * and count, then each rank's offsets after a bar.
+ */
+
+#include "analysis/cases.h"
+
+#include <stdlib.h>
+
+static bool print_case(const bine_case_t *a_case, void *context)
+{
+    (void) context;
+    bine_call_t *calls = bine_case_calls(a_case);
+    if (NULL == calls) {
+        return false;
+    }
+    printf("%d %zu %d %zu", calls->root, calls->unit_bytes, calls->commutative, calls->count);
+    int blocks = calls->size * (bine_collective_is_personalised(calls->collective) ? 2 : 1);
+    for (int rank = 0; NULL != calls->offsets && rank < calls->size; ++rank) {
+        fputs(" |", stdout);
+        for (int block = 0; block <= blocks; ++block) {
+            printf(" %zu", calls[rank].offsets[block]);
+        }
+    }
+    putchar('\n');
+    free(calls);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    bine_collective_t collective;
+    if (3 != argc || !bine_collective_parse(argv[1], &collective)) {
+        fputs("usage: print_cases COLLECTIVE SIZE\n", stderr);
+        return EXIT_FAILURE;
+    }
+    int size = (int) strtol(argv[2], NULL, 10);
+    bine_algorithm_t algorithm = {0};
+    return bine_cases_visit(collective, &algorithm, size, BINE_ANY_ROOT, print_case, NULL)
+               ? EXIT_SUCCESS
+               : EXIT_FAILURE;
+}
