@@ -39,8 +39,10 @@ def mpi_environment():
     """The caller's environment, changed so that Open MPI finds this build's plugin."""
     env = {name: value for name, value in os.environ.items()
            if not name.startswith("OMPI_MCA_coll")}
-    # This path replaces the system's directory, so it lists both.
-    env["OMPI_MCA_mca_base_component_path"] = f"{PLUGIN.parent}:{system_component_dir()}"
+    # This path replaces the system's directory, so it lists both. mpirun fails obscurely if one
+    # is missing.
+    directories = f"{built(PLUGIN.parent)}:{system_component_dir()}"
+    env["OMPI_MCA_mca_base_component_path"] = directories
     if os.geteuid() == 0:
         env["OMPI_ALLOW_RUN_AS_ROOT"] = env["OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"] = "1"
     return env

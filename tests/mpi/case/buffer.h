@@ -1,0 +1,46 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* A user's buffer, with a guard value around its blocks and in all their gaps. */
+
+#ifndef TESTS_CASE_BUFFER_H
+#define TESTS_CASE_BUFFER_H
+
+#include "mpi/case/model.h"
+
+typedef struct buffer_t {
+    layout_t layout;
+    int blocks;
+    int *counts; /* in elements of the layout, as are the displacements */
+    int *displacements;
+    intptr_t origin; /* the address that MPI is given */
+
+    uint8_t *memory;
+    size_t memory_bytes;
+    uint8_t guard;
+} buffer_t;
+
+/*
+ * Makes room for the blocks of `shape`, and leaves them holding the guard value. The layout is
+ * wide enough for `min_columns` elements at least.
+ */
+void buffer_create(buffer_t *buffer, const content_t *shape, type_t type, placement_t placement,
+                   int min_columns, uint8_t guard);
+
+/* Builds the datatype, with `shift` moved from the origin into its displacements. */
+void buffer_commit(buffer_t *buffer, intptr_t shift);
+void buffer_free(buffer_t *buffer);
+
+/* Writes content into the blocks from `first` on. */
+void buffer_store(buffer_t *buffer, int first, const content_t *content);
+
+/* Returns all the blocks, packed, for the caller to free, and puts the guard value in their place.
+ */
+uint8_t *buffer_take(buffer_t *buffer);
+
+/* After buffer_take(): whether nothing outside the blocks was written. */
+bool buffer_is_blank(const buffer_t *buffer);
+
+#endif

@@ -1,0 +1,86 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "mpi/case/case.h"
+
+#include "algorithms/registry.h"
+#include "mpi/expect.h"
+
+uint32_t case_hash(uint32_t a, uint32_t b)
+{
+    uint64_t x = ((uint64_t) a << 32U | b) + 1;
+    for (int round = 0; round < 2; ++round) {
+        x *= 0x9e3779b97f4a7c15U;
+        x ^= x >> 29U;
+    }
+    return (uint32_t) (x >> 16U);
+}
+
+int case_block_count(const case_t *c, int from, int block)
+{
+    if (!bine_collective_has_offsets(c->collective) || SPREAD_EVEN == c->spread) {
+        return c->count;
+    }
+
+    /* The ranks that the length may depend on. In place, a pair exchanges equal amounts. */
+    int first = BINE_REDUCE_SCATTER == c->collective ? block : from;
+    int second = BINE_ALLGATHERV == c->collective ? from : block;
+    if (c->in_place && first > second) {
+        int lower = second;
+        second = first;
+        first = lower;
+    }
+
+    if (SPREAD_SINGLE == c->spread) {
+        return first == (int) (c->seed % (uint32_t) size_of(c->comm)) ? c->count : 0;
+    }
+    uint32_t draw = case_hash(case_hash(c->seed, (uint32_t) first), (uint32_t) second);
+    return 0 == draw % 3 ? 0 : (int) (draw / 3 % (2 * (uint32_t) c->count + 1));
+}
+
+static type_t type_among(const case_t *c, const type_t *types, int rank)
+{
+    type_t type = types[rank % CASE_TYPE_PERIOD];
+    return TYPE_UNSET == type ? c->type : type;
+}
+
+type_t case_send_type(const case_t *c, int rank)
+{
+    return type_among(c, c->send_types, rank);
+}
+
+type_t case_recv_type(const case_t *c, int rank)
+{
+    /* A broadcast has one buffer, which a trial treats as the receive buffer. */
+    bool sends = BINE_BCAST == c->collective && rank == c->root;
+    return type_among(c, sends ? c->send_types : c->recv_types, rank);
+}
+
+const char *case_algorithm_name(const case_t *c)
+{
+    if (BINE_AUTO == c->algorithm || BINE_FALLBACK == c->algorithm) {
+        return BINE_AUTO == c->algorithm ? "auto" : "fallback";
+    }
+    return bine_algorithm_by_number(c->collective, c->algorithm)->name;
+}
+
+const char *case_describe(const case_t *c)
+{
+    static const char *const spreads[SPREAD_COUNT] = {"", " uneven", " single"};
+    static const char *const placements[PLACEMENT_COUNT] = {"", " spaced", " reversed"};
+    static char text[400];
+
+    int rank = rank_in(c->comm);
+    snprintf(text, sizeof(text),
+             "%s %s, rank %d of %d, root %d, %d x %s%s%s (send %s, receive %s), op %s, "
+             "segment %zu, seed %u%s%s%s",
+             bine_collective_name(c->collective), case_algorithm_name(c), rank, size_of(c->comm),
+             c->root, c->count, type_name(c->type), spreads[c->spread], placements[c->placement],
+             type_name(case_send_type(c, rank)), type_name(case_recv_type(c, rank)),
+             bine_collective_reduces(c->collective) ? operations[c->op].name : "none",
+             c->segment_bytes, c->seed, c->in_place ? ", in place" : "",
+             c->bottom ? ", MPI_BOTTOM" : "", c->strict ? ", strict" : "");
+    return text;
+}

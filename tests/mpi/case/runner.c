@@ -1,0 +1,164 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "mpi/case/runner.h"
+
+#include "mpi/case/settings.h"
+#include "mpi/case/trial.h"
+#include "mpi/case/watchdog.h"
+#include "mpi/expect.h"
+#include "select/constraints.h"
+
+#define MAX_FAILURES_SHOWN 10
+
+typedef struct score_t {
+    int served;
+    int skippable;
+    int unfit;
+} score_t;
+
+static score_t scores[BINE_COLLECTIVE_COUNT][BINE_NUMBER_LIMIT];
+static int failures;
+
+void runner_start(void)
+{
+    settings_open();
+    watchdog_install();
+    for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {
+        settings_set_algorithm((bine_collective_t) i, BINE_FALLBACK);
+    }
+}
+
+/* The case as an algorithm sees it. `offsets` has room for 2 * size + 1 entries. */
+static bine_call_t call_of(const case_t *c, size_t *offsets)
+{
+    bool reduces = bine_collective_reduces(c->collective);
+    size_t units_per_element = reduces ? 1 : type_size(c->type);
+    bine_call_t call = {
+        .collective = c->collective,
+        .rank = rank_in(c->comm),
+        .size = size_of(c->comm),
+        .root = bine_collective_has_root(c->collective) ? c->root : 0,
+        .count = (size_t) c->count * units_per_element,
+        .unit_bytes = reduces ? type_size(c->type) : 1,
+        .commutative = operations[c->op].commutative,
+        .segment_bytes = c->segment_bytes,
+    };
+    if (BINE_BARRIER == c->collective) {
+        call.count = 1;
+        call.unit_bytes = 0;
+    }
+    if (bine_collective_has_offsets(c->collective)) {
+        /* The blocks that this rank sends, then those that it receives. */
+        int sent = BINE_ALLGATHERV == c->collective ? 0 : call.size;
+        int received = BINE_REDUCE_SCATTER == c->collective ? 0 : call.size;
+        for (int i = 0; i < sent + received; ++i) {
+            int count = i < sent ? case_block_count(c, call.rank, i)
+                                 : case_block_count(c, i - sent, call.rank);
+            offsets[i + 1] = offsets[i] + (size_t) count * units_per_element;
+        }
+        call.offsets = offsets;
+    }
+    return call;
+}
+
+typedef struct forecast_t {
+    bool unfit;
+    bool skippable;
+} forecast_t;
+
+static forecast_t forecast_of(const case_t *c)
+{
+    size_t *offsets = allocate(2 * (size_t) size_of(c->comm) + 1, sizeof(size_t));
+    bine_call_t call = call_of(c, offsets);
+    const bine_algorithm_t *algorithm = bine_algorithm_by_number(c->collective, c->algorithm);
+    forecast_t forecast = {
+        .unfit = NULL != algorithm && NULL != bine_constraint_broken(algorithm, &call),
+        .skippable =
+            1 == call.size || (BINE_BARRIER != c->collective && 0 == bine_call_bytes(&call)),
+    };
+    free(offsets);
+    return forecast;
+}
+
+bool runner_expects_refusal(const case_t *c)
+{
+    return forecast_of(c).unfit;
+}
+
+static int call_forced(trial_t *trial)
+{
+    const case_t *c = trial->c;
+    settings_set_algorithm(c->collective, c->algorithm);
+    settings_set_segment(c->collective, c->segment_bytes);
+    settings_set_strict(c->strict);
+    int error = trial_call(trial);
+    settings_set_algorithm(c->collective, BINE_FALLBACK);
+    return error;
+}
+
+static const char *judge(trial_t *trial, int error, forecast_t forecast)
+{
+    static char message[MPI_MAX_ERROR_STRING];
+    bool must_refuse = forecast.unfit && trial->c->strict;
+    if (MPI_SUCCESS == error) {
+        const char *problem = trial_check(trial);
+        return must_refuse && !forecast.skippable ? "a broken constraint was not refused" : problem;
+    }
+    if (must_refuse && MPI_ERR_UNSUPPORTED_OPERATION == error_class(error)) {
+        return NULL;
+    }
+    int length = 0;
+    MPI_Error_string(error, message, &length);
+    return message;
+}
+
+void runner_run(const case_t *c)
+{
+    const char *description = case_describe(c);
+    forecast_t forecast = forecast_of(c);
+    trial_t trial;
+
+    watchdog_watch(description);
+    trial_prepare(&trial, c);
+    const char *problem = judge(&trial, call_forced(&trial), forecast);
+    trial_free(&trial);
+    watchdog_rest();
+
+    if (NULL != problem && ++failures <= MAX_FAILURES_SHOWN) {
+        fprintf(stderr, "FAILED %s: %s\n", description, problem);
+    }
+    score_t *score = &scores[c->collective][c->algorithm];
+    if (forecast.skippable) {
+        ++score->skippable;
+    } else if (forecast.unfit) {
+        ++score->unfit;
+    } else {
+        ++score->served;
+    }
+}
+
+static void print_scores(void)
+{
+    for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {
+        for (int number = 0; number < BINE_NUMBER_LIMIT; ++number) {
+            case_t c = {.collective = (bine_collective_t) i, .algorithm = number};
+            score_t score = scores[i][number];
+            if (score.served + score.skippable + score.unfit > 0) {
+                printf("ran %s %s %d %d %d\n", bine_collective_name(c.collective),
+                       case_algorithm_name(&c), score.served, score.skippable, score.unfit);
+            }
+        }
+    }
+}
+
+int runner_finish(void)
+{
+    if (0 == rank_in(MPI_COMM_WORLD)) {
+        print_scores();
+    }
+    settings_close();
+    return 0 == failures ? EXIT_SUCCESS : EXIT_FAILURE;
+}

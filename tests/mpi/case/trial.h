@@ -1,0 +1,35 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* One rank's part in a case: its buffers, the MPI call, and the check against the model. */
+
+#ifndef TESTS_CASE_TRIAL_H
+#define TESTS_CASE_TRIAL_H
+
+#include "mpi/case/buffer.h"
+
+typedef struct trial_t {
+    const case_t *c;
+    int rank;
+    content_t input;
+    content_t output;
+    buffer_t send;
+    buffer_t recv;
+    bool send_in_place; /* MPI_IN_PLACE stands for that buffer */
+    bool recv_in_place;
+    bool left_barrier_early;
+} trial_t;
+
+/* The trial must stay put, and the case alive, until trial_free(). */
+void trial_prepare(trial_t *trial, const case_t *c);
+void trial_free(trial_t *trial);
+
+/* Returns MPI's error code. It may be repeated unless the case is in place. */
+int trial_call(trial_t *trial);
+
+/* Returns what is wrong with the buffers, or NULL. All ranks call it, once. */
+const char *trial_check(trial_t *trial);
+
+#endif

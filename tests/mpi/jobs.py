@@ -1,0 +1,44 @@
+"""What the tests in this directory share: names, forced algorithms, and the runner's score."""
+
+from dataclasses import dataclass
+
+COLLECTIVES = ("allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", "barrier", "bcast",
+               "gather", "reduce", "reduce_scatter", "reduce_scatter_block", "scatter")
+BINE_COLLECTIVES = tuple(name for name in COLLECTIVES if name != "alltoallv")
+
+
+def forcing(algorithm, collectives=BINE_COLLECTIVES):
+    """Parameters that force an algorithm, strictly, and ask for the report."""
+    return {f"{name}_algorithm": algorithm for name in collectives} | {"strict": 1, "report": 1}
+
+
+def numbers_after(word, job):
+    """The N of every line "WORD N" that the job printed."""
+    lines = (line.split() for line in job.stdout.splitlines())
+    return [int(line[1]) for line in lines if len(line) == 2 and line[0] == word]
+
+
+@dataclass(frozen=True)
+class Score:
+    """What world rank 0 asked of one algorithm; see case/runner.h."""
+
+    collective: str
+    algorithm: str
+    served: int
+    skippable: int
+    unfit: int
+
+
+def scores(job):
+    lines = (line.split() for line in job.stdout.splitlines() if line.startswith("ran "))
+    return [Score(line[1], line[2], *map(int, line[3:])) for line in lines]
+
+
+def assert_forced_algorithms_served(job, exactly):
+    """Compares the report with the scores. Counts are exact if no call was left to `auto`."""
+    forced = [score for score in scores(job) if score.algorithm != "auto"]
+    assert forced, str(job)
+    for score in forced:
+        reported = job.served(score.collective).get(score.algorithm, 0)
+        assert reported >= score.served, score
+        assert not exactly or reported <= score.served + score.skippable, score

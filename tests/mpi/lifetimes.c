@@ -1,0 +1,92 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Communicators that are freed, left to MPI_Finalize, or used inside it. */
+
+#include "mpi/expect.h"
+
+#include <malloc.h>
+
+/* Long enough to need scratch memory. */
+#define COUNT 20000
+#define CYCLES 200
+
+static bool finalizer_ran;
+
+static void use(MPI_Comm comm)
+{
+    static int values[COUNT];
+    for (int i = 0; i < COUNT; ++i) {
+        values[i] = rank_in(comm) + 1;
+    }
+    MPI_Allreduce(MPI_IN_PLACE, values, COUNT, MPI_INT, MPI_SUM, comm);
+    EXPECT(triangle(size_of(comm)) == values[0] && values[0] == values[COUNT - 1]);
+}
+
+static void create_use_and_free(int cycles)
+{
+    for (int i = 0; i < cycles; ++i) {
+        MPI_Comm comm = MPI_COMM_NULL;
+        MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+        use(comm);
+        MPI_Comm_free(&comm);
+    }
+}
+
+static long heap_bytes(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return (long) (heap.uordblks + heap.hblkhd);
+}
+
+/* Open MPI's own pools grow now and then, but a leak shows in every batch. */
+static long least_growth_per_communicator(void)
+{
+    const int batch = CYCLES / 4;
+    long least = 0;
+    for (int done = 0; done < CYCLES; done += batch) {
+        long before = heap_bytes();
+        create_use_and_free(batch);
+        long growth = (heap_bytes() - before) / batch;
+        least = 0 == done || growth < least ? growth : least;
+    }
+    return least;
+}
+
+static int finalizer(MPI_Comm self, int key, void *value, void *state)
+{
+    (void) key;
+    (void) state;
+    use(self);
+    use(MPI_COMM_WORLD);
+    use(*(MPI_Comm *) value);
+    create_use_and_free(1);
+    finalizer_ran = true;
+    return MPI_SUCCESS;
+}
+
+int main(void)
+{
+    MPI_Init(NULL, NULL);
+    printf("leaked %ld\n", least_growth_per_communicator());
+
+    /* Each is a duplicate of the last, so the even ones outlive their parents. */
+    MPI_Comm chain[7] = {MPI_COMM_WORLD};
+    for (int i = 1; i < LENGTH(chain); ++i) {
+        MPI_Comm_dup(chain[i - 1], &chain[i]);
+        use(chain[i]);
+    }
+    for (int i = 1; i < LENGTH(chain); i += 2) {
+        MPI_Comm_free(&chain[i]);
+        use(chain[i + 1]);
+    }
+
+    int key = MPI_KEYVAL_INVALID;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finalizer, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, &chain[2]);
+    MPI_Finalize();
+    EXPECT(finalizer_ran);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,108 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "mpi/matrix_options.h"
+
+#include "mpi/expect.h"
+
+#include <fnmatch.h>
+#include <getopt.h>
+#include <string.h>
+
+static const char usage[] =
+    "usage: mpirun -n RANKS matrix [OPTION]...\n"
+    "  --collectives LIST  such as bcast,reduce* (default: all)\n"
+    "  --algorithms LIST   such as auto,bine_* (default: the whole registry, without auto)\n"
+    "  --sizes LIST        communicator sizes, such as 1-4,16 (default: 1 to RANKS)\n"
+    "  --thin N            run one case in N\n"
+    "  --seed N            draw other roots, data and types\n"
+    "  --lenient           run only the cases that break a constraint, without strict mode\n"
+    "  --verbose           print each case before it runs\n";
+
+static void exit_with_usage(void)
+{
+    fputs(usage, stderr);
+    exit(2);
+}
+
+matrix_options_t matrix_options_parse(int argc, char **argv)
+{
+    static const struct option known[] = {
+        {"collectives", required_argument, NULL, 'c'}, {"algorithms", required_argument, NULL, 'a'},
+        {"sizes", required_argument, NULL, 'p'},       {"thin", required_argument, NULL, 't'},
+        {"seed", required_argument, NULL, 's'},        {"lenient", no_argument, NULL, 'l'},
+        {"verbose", no_argument, NULL, 'v'},           {NULL, 0, NULL, 0},
+    };
+    matrix_options_t options = {.thin = 1};
+    int letter = 0;
+    while (-1 != (letter = getopt_long(argc, argv, "", known, NULL))) {
+        switch (letter) {
+        case 'c':
+            options.collectives = optarg;
+            break;
+        case 'a':
+            options.algorithms = optarg;
+            break;
+        case 'p':
+            options.sizes = optarg;
+            break;
+        case 't':
+            options.thin = number_from(optarg);
+            break;
+        case 's':
+            options.seed = number_from(optarg);
+            break;
+        case 'l':
+            options.lenient = true;
+            break;
+        case 'v':
+            options.verbose = true;
+            break;
+        default:
+            exit_with_usage();
+        }
+    }
+    if (optind < argc || options.thin < 1) {
+        exit_with_usage();
+    }
+    return options;
+}
+
+#define MAX_ITEM 64
+
+/* Copies the first item of a list and steps over it. False at the end. */
+static bool next_item(const char **list, char item[MAX_ITEM])
+{
+    int length = (int) strcspn(*list, ",");
+    snprintf(item, MAX_ITEM, "%.*s", length, *list);
+    *list += length + (',' == (*list)[length]);
+    return length > 0;
+}
+
+bool list_has_name(const char *list, const char *name)
+{
+    char pattern[MAX_ITEM];
+    while (NULL != list && next_item(&list, pattern)) {
+        if (0 == fnmatch(pattern, name, 0)) {
+            return true;
+        }
+    }
+    return NULL == list;
+}
+
+bool list_has_number(const char *list, int number)
+{
+    char range[MAX_ITEM];
+    while (NULL != list && next_item(&list, range)) {
+        char *last = strchr(range, '-');
+        if (NULL != last) {
+            *last++ = '\0';
+        }
+        if (number_from(range) <= number && number <= number_from(NULL != last ? last : range)) {
+            return true;
+        }
+    }
+    return NULL == list;
+}

@@ -1,0 +1,32 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The command line of the matrix. */
+
+#ifndef TESTS_MATRIX_OPTIONS_H
+#define TESTS_MATRIX_OPTIONS_H
+
+#include <stdbool.h>
+
+typedef struct matrix_options_t {
+    const char *collectives; /* lists; NULL for everything */
+    const char *algorithms;
+    const char *sizes;
+    int thin;
+    int seed;
+    bool lenient;
+    bool verbose;
+} matrix_options_t;
+
+/* Prints the usage and exits if the command line is wrong. */
+matrix_options_t matrix_options_parse(int argc, char **argv);
+
+/* Whether a list such as "bine,bine_cart*" has the name. */
+bool list_has_name(const char *list, const char *name);
+
+/* Whether a list such as "1-4,16" has the number. */
+bool list_has_number(const char *list, int number);
+
+#endif

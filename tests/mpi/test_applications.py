@@ -1,0 +1,66 @@
+"""Unmodified programs from Debian, with Bine forced."""
+
+import importlib.util
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from jobs import BINE_COLLECTIVES, forcing
+
+HPCC_INPUT = Path("/usr/share/doc/hpcc/examples/_hpccinf.txt")
+MELT_INPUT = Path("/usr/share/lammps/examples/melt/in.melt")
+
+
+def assert_bine_served(job, collectives):
+    for collective in collectives:
+        assert set(job.served(collective)) == {"bine"}, collective
+
+
+@pytest.mark.skipif(not (shutil.which("hpcc") and HPCC_INPUT.exists()), reason="needs hpcc")
+def test_hpcc_passes_its_own_verification(mpirun, tmp_path):
+    text = HPCC_INPUT.read_text()
+    for name, value in {"Ns": 300, "NBs": 32, "Ps": 2, "Qs": 3}.items():
+        text = re.sub(rf"^\d+ +{name}$", f"{value} {name}", text, flags=re.M)
+    (tmp_path / "hpccinf.txt").write_text(text)
+
+    job = mpirun(6, "hpcc", cwd=tmp_path, bine=forcing("bine"), timeout=300)
+
+    output = (tmp_path / "hpccoutf.txt").read_text()
+    summary = dict(re.findall(r"^(\w+)=(\S+)$", output, re.M))
+    assert summary["Success"] == "1"
+    assert summary["CommWorldProcs"] == "6"
+    assert summary["MPIRandomAccess_Errors"] == summary["MPIRandomAccess_LCG_Errors"] == "0"
+    assert float(summary["MPIFFT_maxErr"]) < 1e-12
+    assert "PASSED" in output and "FAILED" not in output
+    assert_bine_served(job, ["allreduce", "alltoall", "barrier", "bcast", "gather", "reduce"])
+
+
+def thermodynamics(job):
+    table = re.search(r"^ *Step .*?\n(.*?)^Loop time", job.stdout, re.M | re.S)
+    return [line.split() for line in table[1].splitlines()]
+
+
+@pytest.mark.skipif(not (shutil.which("lmp") and MELT_INPUT.exists()),
+                    reason="needs lammps and lammps-examples")
+def test_lammps_prints_the_same_thermodynamics(mpirun, tmp_path):
+    command = ("lmp", "-in", MELT_INPUT, "-log", "none")
+    options = {"cwd": tmp_path, "env": {"OMP_NUM_THREADS": "1"}}
+    ours = mpirun(5, *command, bine=forcing("bine"), **options)
+    stock = mpirun(5, *command, mca={"coll": "^bine"}, **options)
+
+    assert [row[0] for row in thermodynamics(ours)] == ["0", "50", "100", "150", "200", "250"]
+    assert thermodynamics(ours) == thermodynamics(stock)
+    assert_bine_served(ours, ["allreduce", "barrier", "bcast"])
+
+
+@pytest.mark.skipif(not all(map(importlib.util.find_spec, ["mpi4py", "numpy"])),
+                    reason="needs python3-mpi4py and python3-numpy")
+@pytest.mark.parametrize("ranks", [3, 4])
+def test_numpy_program_gets_right_results(mpirun, ranks):
+    # With -m mpi4py, a failed assertion ends the job instead of leaving the other ranks waiting.
+    job = mpirun(ranks, sys.executable, "-m", "mpi4py", Path(__file__).with_name(
+        "numpy_statistics.py"), bine=forcing("bine"), env={"OMP_NUM_THREADS": "1"})
+    assert_bine_served(job, BINE_COLLECTIVES)

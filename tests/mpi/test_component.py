@@ -1,0 +1,51 @@
+"""The component inside Open MPI: selection, the rest of MPI, errors and memory."""
+
+import pytest
+
+from jobs import BINE_COLLECTIVES, forcing, numbers_after
+
+
+@pytest.mark.parametrize("coll, parameters", [
+    ("bine,tuned", {"report": 1}),
+    ("bine,tuned", forcing("bine")),
+    (None, forcing("bine")),
+], ids=["listed", "listed and forced", "unlisted"])
+def test_the_rest_of_mpi_works(mpirun, program, tmp_path, coll, parameters):
+    job = mpirun(5, program("mpi/features"), tmp_path / "file", bine=parameters, mca={"coll": coll})
+    assert job.served("allreduce")
+    if "allreduce_algorithm" in parameters:
+        assert set(job.served("allreduce")) == {"bine"}
+
+
+def test_bine_alone_is_a_complete_list(mpirun, program):
+    job = mpirun(3, program("mpi/calls"), "all", bine=forcing("bine"), mca={"coll": "bine"})
+    assert all(job.served(collective) == {"bine": 1} for collective in BINE_COLLECTIVES)
+
+
+def test_supplying_components_can_be_turned_off(mpirun, program):
+    job = mpirun(2, program("mpi/calls"), "bcast", bine={"supply_components": 0}, check=False)
+    assert job.returncode != 0
+    assert "mca_coll_base_comm_select" in job.stderr
+
+
+@pytest.mark.parametrize("mca", [{"coll": "^bine"}, {"coll_bine_priority": 1}],
+                         ids=["excluded", "below tuned"])
+def test_bine_can_be_kept_out(mpirun, program, mca):
+    job = mpirun(3, program("mpi/calls"), "all", bine=forcing("bine"), mca=mca)
+    assert job.report == []
+
+
+def test_one_rank_is_served_too(mpirun, program):
+    job = mpirun(1, program("mpi/calls"), "all", bine=forcing("bine"))
+    assert job.served("allreduce") == job.served("alltoall") == {"bine": 1}
+
+
+def test_a_pml_error_reaches_the_caller(mpirun, program):
+    job = mpirun(2, program("mpi/truncation"), bine=forcing("bine_latency", ["allreduce", "bcast"]))
+    assert set(job.served("bcast")) == set(job.served("allreduce")) == {"bine_latency"}
+
+
+@pytest.mark.parametrize("ranks", [4, 5])
+def test_a_repeated_call_allocates_nothing(mpirun, program, ranks):
+    job = mpirun(ranks, program("mpi/allocations"))
+    assert numbers_after("first", job)[0] > 0, "the program cannot see the component's allocations"

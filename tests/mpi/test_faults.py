@@ -1,0 +1,86 @@
+"""Kinds of fault that have broken other collective libraries. The numbers are Open MPI's issues."""
+
+import os
+
+import pytest
+
+from jobs import (BINE_COLLECTIVES, assert_forced_algorithms_served, forcing, numbers_after)
+
+
+def test_known_inputs_under_every_algorithm(mpirun, program):
+    job = mpirun(8, program("mpi/faults"), bine={"report": 1})
+    assert_forced_algorithms_served(job, exactly=False)
+
+
+WRAPPERS = {
+    "sync": {"coll": "bine,tuned,sync", "coll_sync_priority": 100, "coll_sync_barrier_before": 1},
+    "monitoring": {"coll": "bine,tuned,monitoring", "pml": "ob1,monitoring",
+                   "pml_monitoring_enable": 1},
+}
+
+
+@pytest.mark.parametrize("algorithm", ["bine", "fallback"])
+@pytest.mark.parametrize("wrapper", WRAPPERS)
+def test_a_wrapper_on_top_causes_no_recursion(mpirun, program, wrapper, algorithm):
+    """11454, 5984"""
+    job = mpirun(3, program("mpi/calls"), "all", bine=forcing(algorithm), mca=WRAPPERS[wrapper])
+    for collective in set(BINE_COLLECTIVES) - {"barrier"}:
+        assert job.served(collective) == {algorithm: 1}
+    # coll/sync shows itself by the barriers that it adds.
+    assert (job.served("barrier")[algorithm] > 1) == (wrapper == "sync")
+
+
+def test_127_and_128_ranks_choose_alike(mpirun, program):
+    """8186"""
+    job = mpirun(128, program("mpi/calls"), "--count", 1, "bcast", "--ranks", 127, "bcast",
+                 bine={"report": 1}, timeout=300)
+    assert list(job.served("bcast").values()) == [2]
+
+
+def test_size_means_the_whole_vector_in_every_collective(mpirun, program):
+    """7672"""
+    with_blocks = set(BINE_COLLECTIVES) - {"allreduce", "barrier", "bcast", "reduce"}
+    job = mpirun(4, program("mpi/calls"), "--count", 400, "allreduce", "bcast", "reduce",
+                 "--count", 100, *with_blocks, bine=forcing("bine"))
+    assert {row.collective: row.bytes for row in job.report} \
+        == {name: 1600 for name in BINE_COLLECTIVES if name != "barrier"}
+
+
+def test_communicators_freed_or_left_and_calls_inside_finalize(mpirun, program):
+    """13398, 13769"""
+    job = mpirun(3, program("mpi/lifetimes"), bine=forcing("bine"))
+    assert numbers_after("leaked", job) == [0, 0, 0]
+    assert set(job.served("allreduce")) == {"bine"}
+
+
+def test_threads_on_their_own_communicators(mpirun, program):
+    """2427"""
+    job = mpirun(2, program("mpi/threads"), 10000, bine=forcing("bine"))
+    assert job.served("allreduce") == {"bine": 4 * 10000}
+
+
+def test_spawned_and_merged_twice(mpirun, program):
+    """11724"""
+    job = mpirun(2, program("mpi/spawn"), bine=forcing("bine"), mca={"btl": "self,vader,tcp",
+                 "btl_tcp_if_include": "lo"})
+    assert numbers_after("sum", job) == [15] * 5
+    assert set(job.served("allreduce")) == {"bine"}
+
+
+@pytest.mark.parametrize("collective", ["bcast", "reduce"])
+def test_a_flood_takes_no_more_memory_than_with_tuned(mpirun, program, collective):
+    """sparta/sparta 225"""
+    command = (program("mpi/flood"), collective, 10**6)
+    ours = mpirun(2, *command, bine=forcing("bine"))
+    stock = mpirun(2, *command, mca={"coll": "^bine"})
+    assert ours.served(collective) == {"bine": 10**6}
+    assert max(numbers_after("peak", ours)) <= 1.1 * max(numbers_after("peak", stock))
+
+
+@pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
+                    reason="needs 12 GiB of memory; set BINE_TEST_HUGE=1")
+@pytest.mark.parametrize("collective, ranks", [("gather", 4), ("bcast", 3), ("allreduce", 2)])
+def test_past_two_gibibytes(mpirun, program, collective, ranks):
+    """pmodels/mpich 2317"""
+    job = mpirun(ranks, program("mpi/huge"), collective, bine=forcing("bine"), timeout=600)
+    assert [(row.algorithm, row.bytes > 2**31) for row in job.report] == [("bine", True)]
