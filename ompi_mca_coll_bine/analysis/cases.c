@@ -5,6 +5,7 @@
 
 #include "analysis/cases.h"
 
+#include "analysis/dice.h"
 #include "plan/arithmetic.h"
 
 #include <stdint.h>
@@ -82,20 +83,9 @@ static void set_amount(bine_case_t *a_case, amount_t amount)
     a_case->spread = bine_collective_has_offsets(collective) ? amounts[amount].spread : BINE_EVEN;
 }
 
-/* Looks random, but is the same in every run. */
-static uint32_t scramble(int size, int first, int second)
-{
-    uint64_t bits = (uint64_t) size << 40 ^ (uint64_t) first << 20 ^ (uint64_t) second;
-    for (int i = 0; i < 2; ++i) {
-        bits *= UINT64_C(0x9e3779b97f4a7c15);
-        bits ^= bits >> 32;
-    }
-    return (uint32_t) bits;
-}
-
 static size_t block_length(const bine_case_t *a_case, int from, int to)
 {
-    uint32_t dice = scramble(a_case->call.size, from, to);
+    uint32_t dice = bine_scramble(a_case->call.size, from, to);
     switch (a_case->spread) {
     case BINE_UNEVEN:
         return dice % (a_case->call.count + 1);
@@ -192,8 +182,7 @@ bool bine_cases_sweep_size(bine_collective_t collective, int size)
     return size <= EVERY_SIZE_TO;
 }
 
-/* Where rank order is promised, small sizes try both kinds of operation, and large ones the harder.
- */
+/* Where rank order is promised, small sizes try both kinds of operation, large ones the harder. */
 static bool visit_operations(bine_case_t a_case, const bine_algorithm_t *algorithm,
                              bine_case_visitor_t *visit, void *context)
 {
@@ -207,6 +196,35 @@ static bool visit_operations(bine_case_t a_case, const bine_algorithm_t *algorit
     return visit(&a_case, context);
 }
 
+/* Small sizes are cheap, and have most of the corner cases. */
+static int seeds_per_recipe(const bine_call_t *call)
+{
+    if (BINE_BARRIER == call->collective) {
+        return call->size <= EVERY_SIZE_TO ? 16 : 2;
+    }
+    if (bine_collective_has_root(call->collective)) {
+        return call->size <= 8 ? 4 : 1; /* each root has seeds of its own */
+    }
+    return call->size <= 16 ? 16 : (call->size <= EVERY_ROOT_TO ? 4 : 1);
+}
+
+static bool visit_seeds(bine_case_t a_case, const bine_algorithm_t *algorithm, int recipe,
+                        bine_case_visitor_t *visit, void *context)
+{
+    if (BINE_NO_SEED != a_case.seed || !bine_surroundings_matter(algorithm)) {
+        return visit_operations(a_case, algorithm, visit, context);
+    }
+    bine_dice_t dice = {.size = a_case.call.size,
+                        .seed = a_case.call.root * (int) LENGTH_OF(recipes) + recipe};
+    for (int turn = 0; turn < seeds_per_recipe(&a_case.call); ++turn) {
+        a_case.seed = 1 + bine_roll(&dice, BINE_MAX_SEED);
+        if (!visit_operations(a_case, algorithm, visit, context)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* The recipes take turns at both ends of the communicator and at ranks in between. */
 static int sampled_root(int size, int recipe)
 {
@@ -216,16 +234,17 @@ static int sampled_root(int size, int recipe)
     case 1:
         return size - 1;
     default:
-        return (int) (scramble(size, recipe, 0) % (uint32_t) size);
+        return (int) (bine_scramble(size, recipe, 0) % (uint32_t) size);
     }
 }
 
 bool bine_cases_visit(bine_collective_t collective, const bine_algorithm_t *algorithm, int size,
-                      int root, bine_case_visitor_t *visit, void *context)
+                      int root, int seed, bine_case_visitor_t *visit, void *context)
 {
     bine_case_t a_case = bine_case_in_blocks(collective, size, 0, 0);
+    a_case.seed = seed;
     if (BINE_BARRIER == collective) {
-        return visit(&a_case, context);
+        return visit_seeds(a_case, algorithm, 0, visit, context);
     }
 
     bool has_blocks = bine_collective_has_blocks(collective);
@@ -249,7 +268,7 @@ bool bine_cases_visit(bine_collective_t collective, const bine_algorithm_t *algo
         }
         for (int turn = 0; turn < roots; ++turn) {
             a_case.call.root = first_root + turn;
-            if (!visit_operations(a_case, algorithm, visit, context)) {
+            if (!visit_seeds(a_case, algorithm, i, visit, context)) {
                 return false;
             }
         }

@@ -8,7 +8,7 @@
 #ifndef BINE_ANALYSIS_CASES_H
 #define BINE_ANALYSIS_CASES_H
 
-#include "algorithms/registry.h"
+#include "analysis/surroundings.h"
 
 #include <stdio.h>
 
@@ -27,6 +27,7 @@ typedef enum bine_spread_t {
 typedef struct bine_case_t {
     bine_call_t call; /* what all ranks share, so without rank and offsets */
     bine_spread_t spread;
+    int seed; /* for bine_surround() */
 } bine_case_t;
 
 /* One unit per block, in a vector of at least `bytes`; a vector without blocks has one per rank. */
@@ -43,8 +44,11 @@ bool bine_cases_sweep_size(bine_collective_t collective, int size);
 /* Returns false to stop. */
 typedef bool bine_case_visitor_t(const bine_case_t *a_case, void *context);
 
-/* Visits the cases for a size, fewer the larger it is. False if the visitor stopped. */
+/*
+ * Visits the cases for a size, fewer the larger it is. With BINE_ANY_ROOT the roots vary, and with
+ * BINE_NO_SEED the seeds, where they matter. False if the visitor stopped.
+ */
 bool bine_cases_visit(bine_collective_t collective, const bine_algorithm_t *algorithm, int size,
-                      int root, bine_case_visitor_t *visit, void *context);
+                      int root, int seed, bine_case_visitor_t *visit, void *context);
 
 #endif

@@ -15,6 +15,7 @@ static const char *const kind_names[] = {
     [BINE_FAULT_DEADLOCK] = "deadlock",
     [BINE_FAULT_MISMATCH] = "mismatched message",
     [BINE_FAULT_IN_FLIGHT] = "buffer in flight",
+    [BINE_FAULT_DIAGONAL] = "diagonal message",
     [BINE_FAULT_UNDEFINED] = "undefined data",
     [BINE_FAULT_MISALIGNED] = "misaligned reduction",
     [BINE_FAULT_WRONG_OUTPUT] = "wrong output",

@@ -8,12 +8,38 @@
 #include "analysis/in_flight.h"
 #include "analysis/outputs.h"
 
+static int dimensions_between(const bine_grid_t *grid, int a, int b)
+{
+    int count = 0;
+    for (int i = grid->dimension_count - 1; i >= 0; --i) {
+        count += a % grid->sizes[i] != b % grid->sizes[i];
+        a /= grid->sizes[i];
+        b /= grid->sizes[i];
+    }
+    return count;
+}
+
+static bool check_dimensions(const bine_schedule_t *schedule, bine_fault_t *fault)
+{
+    const bine_grid_t *grid = schedule->plans->call.grid;
+    for (size_t i = 0; NULL != grid && i < schedule->message_count; ++i) {
+        const bine_message_t *message = &schedule->messages[i];
+        int count = dimensions_between(grid, message->from, message->to);
+        if (count > 1) {
+            return bine_fail(fault, BINE_FAULT_DIAGONAL,
+                             (bine_place_t){schedule->round, message->from, BINE_NO_UNIT},
+                             "its send to rank %d crosses %d dimensions", message->to, count);
+        }
+    }
+    return true;
+}
+
 static bool run_rounds(bine_schedule_t *schedule, bine_vectors_t *vectors, bine_fault_t *fault)
 {
     bine_in_flight_t in_flight = {0};
     bool right = true;
     for (int round = 0; right && round < schedule->rounds; ++round) {
-        right = bine_schedule_load(schedule, round, fault);
+        right = bine_schedule_load(schedule, round, fault) && check_dimensions(schedule, fault);
         for (int rank = 0; right && rank < schedule->size; ++rank) {
             right = bine_in_flight_check(&in_flight, schedule, rank, fault);
         }

@@ -16,7 +16,10 @@
 #include "analysis/fault.h"
 #include "plan/plan.h"
 
-/* `calls` has an entry per rank. False, with the first fault, unless the algorithm is right. */
+/*
+ * `calls` has an entry per rank. If they have a grid, every message must stay within one dimension.
+ * False, with the first fault, unless the algorithm is right.
+ */
 bool bine_verify(const bine_call_t *calls, bine_builder_t *builder, bine_fault_t *fault);
 
 #endif

@@ -32,6 +32,7 @@ typedef struct script_t {
     bool non_commutative;
     bine_builder_t *amend; /* runs after the script's stage is added */
     bine_spread_t spread;
+    const bine_grid_t *grid;
 } script_t;
 
 /* The tables below are laid out to be read. */
@@ -118,6 +119,8 @@ static void careless_alltoallv(bine_plan_t *plan)
     bine_plan_add(plan, careless_round, plan->world, bine_view_of_call(&plan->call), 1);
 }
 
+static const bine_grid_t square = {.dimension_count = 2, .sizes = {2, 2}};
+
 /* clang-format off */
 static const script_t scripts[] = {
     {"right_bcast_with_signal", BINE_BCAST, 2, 2, LINES(COPY(0, 1, 0, 0, 0), COPY(1, 0, 1, 0, 2))},
@@ -135,6 +138,8 @@ static const script_t scripts[] = {
            PACKED_SEND(1, 1, 0, 2, 1), REPLACE(1, 1, 0, 3, 1))},
     {"right_alltoallv", BINE_ALLTOALLV, 7, 3, LINES(COPY(0, 0, 1, 0, 0)),
      .amend = direct_alltoallv, .spread = BINE_UNEVEN},
+    {"right_along_a_grid", BINE_BCAST, 4, 1,
+     LINES(COPY(0, 0, 1, 0, 1), COPY(1, 0, 2, 0, 1), COPY(1, 1, 3, 0, 1)), .grid = &square},
 
     {"rounds_differ", BINE_BCAST, 2, 1, LINES(COPY(0, 0, 1, 0, 1)), .amend = rounds_by_rank},
     {"segments_differ", BINE_BCAST, 2, 1, LINES(COPY(0, 0, 1, 0, 1)), .amend = segments_by_rank},
@@ -166,6 +171,9 @@ static const script_t scripts[] = {
     {"replace_over_unpacked_send", BINE_BCAST, 3, 1,
      LINES(COPY(0, 0, 1, 0, 1), COPY(1, 1, 2, 0, 1),
            PACKED_SEND(1, 0, 1, 0, 1), REPLACE(1, 0, 1, 0, 1))},
+
+    {"cuts_across_a_grid", BINE_BCAST, 4, 1,
+     LINES(COPY(0, 0, 1, 0, 1), COPY(1, 1, 2, 0, 1), COPY(2, 1, 3, 0, 1)), .grid = &square},
 
     {"sends_too_early", BINE_BCAST, 3, 2, LINES(COPY(0, 0, 1, 0, 1), COPY(1, 1, 2, 0, 2))},
     {"combines_into_nothing", BINE_REDUCE, 2, 1,
@@ -253,6 +261,7 @@ int main(int argc, char **argv)
     bine_case_t a_case = bine_case_in_blocks(script->collective, script->size, 0, 0);
     a_case.call.count = script->count;
     a_case.spread = script->spread;
+    a_case.call.grid = script->grid;
     a_case.call.commutative = !script->non_commutative;
     bine_call_t *calls = bine_case_calls(&a_case);
     if (NULL == calls) {

@@ -42,7 +42,8 @@ int main(int argc, char **argv)
     }
     int size = (int) strtol(argv[2], NULL, 10);
     bine_algorithm_t algorithm = {0};
-    return bine_cases_visit(collective, &algorithm, size, BINE_ANY_ROOT, print_case, NULL)
+    return bine_cases_visit(collective, &algorithm, size, BINE_ANY_ROOT, BINE_NO_SEED, print_case,
+                            NULL)
                ? EXIT_SUCCESS
                : EXIT_FAILURE;
 }

@@ -12,6 +12,7 @@ RIGHT = [
     "right_barrier_with_repeats",
     "right_alltoall_with_replace",
     "right_alltoallv",
+    "right_along_a_grid",
 ]
 
 # By script of broken_algorithms.c: the kind and place of the fault, and part of its explanation.
@@ -34,6 +35,7 @@ BROKEN = {
     "receive_over_combine": ("buffer in flight, round 0, rank 0, unit 0", "a reduction"),
     "combine_over_unequal_send": ("buffer in flight, round 0, rank 0, unit 1", "a reduction"),
     "replace_over_unpacked_send": ("buffer in flight, round 1, rank 1, unit 0", "a replacement"),
+    "cuts_across_a_grid": ("diagonal message, round 1, rank 1", "rank 2 crosses 2 dimensions"),
     "sends_too_early": ("undefined data, round 1, rank 1, unit 1", "sends rank 2"),
     "combines_into_nothing": ("undefined data, round 0, rank 0, unit 2", "reduces"),
     "combines_other_element": ("misaligned reduction, round 0, rank 0, unit 1", "element 0"),

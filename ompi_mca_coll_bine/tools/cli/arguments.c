@@ -23,6 +23,7 @@ static const struct {
     [BINE_OPTION_RANK] = {"--rank", true},
     [BINE_OPTION_RANKS] = {"--ranks", true},
     [BINE_OPTION_ROOT] = {"--root", true},
+    [BINE_OPTION_SEED] = {"--seed", true},
 };
 
 void bine_usage_error(const char *format, ...)

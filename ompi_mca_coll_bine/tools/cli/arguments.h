@@ -25,6 +25,7 @@ typedef enum bine_option_t {
     BINE_OPTION_RANK,
     BINE_OPTION_RANKS,
     BINE_OPTION_ROOT,
+    BINE_OPTION_SEED,
     BINE_OPTION_COUNT
 } bine_option_t;
 

@@ -111,6 +111,7 @@ static bool show_schedule(bine_schedule_t *schedule, const bine_algorithm_t *alg
     } else {
         print_title(schedule, algorithm);
         putchar('\n');
+        bine_surroundings_print(&schedule->plans->call, "", stdout);
     }
     bool shown = show_rounds(schedule, rank, draws, fault);
     if (draws) {
@@ -133,6 +134,10 @@ static int run_show(const bine_arguments_t *arguments)
     bine_case_t a_case = read_case(arguments, collective);
     int rank =
         bine_argument_number(arguments, BINE_OPTION_RANK, 0, a_case.call.size - 1, BINE_NOBODY);
+    int seed = bine_argument_number(arguments, BINE_OPTION_SEED, 1, BINE_MAX_SEED, BINE_NO_SEED);
+    bine_surroundings_t given = {0};
+    bine_surroundings_t drawn = {0};
+    bool surrounded = bine_surround(&a_case.call, algorithm, &given, seed, &drawn);
     const bine_constraint_t *broken = bine_constraint_broken(algorithm, &a_case.call);
     if (NULL != broken) {
         bine_usage_error("%s cannot serve this call: %s", algorithm->name, broken->reason);
@@ -140,7 +145,7 @@ static int run_show(const bine_arguments_t *arguments)
 
     bine_fault_t fault;
     bine_schedule_t schedule = {0};
-    bine_call_t *calls = bine_case_calls(&a_case);
+    bine_call_t *calls = surrounded ? bine_case_calls(&a_case) : NULL;
     bool draws = NULL != arguments->options[BINE_OPTION_DOT];
     bool shown = NULL == calls ? bine_fail_for_memory(&fault)
                                : bine_schedule_build(&schedule, calls, algorithm->build, &fault)
@@ -152,6 +157,7 @@ static int run_show(const bine_arguments_t *arguments)
     }
     bine_schedule_free(&schedule);
     free(calls);
+    bine_surroundings_free(&drawn);
     return shown ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -164,11 +170,13 @@ const bine_command_t bine_show_command = {
             "  --rank R   only what this rank sends and receives\n"
             "  --bytes N  the size of the whole vector, such as 64k, by which algorithms\n"
             "             choose their variant; default: one byte per block\n"
+            "  --seed S   on a random hierarchy or grid, as 'bine verify' names it\n"
             "  --dot      a drawing of at most 128 ranks: pipe it to 'dot -Tsvg'\n\n"
             "The vector is cut into one block per rank. t0, t1, ... are temporary blocks, and\n"
             "r0, r1, ... the blocks of an alltoall's receive buffer.\n",
     .max_words = 2,
     .options = BINE_BIT(BINE_OPTION_RANKS) | BINE_BIT(BINE_OPTION_ROOT) | BINE_BIT(BINE_OPTION_RANK)
-               | BINE_BIT(BINE_OPTION_BYTES) | BINE_BIT(BINE_OPTION_DOT),
+               | BINE_BIT(BINE_OPTION_BYTES) | BINE_BIT(BINE_OPTION_DOT)
+               | BINE_BIT(BINE_OPTION_SEED),
     .run = run_show,
 };

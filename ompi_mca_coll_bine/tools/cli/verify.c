@@ -17,17 +17,21 @@ typedef struct request_t {
     unsigned collectives;
     const char *algorithm; /* or NULL for all */
     int root;              /* or BINE_ANY_ROOT */
+    int seed;              /* or BINE_NO_SEED */
+    bine_surroundings_t surroundings;
     bool has_sizes;
     bool sizes[BINE_MAX_CASE_RANKS + 1];
 } request_t;
 
 /* One algorithm's way through its cases. */
 typedef struct sweep_t {
+    const request_t *request;
     const bine_algorithm_t *algorithm;
     long passed;
     int largest_size;
     const bine_constraint_t *skipped_for;
     bine_case_t last_case;
+    bine_surroundings_t drawn; /* for the last case */
     bine_fault_t fault;
 } sweep_t;
 
@@ -60,6 +64,8 @@ static void read_request(const bine_arguments_t *arguments, request_t *request)
     }
     request->root =
         bine_argument_number(arguments, BINE_OPTION_ROOT, 0, largest_size - 1, BINE_ANY_ROOT);
+    request->seed =
+        bine_argument_number(arguments, BINE_OPTION_SEED, 1, BINE_MAX_SEED, BINE_NO_SEED);
 }
 
 static bool wants_algorithm(const request_t *request, bine_collective_t collective,
@@ -82,7 +88,11 @@ static bool verify_case(const bine_case_t *a_case, void *context)
 {
     sweep_t *sweep = context;
     sweep->last_case = *a_case;
-    bine_call_t *calls = bine_case_calls(a_case);
+    if (!bine_surround(&sweep->last_case.call, sweep->algorithm, &sweep->request->surroundings,
+                       a_case->seed, &sweep->drawn)) {
+        return bine_fail_for_memory(&sweep->fault);
+    }
+    bine_call_t *calls = bine_case_calls(&sweep->last_case);
     if (NULL == calls) {
         return bine_fail_for_memory(&sweep->fault);
     }
@@ -100,6 +110,25 @@ static bool verify_case(const bine_case_t *a_case, void *context)
     return right;
 }
 
+static void print_failure(const sweep_t *sweep)
+{
+    const bine_call_t *call = &sweep->last_case.call;
+    fputs("FAILED on ", stdout);
+    bine_case_print(&sweep->last_case, stdout);
+    fputs("\n    ", stdout);
+    bine_fault_print(&sweep->fault, stdout);
+    bine_surroundings_print(call, "    ", stdout);
+    if (NULL == sweep->drawn.topology && !sweep->drawn.has_grid) {
+        return;
+    }
+    printf("    repeat with: bine verify %s %s --ranks %d", bine_collective_name(call->collective),
+           sweep->algorithm->name, call->size);
+    if (bine_collective_has_root(call->collective)) {
+        printf(" --root %d", call->root);
+    }
+    printf(" --seed %d\n", sweep->last_case.seed);
+}
+
 /* Prints the algorithm's line. It stops at the first fault, which is thus on the fewest ranks. */
 static bool verify_algorithm(const request_t *request, bine_collective_t collective, sweep_t *sweep)
 {
@@ -108,12 +137,9 @@ static bool verify_algorithm(const request_t *request, bine_collective_t collect
 
     for (int size = 1; size <= BINE_MAX_CASE_RANKS; ++size) {
         if (wants_size(request, collective, size)
-            && !bine_cases_visit(collective, sweep->algorithm, size, request->root, verify_case,
-                                 sweep)) {
-            fputs("FAILED on ", stdout);
-            bine_case_print(&sweep->last_case, stdout);
-            fputs("\n    ", stdout);
-            bine_fault_print(&sweep->fault, stdout);
+            && !bine_cases_visit(collective, sweep->algorithm, size, request->root, request->seed,
+                                 verify_case, sweep)) {
+            print_failure(sweep);
             return false;
         }
     }
@@ -139,11 +165,12 @@ static int run_verify(const bine_arguments_t *arguments)
             if (!wants_algorithm(&request, collective, algorithm)) {
                 continue;
             }
-            sweep_t sweep = {.algorithm = algorithm};
+            sweep_t sweep = {.request = &request, .algorithm = algorithm};
             bool right = verify_algorithm(&request, collective, &sweep);
             failed += !right;
             passed += right && 0 != sweep.passed;
             cases += sweep.passed;
+            bine_surroundings_free(&sweep.drawn);
         }
     }
 
@@ -157,16 +184,18 @@ static int run_verify(const bine_arguments_t *arguments)
 
 const bine_command_t bine_verify_command = {
     .name = "verify",
-    .synopsis = "verify [COLLECTIVE [ALGORITHM]] [--ranks LIST] [--root R]",
+    .synopsis = "verify [COLLECTIVE [ALGORITHM]] [--ranks LIST] [--root R] [--seed S]",
     .summary = "Prove algorithms right by symbolic execution",
     .help = "  --collective NAME  the same as COLLECTIVE; default: all\n"
             "  --algorithm NAME   the same as ALGORITHM, in any collective; default: all\n"
             "  --ranks LIST       numbers of ranks, as in 6 or 1-16,100; at most 4096\n"
             "                     default: all to 128, and samples to 4096 (alltoall: 1024)\n"
-            "  --root R           default: all roots to 32 ranks, and samples above\n\n"
+            "  --root R           default: all roots to 32 ranks, and samples above\n"
+            "  --seed S           only this random hierarchy or grid; default: many\n\n"
             "The exit status is 0 if all pass, 1 after a failure, and 2 for bad arguments.\n",
     .max_words = 2,
     .options = BINE_BIT(BINE_OPTION_COLLECTIVE) | BINE_BIT(BINE_OPTION_ALGORITHM)
-               | BINE_BIT(BINE_OPTION_RANKS) | BINE_BIT(BINE_OPTION_ROOT),
+               | BINE_BIT(BINE_OPTION_RANKS) | BINE_BIT(BINE_OPTION_ROOT)
+               | BINE_BIT(BINE_OPTION_SEED),
     .run = run_verify,
 };

@@ -1,0 +1,242 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "analysis/surroundings.h"
+
+#include "analysis/dice.h"
+#include "plan/arithmetic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_DRAWN_DIMENSIONS 6
+
+/* Cuts a row of items into clusters, and returns their number. */
+static int draw_clusters(bine_dice_t *dice, int items, int *cluster_of)
+{
+    enum {
+        ONE,
+        SINGLES,
+        EQUAL,
+        SMALL,
+        FEW,
+        MIXED,
+        KINDS
+    };
+    int kind = bine_roll(dice, KINDS + 2);
+    int equal_length = 2 << bine_roll(dice, 3);
+    equal_length -= equal_length > 2 && 0 == bine_roll(dice, 3);
+
+    int count = 0;
+    for (int item = 0; item < items; ++count) {
+        int length;
+        switch (kind) {
+        case ONE:
+            length = items;
+            break;
+        case SINGLES:
+            length = 1;
+            break;
+        case EQUAL:
+            length = equal_length;
+            break;
+        case FEW:
+            length = 1 + bine_roll(dice, (items + 1) / 2);
+            break;
+        case MIXED:
+            length = 1 + bine_roll(dice, 1 << bine_roll(dice, bine_ceil_log2(items) + 1));
+            break;
+        default:
+            length = 1 + bine_roll(dice, 4);
+        }
+        for (int end = bine_min(item + length, items); item < end; ++item) {
+            cluster_of[item] = count;
+        }
+    }
+    return count;
+}
+
+/* Gives each cluster an item in turn, until it has as many as before. */
+static void deal_round_robin(int items, int clusters, int *cluster_of, int *left)
+{
+    for (int cluster = 0; cluster < clusters; ++cluster) {
+        left[cluster] = 0;
+    }
+    for (int item = 0; item < items; ++item) {
+        ++left[cluster_of[item]];
+    }
+    for (int item = 0, cluster = 0; item < items; cluster = (cluster + 1) % clusters) {
+        if (left[cluster]-- > 0) {
+            cluster_of[item++] = cluster;
+        }
+    }
+}
+
+static void shuffle(bine_dice_t *dice, int items, int *values)
+{
+    for (int i = items - 1; i > 0; --i) {
+        int other = bine_roll(dice, i + 1);
+        int value = values[i];
+        values[i] = values[other];
+        values[other] = value;
+    }
+}
+
+/* One level of a hierarchy: consecutive, round-robin or shuffled. Returns its number of clusters.
+ */
+static int draw_level(bine_dice_t *dice, int items, int *cluster_of, int *scratch)
+{
+    int clusters = draw_clusters(dice, items, cluster_of);
+    int order = bine_roll(dice, 4);
+    if (0 == order) {
+        deal_round_robin(items, clusters, cluster_of, scratch);
+    } else if (1 == order) {
+        shuffle(dice, items, cluster_of);
+    }
+    return clusters;
+}
+
+static bine_topology_t *draw_topology(int size, int root, int seed)
+{
+    int *node_of = calloc(3 * (size_t) size, sizeof(int));
+    if (NULL == node_of) {
+        return NULL;
+    }
+    int *group_of = node_of + size;
+    int *group_of_node = group_of + size;
+
+    bine_dice_t dice = {.size = size, .seed = seed};
+    int nodes = draw_level(&dice, size, node_of, group_of);
+    int groups = draw_level(&dice, nodes, group_of_node, group_of);
+    for (int rank = 0; rank < size; ++rank) {
+        group_of[rank] = group_of_node[node_of[rank]];
+    }
+
+    /* A root alone in its node, or in its group too, has nobody to share the work with. */
+    int loneliness = bine_roll(&dice, 6);
+    if (loneliness < 2 && nodes < size) {
+        node_of[root] = nodes;
+    }
+    if (0 == loneliness && groups < size) {
+        group_of[root] = groups;
+    }
+
+    bine_topology_t *topology = bine_topology_create(size, node_of, group_of);
+    free(node_of);
+    return topology;
+}
+
+/* Deals the prime factors of the size out to the dimensions. */
+static bine_grid_t draw_grid(int size, int seed)
+{
+    bine_dice_t dice = {.size = size, .seed = seed};
+    int dimensions = 1 + bine_roll(&dice, MAX_DRAWN_DIMENSIONS);
+    bool in_turn = 0 == bine_roll(&dice, 2);
+    int sizes[MAX_DRAWN_DIMENSIONS] = {1, 1, 1, 1, 1, 1};
+    for (int factor = 2, dealt = 0; size > 1; ++factor) {
+        for (; 0 == size % factor; size /= factor) {
+            sizes[in_turn ? dealt++ % dimensions : bine_roll(&dice, dimensions)] *= factor;
+        }
+    }
+    shuffle(&dice, dimensions, sizes);
+
+    enum {
+        TORUS,
+        MESH,
+        MIXED,
+        KINDS
+    };
+    int kind = bine_roll(&dice, KINDS);
+    bine_grid_t grid = {.is_network = 0 == bine_roll(&dice, 2)};
+    for (int i = 0; i < dimensions; ++i) {
+        bine_grid_add_dimension(&grid, sizes[i],
+                                MIXED == kind ? 0 == bine_roll(&dice, 2) : TORUS == kind);
+    }
+    return grid;
+}
+
+static bool uses_topology(const bine_algorithm_t *algorithm)
+{
+    return NULL != algorithm->name && NULL != strstr(algorithm->name, "hier");
+}
+
+static bool uses_grid(const bine_algorithm_t *algorithm)
+{
+    return 0 != (algorithm->constraints & BINE_NEEDS_GRID);
+}
+
+bool bine_surroundings_matter(const bine_algorithm_t *algorithm)
+{
+    return uses_topology(algorithm) || uses_grid(algorithm);
+}
+
+bool bine_surround(bine_call_t *call, const bine_algorithm_t *algorithm,
+                   const bine_surroundings_t *given, int seed, bine_surroundings_t *drawn)
+{
+    bine_surroundings_free(drawn);
+    call->topology = uses_topology(algorithm) ? given->topology : NULL;
+    call->grid = uses_grid(algorithm) && given->has_grid ? &given->grid : NULL;
+    if (BINE_NO_SEED == seed) {
+        return true;
+    }
+
+    if (uses_grid(algorithm) && NULL == call->grid) {
+        drawn->grid = draw_grid(call->size, seed);
+        drawn->has_grid = true;
+        call->grid = &drawn->grid;
+    }
+    if (uses_topology(algorithm) && NULL == call->topology) {
+        drawn->topology = draw_topology(call->size, call->root, seed);
+        call->topology = drawn->topology;
+        return NULL != drawn->topology;
+    }
+    return true;
+}
+
+void bine_surroundings_free(bine_surroundings_t *surroundings)
+{
+    free(surroundings->topology);
+    *surroundings = (bine_surroundings_t){0};
+}
+
+static void print_topology(const bine_topology_t *topology, FILE *stream)
+{
+    fputs("groups [", stream);
+    for (int i = 0, node = 1, group = 1; i < topology->size; ++i) {
+        const char *separator = 0 == i ? "" : " ";
+        if (i == topology->node_first[node]) {
+            separator = " | ";
+            ++node;
+        }
+        if (i == topology->group_first[group]) {
+            separator = "] [";
+            ++group;
+        }
+        fprintf(stream, "%s%d", separator, topology->ranks[i]);
+    }
+    fputs("]\n", stream);
+}
+
+static void print_grid(const bine_grid_t *grid, FILE *stream)
+{
+    fputs(0 == grid->dimension_count ? "grid 1" : "grid", stream);
+    for (int i = 0; i < grid->dimension_count; ++i) {
+        fprintf(stream, "%s %d%s", 0 == i ? "" : " x", grid->sizes[i],
+                grid->periodic[i] ? "" : " (open)");
+    }
+    fputc('\n', stream);
+}
+
+void bine_surroundings_print(const bine_call_t *call, const char *indent, FILE *stream)
+{
+    if (NULL != call->topology) {
+        fputs(indent, stream);
+        print_topology(call->topology, stream);
+    }
+    if (NULL != call->grid) {
+        fputs(indent, stream);
+        print_grid(call->grid, stream);
+    }
+}
