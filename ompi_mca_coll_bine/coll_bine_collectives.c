@@ -3,7 +3,11 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The module's entry points. Each says which of its arguments are significant on this rank. */
+/*
+ * The module's entry points. Each says which of its arguments are significant on this rank.
+ * Initialisers name every field, or the compiler clears the whole struct first, which shows in the
+ * time of a short call.
+ */
 
 #include "coll_bine.h"
 
@@ -23,7 +27,14 @@ static inline bine_operand_t blocks(const void *address, bine_count_t count, omp
     return (bine_operand_t){.address = (void *) address,
                             .type = type,
                             .count = (size_t) count,
-                            .blocks = MPI_IN_PLACE == address ? 0 : block_count};
+                            .blocks = MPI_IN_PLACE == address ? 0 : block_count,
+                            .counts = NULL,
+                            .displacements = NULL};
+}
+
+static inline bine_operand_t no_blocks(void)
+{
+    return blocks(NULL, 0, NULL, 0);
 }
 
 static inline bine_operand_t uneven_blocks(const void *address, const bine_count_t *counts,
@@ -46,9 +57,11 @@ static int allgather(const void *sbuf, bine_count_t scount, ompi_datatype_t *sty
                      mca_coll_base_module_t *base)
 {
     bine_arguments_t arguments = {.collective = BINE_ALLGATHER,
+                                  .root = 0,
                                   .in_place = MPI_IN_PLACE == sbuf,
                                   .send = blocks(sbuf, scount, stype, 1),
                                   .receive = blocks(rbuf, rcount, rtype, ompi_comm_size(comm)),
+                                  .op = NULL,
                                   .comm = comm};
     SERVE(allgather, sbuf, scount, stype, rbuf, rcount, rtype, comm);
 }
@@ -59,9 +72,11 @@ static int allgatherv(const void *sbuf, bine_count_t scount, ompi_datatype_t *st
                       mca_coll_base_module_t *base)
 {
     bine_arguments_t arguments = {.collective = BINE_ALLGATHERV,
+                                  .root = 0,
                                   .in_place = MPI_IN_PLACE == sbuf,
                                   .send = blocks(sbuf, scount, stype, 1),
                                   .receive = uneven_blocks(rbuf, rcounts, rdispls, rtype, comm),
+                                  .op = NULL,
                                   .comm = comm};
     SERVE(allgatherv, sbuf, scount, stype, rbuf, rcounts, rdispls, rtype, comm);
 }
@@ -70,6 +85,7 @@ static int allreduce(const void *sbuf, void *rbuf, bine_count_t count, ompi_data
                      ompi_op_t *op, ompi_communicator_t *comm, mca_coll_base_module_t *base)
 {
     bine_arguments_t arguments = {.collective = BINE_ALLREDUCE,
+                                  .root = 0,
                                   .in_place = MPI_IN_PLACE == sbuf,
                                   .send = blocks(sbuf, count, type, 1),
                                   .receive = blocks(rbuf, count, type, 1),
@@ -83,9 +99,11 @@ static int alltoall(const void *sbuf, bine_count_t scount, ompi_datatype_t *styp
                     mca_coll_base_module_t *base)
 {
     bine_arguments_t arguments = {.collective = BINE_ALLTOALL,
+                                  .root = 0,
                                   .in_place = MPI_IN_PLACE == sbuf,
                                   .send = blocks(sbuf, scount, stype, ompi_comm_size(comm)),
                                   .receive = blocks(rbuf, rcount, rtype, ompi_comm_size(comm)),
+                                  .op = NULL,
                                   .comm = comm};
     SERVE(alltoall, sbuf, scount, stype, rbuf, rcount, rtype, comm);
 }
@@ -97,16 +115,24 @@ static int alltoallv(const void *sbuf, const bine_count_t *scounts,
                      mca_coll_base_module_t *base)
 {
     bine_arguments_t arguments = {.collective = BINE_ALLTOALLV,
+                                  .root = 0,
                                   .in_place = MPI_IN_PLACE == sbuf,
                                   .send = uneven_blocks(sbuf, scounts, sdispls, stype, comm),
                                   .receive = uneven_blocks(rbuf, rcounts, rdispls, rtype, comm),
+                                  .op = NULL,
                                   .comm = comm};
     SERVE(alltoallv, sbuf, scounts, sdispls, stype, rbuf, rcounts, rdispls, rtype, comm);
 }
 
 static int barrier(ompi_communicator_t *comm, mca_coll_base_module_t *base)
 {
-    bine_arguments_t arguments = {.collective = BINE_BARRIER, .comm = comm};
+    bine_arguments_t arguments = {.collective = BINE_BARRIER,
+                                  .root = 0,
+                                  .in_place = false,
+                                  .send = no_blocks(),
+                                  .receive = no_blocks(),
+                                  .op = NULL,
+                                  .comm = comm};
     SERVE(barrier, comm);
 }
 
@@ -116,7 +142,9 @@ static int bcast(void *buffer, bine_count_t count, ompi_datatype_t *type, int ro
     bine_arguments_t arguments = {.collective = BINE_BCAST,
                                   .root = root,
                                   .in_place = ompi_comm_rank(comm) == root,
+                                  .send = no_blocks(),
                                   .receive = blocks(buffer, count, type, 1),
+                                  .op = NULL,
                                   .comm = comm};
     SERVE(bcast, buffer, count, type, root, comm);
 }
@@ -131,6 +159,7 @@ static int gather(const void *sbuf, bine_count_t scount, ompi_datatype_t *stype,
         .in_place = MPI_IN_PLACE == sbuf,
         .send = blocks(sbuf, scount, stype, 1),
         .receive = blocks(rbuf, rcount, rtype, at_root(ompi_comm_size(comm), root, comm)),
+        .op = NULL,
         .comm = comm};
     SERVE(gather, sbuf, scount, stype, rbuf, rcount, rtype, root, comm);
 }
@@ -155,6 +184,7 @@ static int reduce_scatter(const void *sbuf, void *rbuf, const bine_count_t *rcou
     bool in_place = MPI_IN_PLACE == sbuf;
     bine_arguments_t arguments = {
         .collective = BINE_REDUCE_SCATTER,
+        .root = 0,
         .in_place = in_place,
         .send = uneven_blocks(sbuf, rcounts, NULL, type, comm),
         .receive = in_place ? uneven_blocks(rbuf, rcounts, NULL, type, comm)
@@ -171,6 +201,7 @@ static int reduce_scatter_block(const void *sbuf, void *rbuf, bine_count_t rcoun
     bool in_place = MPI_IN_PLACE == sbuf;
     bine_arguments_t arguments = {
         .collective = BINE_REDUCE_SCATTER_BLOCK,
+        .root = 0,
         .in_place = in_place,
         .send = blocks(sbuf, rcount, type, ompi_comm_size(comm)),
         .receive = blocks(rbuf, rcount, type, in_place ? ompi_comm_size(comm) : 1),
@@ -189,6 +220,7 @@ static int scatter(const void *sbuf, bine_count_t scount, ompi_datatype_t *stype
         .in_place = MPI_IN_PLACE == rbuf,
         .send = blocks(sbuf, scount, stype, at_root(ompi_comm_size(comm), root, comm)),
         .receive = blocks(rbuf, rcount, rtype, 1),
+        .op = NULL,
         .comm = comm};
     SERVE(scatter, sbuf, scount, stype, rbuf, rcount, rtype, root, comm);
 }

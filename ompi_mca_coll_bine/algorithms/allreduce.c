@@ -12,14 +12,22 @@
 /* Below this, saving half of the rounds is worth more than saving bytes. */
 #define SHORT_BYTES (16 * BINE_KIB)
 
+/* Two ranks send the same bytes either way, and halving only saves them some arithmetic. */
+#define SHORT_BYTES_FOR_TWO (256 * BINE_KIB)
+
+/* Shared memory takes up to about this much without a handshake, and two such beat one of those. */
+#define EAGER_BYTES 4000
+
 static bool is_short(const bine_call_t *call)
 {
-    return bine_call_bytes(call) < SHORT_BYTES;
+    return bine_call_bytes(call) < (call->size <= 2 ? SHORT_BYTES_FOR_TWO : SHORT_BYTES);
 }
 
 void bine_allreduce_latency(bine_plan_t *plan)
 {
-    plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
+    plan->segment_bytes = bine_call_bytes(&plan->call) <= 2 * (size_t) EAGER_BYTES
+                              ? EAGER_BYTES
+                              : BINE_REDUCTION_SEGMENT_BYTES;
     bine_allreduce_whole(plan, plan->world, bine_call_vector(&plan->call), BINE_RULE_BINE,
                          BINE_FOLD_EVENLY);
 }

@@ -24,12 +24,17 @@ enum {
     BINE_NEEDS_GRID = 1 << 2,
 };
 
+enum {
+    BINE_TAG_HIERARCHICAL = 1 << 0, /* follows the nodes and groups */
+};
+
 typedef struct bine_algorithm_t {
     int number; /* stable from release to release */
     const char *name;
     unsigned collectives; /* a set of BINE_BIT()s */
     bine_builder_t *build;
     unsigned constraints;
+    unsigned tags;
     const char *description;
 } bine_algorithm_t;
 

@@ -13,6 +13,7 @@
 struct bine_claim_t {
     const bine_transfer_t *transfer;
     bine_range_t run;
+    bool hides_another; /* it overlaps an earlier claim with another run */
 };
 
 static const char *const kind_names[] = {[BINE_SEND] = "send",
@@ -20,12 +21,21 @@ static const char *const kind_names[] = {[BINE_SEND] = "send",
                                          [BINE_REPLACE] = "replacement",
                                          [BINE_COMBINE] = "reduction"};
 
+static bool has_run(const bine_claim_t *claim, bine_range_t run)
+{
+    return !claim->hides_another && claim->run.offset == run.offset
+           && claim->run.length == run.length;
+}
+
 static bool may_share(const bine_claim_t *claim, const bine_transfer_t *other, bine_range_t run)
 {
     switch (claim->transfer->kind) {
     case BINE_COMBINE:
-        return (BINE_COMBINE == other->kind || BINE_SEND == other->kind)
-               && claim->run.offset == run.offset && claim->run.length == run.length;
+        if (BINE_COMBINE == other->kind && BINE_EITHER_FIRST == other->order
+            && BINE_EITHER_FIRST == claim->transfer->order) {
+            return true;
+        }
+        return (BINE_COMBINE == other->kind || BINE_SEND == other->kind) && has_run(claim, run);
     case BINE_REPLACE:
         return BINE_SEND == other->kind && other->packed;
     default:
@@ -65,7 +75,7 @@ static bool check_run(bine_in_flight_t *memory, uint32_t *claim_count, bine_clai
                              kind_names[use.transfer->kind], use.transfer->peer,
                              kind_names[claim->transfer->kind], claim->transfer->peer);
         }
-        unit = bine_range_end(claim->run) - 1;
+        use.hides_another |= BINE_SEND != use.transfer->kind && !has_run(claim, use.run);
     }
 
     if (BINE_SEND != use.transfer->kind) {
@@ -99,7 +109,7 @@ bool bine_in_flight_check(bine_in_flight_t *memory, const bine_schedule_t *sched
                 continue;
             }
             for (size_t r = 0; r < transfer->run_count; ++r) {
-                bine_claim_t use = {transfer, step->runs[transfer->first_run + r]};
+                bine_claim_t use = {transfer, step->runs[transfer->first_run + r], false};
                 if (!check_run(memory, &claim_count, use, place, fault)) {
                     return false;
                 }

@@ -53,8 +53,3 @@ bine_range_t bine_call_output(const bine_call_t *call)
         return bine_call_vector(call);
     }
 }
-
-size_t bine_call_bytes(const bine_call_t *call)
-{
-    return bine_call_vector(call).length * call->unit_bytes;
-}

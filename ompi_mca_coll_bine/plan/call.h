@@ -78,6 +78,11 @@ bine_range_t bine_call_input(const bine_call_t *call);
 bine_range_t bine_call_output(const bine_call_t *call);
 
 /* The size of a call, in every threshold and report: the bytes of bine_call_vector(). */
-size_t bine_call_bytes(const bine_call_t *call);
+static inline size_t bine_call_bytes(const bine_call_t *call)
+{
+    size_t blocks = bine_collective_has_blocks(call->collective) ? (size_t) call->size : 1;
+    return (NULL == call->offsets ? blocks * call->count : call->offsets[blocks])
+           * call->unit_bytes;
+}
 
 #endif

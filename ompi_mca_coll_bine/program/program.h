@@ -78,6 +78,7 @@ typedef struct bine_program_t {
     size_t follower_count;
     size_t scratch_units;
     size_t bounce_units;
+    size_t longest_message; /* in units */
 
     size_t action_capacity;
     size_t follower_capacity;

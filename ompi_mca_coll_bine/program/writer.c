@@ -5,6 +5,7 @@
 
 #include "program/writer.h"
 
+#include "plan/arithmetic.h"
 #include "plan/array.h"
 
 #include <stdlib.h>
@@ -38,6 +39,7 @@ bool bine_writer_begin(bine_writer_t *writer, bine_program_t *program)
     writer->out_of_memory = false;
     program->action_count = 0;
     program->follower_count = 0;
+    program->longest_message = 0;
     return bine_intervals_reset(&writer->uses, UNUSED)
            && bine_intervals_reset(&writer->channels, UNUSED);
 }
@@ -152,6 +154,7 @@ void bine_writer_add(bine_writer_t *writer, bine_action_t action)
     }
     if (bine_action_is_message(&action)) {
         note_message(writer, index);
+        program->longest_message = bine_max_size(program->longest_message, action.length);
     }
     if (BINE_DO_RECEIVE != action.verb && BINE_INPUT != bine_address_buffer(action.from)) {
         note_read(writer, index, action.from, action.length);

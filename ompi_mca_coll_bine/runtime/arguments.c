@@ -102,17 +102,18 @@ int bine_arguments_bind(const bine_arguments_t *arguments, bine_staging_t *stagi
     /* An in-place alltoall overwrites blocks that it has yet to send, so it sends from a copy. */
     bool copies_input =
         arguments->in_place && bine_collective_is_personalised(arguments->collective);
-    *binding = (bine_binding_t){.call = {.collective = arguments->collective,
-                                         .rank = ompi_comm_rank(arguments->comm),
-                                         .size = ompi_comm_size(arguments->comm),
-                                         .root = arguments->root,
-                                         .count = 1,
-                                         .commutative = true},
-                                .layout.in_place = arguments->in_place && !copies_input,
-                                .stages_input = copies_input || is_sparse(send),
-                                .stages_output = is_sparse(receive),
-                                .input = first_byte(send),
-                                .output = first_byte(receive)};
+    binding->call = (bine_call_t){.collective = arguments->collective,
+                                  .rank = ompi_comm_rank(arguments->comm),
+                                  .size = ompi_comm_size(arguments->comm),
+                                  .root = arguments->root,
+                                  .count = 1,
+                                  .commutative = true};
+    binding->layout = (bine_layout_t){.in_place = arguments->in_place && !copies_input};
+    binding->table_length = 0;
+    binding->stages_input = copies_input || is_sparse(send);
+    binding->stages_output = is_sparse(receive);
+    binding->input = first_byte(send);
+    binding->output = first_byte(receive);
     if (BINE_BARRIER == arguments->collective) {
         return OMPI_SUCCESS;
     }

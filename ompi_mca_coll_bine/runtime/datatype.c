@@ -87,7 +87,7 @@ int bine_datatype_reduce(ompi_op_t *op, void *source, void *target, size_t count
 {
     ptrdiff_t origin = -type->super.true_lb;
     /* A lone padded pair, such as MPI_DOUBLE_INT, can be reduced where it is if that is aligned. */
-    bool aligned = 0 == ((uintptr_t) source | (uintptr_t) target) % type->super.align;
+    bool aligned = 0 == (((uintptr_t) source | (uintptr_t) target) & (type->super.align - 1));
     if (!bine_datatype_is_dense(type, aligned ? count : 2)) {
         return reduce_sparse(op, source, target, count, type, room);
     }

@@ -8,10 +8,13 @@
 #include "plan/arithmetic.h"
 #include "runtime/datatype.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* After local work of this size, messages get a chance to move on. */
 #define PROGRESS_BYTES (32 * BINE_KIB)
+
+#define SHORT_MESSAGE_BYTES BINE_KIB
 
 /* Actions that wait for nothing any more. Each passes through once, so it never wraps. */
 typedef struct queue_t {
@@ -31,6 +34,7 @@ typedef struct run_t {
     const bine_link_t *followers;
     char *buffers[BINE_BUFFER_COUNT];
     size_t unit_bytes;
+    int tag;
     int *waits;
     queue_t messages;
     queue_t local_work;
@@ -86,56 +90,84 @@ static inline void finish(run_t *run, int index)
     }
 }
 
-/* Ends a flight whose request is complete. */
+static inline void note_start(run_t *run, int index)
+{
+    if (BINE_NO_INDEX != run->actions[index].next_message) {
+        release(run, run->actions[index].next_message);
+    }
+}
+
+/* Frees a request that is complete, and returns its error. */
+static inline int retire(ompi_request_t **request)
+{
+    opal_atomic_rmb();
+    int error = (*request)->req_status.MPI_ERROR;
+    ompi_request_free(request);
+    return error;
+}
+
 static inline int land(run_t *run, flight_t *flight)
 {
-    int error = flight->request->req_status.MPI_ERROR;
-    ompi_request_free(&flight->request);
     finish(run, flight->action);
-    return error;
+    return retire(&flight->request);
+}
+
+static inline int transfer_now(const run_t *run, const bine_action_t *action)
+{
+    size_t bytes = action->length * run->unit_bytes;
+    if (BINE_DO_SEND == action->verb) {
+        return MCA_PML_CALL(send(resolve(run, action->from), bytes, MPI_BYTE, action->peer,
+                                 run->tag, MCA_PML_BASE_SEND_STANDARD, run->arguments->comm));
+    }
+    return MCA_PML_CALL(recv(resolve(run, action->to), bytes, MPI_BYTE, action->peer, run->tag,
+                             run->arguments->comm, MPI_STATUS_IGNORE));
+}
+
+static inline int post(const run_t *run, const bine_action_t *action, ompi_request_t **request)
+{
+    size_t bytes = action->length * run->unit_bytes;
+    if (BINE_DO_SEND == action->verb) {
+        return MCA_PML_CALL(isend(resolve(run, action->from), bytes, MPI_BYTE, action->peer,
+                                  run->tag, MCA_PML_BASE_SEND_STANDARD, run->arguments->comm,
+                                  request));
+    }
+    return MCA_PML_CALL(irecv(resolve(run, action->to), bytes, MPI_BYTE, action->peer, run->tag,
+                              run->arguments->comm, request));
+}
+
+static inline int compute(const run_t *run, const bine_action_t *action)
+{
+    size_t bytes = action->length * run->unit_bytes;
+    if (0 == bytes) {
+        return OMPI_SUCCESS;
+    }
+    if (BINE_DO_COPY == action->verb) {
+        memmove(resolve(run, action->to), resolve(run, action->from), bytes);
+        return OMPI_SUCCESS;
+    }
+    return bine_datatype_reduce(run->arguments->op, resolve(run, action->from),
+                                resolve(run, action->to), action->length,
+                                run->arguments->receive.type, &run->executor->reduction);
 }
 
 static int start_message(run_t *run, int index)
 {
     const bine_action_t *action = &run->actions[index];
-    ompi_communicator_t *comm = run->arguments->comm;
-    int tag = tags[run->arguments->collective];
-    size_t bytes = action->length * run->unit_bytes;
-    bool sends = BINE_DO_SEND == action->verb;
-    char *data = resolve(run, sends ? action->from : action->to);
-    int error;
-
-    if (BINE_NO_INDEX != action->next_message) {
-        release(run, action->next_message);
-    }
+    note_start(run, index);
 
     /* With nothing else to do meanwhile, the PML's blocking calls are quicker. */
     if (0 == run->flight_count && is_empty(&run->messages) && is_empty(&run->local_work)) {
-        if (sends) {
-            error = MCA_PML_CALL(
-                send(data, bytes, MPI_BYTE, action->peer, tag, MCA_PML_BASE_SEND_STANDARD, comm));
-        } else {
-            error = MCA_PML_CALL(
-                recv(data, bytes, MPI_BYTE, action->peer, tag, comm, MPI_STATUS_IGNORE));
-        }
         finish(run, index);
-        return error;
+        return transfer_now(run, action);
     }
 
     flight_t *flight = &run->flights[run->flight_count];
     flight->action = index;
-    if (sends) {
-        error = MCA_PML_CALL(isend(data, bytes, MPI_BYTE, action->peer, tag,
-                                   MCA_PML_BASE_SEND_STANDARD, comm, &flight->request));
-    } else {
-        error =
-            MCA_PML_CALL(irecv(data, bytes, MPI_BYTE, action->peer, tag, comm, &flight->request));
-    }
+    int error = post(run, action, &flight->request);
     if (OMPI_SUCCESS != error) {
         return error;
     }
     if (REQUEST_COMPLETE(flight->request)) {
-        opal_atomic_rmb();
         return land(run, flight);
     }
     run->flight_count++;
@@ -149,7 +181,6 @@ static int poll_flights(run_t *run)
     int kept = 0;
     for (int i = 0; i < run->flight_count; ++i) {
         if (OMPI_SUCCESS == error && REQUEST_COMPLETE(run->flights[i].request)) {
-            opal_atomic_rmb();
             error = land(run, &run->flights[i]);
         } else {
             run->flights[kept++] = run->flights[i];
@@ -162,21 +193,10 @@ static int poll_flights(run_t *run)
 static int do_local_work(run_t *run, int index)
 {
     const bine_action_t *action = &run->actions[index];
-    const bine_arguments_t *arguments = run->arguments;
-    size_t bytes = action->length * run->unit_bytes;
-    int error = OMPI_SUCCESS;
-
-    if (0 != bytes && BINE_DO_COPY == action->verb) {
-        memmove(resolve(run, action->to), resolve(run, action->from), bytes);
-    } else if (0 != bytes) {
-        error = bine_datatype_reduce(arguments->op, resolve(run, action->from),
-                                     resolve(run, action->to), action->length,
-                                     arguments->receive.type, &run->executor->reduction);
-    }
+    int error = compute(run, action);
     finish(run, index);
-
-    if (OMPI_SUCCESS == error && bytes >= PROGRESS_BYTES && 0 != run->flight_count
-        && is_empty(&run->messages)) {
+    if (OMPI_SUCCESS == error && action->length * run->unit_bytes >= PROGRESS_BYTES
+        && 0 != run->flight_count && is_empty(&run->messages)) {
         opal_progress();
         error = poll_flights(run);
     }
@@ -202,14 +222,76 @@ static void abandon_flights(run_t *run)
     }
 }
 
+/* Runs each action as soon as it is ready. The first `done` are finished already. */
+static int run_by_data_flow(run_t *run, int count, int done)
+{
+    int *numbers = (int *) (run->flights + count);
+    run->waits = numbers;
+    numbers += count;
+    run->messages = (queue_t){numbers, numbers};
+    run->local_work = (queue_t){numbers + count, numbers + count};
+
+    int started = done + run->flight_count;
+    for (int i = 0; i < count; ++i) {
+        run->waits[i] = i < started ? INT_MAX : run->actions[i].waits;
+        if (0 == run->waits[i]) {
+            enqueue(run, i);
+        }
+    }
+    for (int i = 0; i < started; ++i) {
+        note_start(run, i);
+        if (i < done) {
+            finish(run, i);
+        }
+    }
+
+    int error = OMPI_SUCCESS;
+    while (OMPI_SUCCESS == error) {
+        if (!is_empty(&run->messages)) {
+            error = start_message(run, *run->messages.head++);
+        } else if (!is_empty(&run->local_work)) {
+            error = do_local_work(run, *run->local_work.head++);
+        } else if (0 != run->flight_count) {
+            opal_progress();
+            error = poll_flights(run);
+        } else {
+            return OMPI_SUCCESS;
+        }
+    }
+    abandon_flights(run);
+    return error;
+}
+
+/*
+ * Short messages have nothing to overlap with, so this just runs the actions one by one, for as
+ * long as every send completes at once.
+ */
+static inline int run_in_order(run_t *run, int count)
+{
+    int error = OMPI_SUCCESS;
+    for (int i = 0; i < count && OMPI_SUCCESS == error; ++i) {
+        const bine_action_t *action = &run->actions[i];
+        if (!bine_action_is_message(action)) {
+            error = compute(run, action);
+        } else if (BINE_DO_RECEIVE == action->verb || i + 1 == count) {
+            error = transfer_now(run, action);
+        } else if (OMPI_SUCCESS == (error = post(run, action, &run->flights->request))) {
+            if (!REQUEST_COMPLETE(run->flights->request)) {
+                run->flights->action = i;
+                run->flight_count = 1;
+                return run_by_data_flow(run, count, i);
+            }
+            error = retire(&run->flights->request);
+        }
+    }
+    return error;
+}
+
 int bine_executor_run(bine_executor_t *executor, const bine_program_t *program,
                       const bine_arguments_t *arguments, const bine_binding_t *binding)
 {
     size_t count = program->action_count;
     size_t unit_bytes = binding->call.unit_bytes;
-    if (0 == count) {
-        return OMPI_SUCCESS;
-    }
     if (!bine_memory_reserve(&executor->scratch, program->scratch_units * unit_bytes)
         || !bine_memory_reserve(&executor->bounce, program->bounce_units * unit_bytes)
         || !bine_memory_reserve(&executor->bookkeeping,
@@ -217,39 +299,20 @@ int bine_executor_run(bine_executor_t *executor, const bine_program_t *program,
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
 
-    flight_t *flights = executor->bookkeeping.start;
-    int *numbers = (int *) (flights + count);
-    run_t run = {.executor = executor,
-                 .arguments = arguments,
-                 .actions = program->actions,
-                 .followers = program->followers,
-                 .buffers = {binding->input, binding->output, executor->scratch.start,
-                             executor->bounce.start},
-                 .unit_bytes = unit_bytes,
-                 .waits = numbers,
-                 .messages = {numbers + count, numbers + count},
-                 .local_work = {numbers + 2 * count, numbers + 2 * count},
-                 .flights = flights};
-    for (int i = 0; i < (int) count; ++i) {
-        run.waits[i] = program->actions[i].waits;
-        if (0 == run.waits[i]) {
-            enqueue(&run, i);
-        }
-    }
-
-    int error = OMPI_SUCCESS;
-    while (OMPI_SUCCESS == error) {
-        if (!is_empty(&run.messages)) {
-            error = start_message(&run, *run.messages.head++);
-        } else if (!is_empty(&run.local_work)) {
-            error = do_local_work(&run, *run.local_work.head++);
-        } else if (0 != run.flight_count) {
-            opal_progress();
-            error = poll_flights(&run);
-        } else {
-            return OMPI_SUCCESS;
-        }
-    }
-    abandon_flights(&run);
-    return error;
+    run_t run;
+    run.executor = executor;
+    run.arguments = arguments;
+    run.actions = program->actions;
+    run.followers = program->followers;
+    run.buffers[BINE_INPUT] = binding->input;
+    run.buffers[BINE_OUTPUT] = binding->output;
+    run.buffers[BINE_SCRATCH] = executor->scratch.start;
+    run.buffers[BINE_BOUNCE] = executor->bounce.start;
+    run.unit_bytes = unit_bytes;
+    run.tag = tags[arguments->collective];
+    run.flights = executor->bookkeeping.start;
+    run.flight_count = 0;
+    return program->longest_message * unit_bytes <= SHORT_MESSAGE_BYTES
+               ? run_in_order(&run, (int) count)
+               : run_by_data_flow(&run, (int) count, 0);
 }
