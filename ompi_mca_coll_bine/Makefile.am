@@ -47,12 +47,11 @@ mca_coll_bine_la_LIBADD = libbine_core.la $(MPI_LIBS)
 $(bine_OBJECTS): $(top_builddir)/config.status
 
 # The help text is compiled in, because opal_show_help() cannot find a file beside a plugin.
-help_file = $(wildcard $(srcdir)/help-mpi-coll-bine.txt)
-EXTRA_DIST += $(help_file)
-BUILT_SOURCES = $(if $(help_file),coll_bine_help_text.h)
+EXTRA_DIST += help-mpi-coll-bine.txt
+BUILT_SOURCES = coll_bine_help_text.h
 CLEANFILES = coll_bine_help_text.h compile_flags.txt
 
-coll_bine_help_text.h: $(help_file)
+coll_bine_help_text.h: help-mpi-coll-bine.txt
 	$(AM_V_GEN)$(SED) -e 's/[\\"?]/\\&/g' -e 's/^/"/' -e 's/$$/\\n"/' \
 	    $(srcdir)/help-mpi-coll-bine.txt > $@.tmp && mv $@.tmp $@
 

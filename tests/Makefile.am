@@ -17,9 +17,9 @@ check-programs: $(check_LTLIBRARIES) $(check_PROGRAMS)
 check-local: check-programs
 	@$(top_srcdir)/config/run-pytest.sh $(top_builddir) $(PYTEST_ARGS)
 
-# pytest finds its files by name, and so does the tarball.
+# No Makefile lists the tests, nor the C files that they compile themselves.
 dist-hook:
-	(cd $(srcdir) && find . -name '*.py' -o -name '*.sh' -o -name pytest.ini | tar -cf - -T -) \
+	(cd $(srcdir) && find . -name '*.py' -o -name '*.[ch]' -o -name pytest.ini | tar -cf - -T -) \
 	    | tar -xf - -C "$(distdir)"
 
 .PHONY: check-programs
