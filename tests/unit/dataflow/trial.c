@@ -1,0 +1,168 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "trial.h"
+
+#include "plan/arithmetic.h"
+#include "select/constraints.h"
+#include "support.h"
+
+#define ATTEMPTS 1000
+#define LONG_VECTOR_UNITS 12000
+
+/* A unit is one value whatever its stated size, so large units reach long variants cheaply. */
+static const size_t unit_sizes[] = {1, 8, 200, 4 * BINE_KIB, 48 * BINE_KIB, BINE_MIB};
+static const size_t segment_units[] = {0, 0, 0, 1, 2, 7};
+
+static bine_topology_t *draw_topology(int size, uint64_t *dice)
+{
+    int node_of[MOST_RANKS];
+    int group_of[MOST_RANKS];
+    size_t nodes = 1 + roll(dice, size);
+    size_t groups = 1 + roll(dice, nodes);
+    bool is_sorted = roll(dice, 2);
+    for (int rank = 0; rank < size; ++rank) {
+        node_of[rank] = (int) (is_sorted ? rank * nodes / size : roll(dice, nodes));
+        group_of[rank] = (int) (scramble(node_of[rank] + groups) % groups);
+    }
+    bine_topology_t *topology = bine_topology_create(size, node_of, group_of);
+    need_memory(NULL != topology);
+    return topology;
+}
+
+static bine_grid_t draw_grid(int size, uint64_t *dice)
+{
+    bine_grid_t grid = {.is_network = roll(dice, 2)};
+    for (int rest = size; rest > 1;) {
+        int factor = 2 + (int) roll(dice, rest - 1);
+        if (0 == rest % factor) {
+            bine_grid_add_dimension(&grid, factor, 0 != roll(dice, 4));
+            rest /= factor;
+        }
+    }
+    return grid;
+}
+
+static size_t draw_count(const bine_call_t *call, bool is_long, uint64_t *dice)
+{
+    bool has_blocks = bine_collective_has_blocks(call->collective);
+    if (is_long) {
+        return LONG_VECTOR_UNITS / (has_blocks ? call->size : 1) + roll(dice, 9);
+    }
+    size_t most = 0 == roll(dice, 3) ? 2 : 12;
+    return roll(dice, 1 + most * (has_blocks ? 1 : 1 + roll(dice, call->size)));
+}
+
+static bine_call_t draw_call(trial_t *trial, bine_collective_t collective, bool is_long,
+                             uint64_t *dice)
+{
+    int size = is_long ? 6 + (int) roll(dice, 11) : 1 + (int) roll(dice, MOST_RANKS);
+    bine_call_t call = {.collective = collective, .size = size, .count = 1, .commutative = true};
+    if (BINE_BARRIER != collective) {
+        call.root = bine_collective_has_root(collective) ? (int) roll(dice, size) : 0;
+        call.count = draw_count(&call, is_long, dice);
+        call.unit_bytes = PICK(dice, unit_sizes);
+        call.segment_bytes = call.unit_bytes * (is_long ? 1 : PICK(dice, segment_units));
+        call.commutative = !bine_collective_reduces(collective) || 0 == roll(dice, 4);
+    }
+    trial_free(trial);
+    trial->size = size;
+    trial->topology = 0 == roll(dice, 5) ? NULL : draw_topology(size, dice);
+    trial->grid = draw_grid(size, dice);
+    call.topology = trial->topology;
+    call.grid = 0 == roll(dice, 5) ? NULL : &trial->grid;
+    return call;
+}
+
+/* In any order, with gaps or without. */
+static void draw_places(party_t *party, int first, uint64_t *dice)
+{
+    int order[MOST_RANKS] = {0};
+    bool shuffles = roll(dice, 2);
+    size_t widest_gap = roll(dice, 3);
+    for (int i = 0; i < party->call.size; ++i) {
+        size_t other = shuffles ? roll(dice, i + 1) : (size_t) i;
+        order[i] = order[other];
+        order[other] = first + i;
+    }
+    size_t end = 0;
+    for (int i = 0; i < party->call.size; ++i) {
+        party->places[order[i]] = end + roll(dice, widest_gap + 1);
+        end = party->places[order[i]] + bine_call_blocks(&party->call, order[i], 1).length;
+    }
+    party->layout.places = party->places;
+}
+
+static void draw_blocks(party_t *party, uint64_t lengths, uint64_t *dice)
+{
+    bine_call_t *call = &party->call;
+    bool personalised = bine_collective_is_personalised(call->collective);
+    int size = call->size;
+    for (int block = 0; block < (personalised ? 2 * size : size); ++block) {
+        int from = block < size ? call->rank : block - size;
+        int to = block < size ? block : call->rank;
+        uint64_t pair = lengths + (personalised ? from * size + to : block);
+        size_t length = 0 == roll(&pair, 4) ? 0 : roll(&pair, 2 * call->count + 1);
+        party->offsets[block + 1] = party->offsets[block] + length;
+    }
+    call->offsets = party->offsets;
+    call->count = 0;
+    if (!bine_collective_reduces(call->collective)) {
+        draw_places(party, 0, dice);
+    }
+    if (personalised) {
+        draw_places(party, size, dice);
+    }
+}
+
+/* As the component binds it: an in-place alltoall sends from a copy, and a bcast has one buffer. */
+static bool is_in_place(const bine_call_t *call, bool asked)
+{
+    if (bine_collective_has_root(call->collective)) {
+        return call->rank == call->root && (asked || BINE_BCAST == call->collective);
+    }
+    return asked && BINE_BARRIER != call->collective
+           && !bine_collective_is_personalised(call->collective);
+}
+
+bool trial_draw(trial_t *trial, bine_collective_t collective, const bine_algorithm_t *algorithm,
+                bool is_long, uint64_t *dice)
+{
+    bine_call_t call;
+    int attempts = 0;
+    do {
+        if (ATTEMPTS == attempts++) {
+            return false;
+        }
+        call = draw_call(trial, collective, is_long, dice);
+    } while (NULL != bine_constraint_broken(algorithm, &call));
+
+    trial->algorithm = algorithm;
+    bool in_place = roll(dice, 2);
+    uint64_t lengths = roll(dice, SIZE_MAX);
+    for (; call.rank < call.size; ++call.rank) {
+        party_t *party = &trial->parties[call.rank];
+        *party = (party_t){.call = call, .layout.in_place = is_in_place(&call, in_place)};
+        if (bine_collective_has_offsets(collective)) {
+            draw_blocks(party, lengths, dice);
+        }
+    }
+    return true;
+}
+
+void trial_free(trial_t *trial)
+{
+    free(trial->topology);
+    trial->topology = NULL;
+}
+
+void trial_print(const trial_t *trial, FILE *stream)
+{
+    const bine_call_t *call = &trial->parties[0].call;
+    fprintf(stream, "%d ranks, root %d, %zu units of %zu B, segments of %zu B%s%s", call->size,
+            call->root, bine_call_vector(call).length, call->unit_bytes, call->segment_bytes,
+            trial->parties[call->root].layout.in_place ? ", in place" : "",
+            call->commutative ? "" : ", non-commutative");
+}

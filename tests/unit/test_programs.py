@@ -1,0 +1,85 @@
+"""Compiled programs give right results in any order that their dependencies allow."""
+
+import re
+
+import pytest
+
+import harness
+
+MIB = 1 << 20
+COLLECTIVES = ["allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", "barrier", "bcast",
+               "gather", "reduce", "reduce_scatter", "reduce_scatter_block", "scatter"]
+
+
+@pytest.fixture
+def verdicts(program):
+    """Gives, by algorithm, how many trials took several programs, and the verdict."""
+    def run(collective, trials, *damage):
+        job = harness.run(program("unit/run_programs"), collective, 1, trials, *damage,
+                          check=False, timeout=600)
+        assert job.returncode in (0, 1), job
+        lines = re.findall(r"^(\w+): \d+ trials, (\d+) with several programs: (.*)$", job.stdout,
+                           re.MULTILINE)
+        return {name: (int(several), verdict) for name, several, verdict in lines}
+    return run
+
+
+@pytest.fixture
+def footprint(program):
+    """Gives the worst rank's buffer bytes, bytes copied from the input, and sends held up by it."""
+    def run(*arguments):
+        lines = harness.run(program("unit/footprint"), *arguments).stdout.splitlines()
+        return [max(column) for column in zip(*(map(int, line.split()) for line in lines))]
+    return run
+
+
+@pytest.mark.parametrize("collective", COLLECTIVES)
+def test_every_algorithm_is_right_in_any_order(bine_tool, verdicts, collective):
+    listing = harness.run(bine_tool, "list", collective).stdout.splitlines()
+    names = [words[1] for words in map(str.split, listing) if words and words[0].isdigit()]
+    found = verdicts(collective, 100)
+    assert {name: verdict for name, (_, verdict) in found.items()} == dict.fromkeys(names, "ok")
+    if collective in ("allreduce", "reduce_scatter_block"):
+        assert any(several for several, _ in found.values())
+
+
+@pytest.mark.parametrize("damage, fault", [
+    ("send_early", "wrong result|a buffer changed"),
+    ("overwrite_early", "wrong result|a buffer changed"),
+    ("send_before_receiving", "deadlock"),
+    ("write_to_input", "write to the input"),
+    ("halve_bounce", "stray access"),
+])
+def test_a_damaged_program_is_caught(verdicts, damage, fault):
+    assert re.match(fault, verdicts("allreduce", 20, damage)["bine_latency"][1])
+
+
+def test_intervals_agree_with_an_array(program):
+    assert harness.run(program("unit/intervals")).stdout.endswith("operations agree\n")
+
+
+@pytest.mark.parametrize("collective", ["allgather", "allreduce", "bcast", "gather", "reduce",
+                                        "reduce_scatter_block", "scatter"])
+def test_buffers_stay_near_the_size_of_a_long_vector(footprint, collective):
+    for ranks in (2, 3, 10, 16, 33):
+        for size in (MIB, 64 * MIB):
+            assert footprint(collective, "bine", ranks, size)[0] <= 1.25 * size, (ranks, size)
+
+
+@pytest.mark.parametrize("algorithm", ["bine_latency", "bine_bandwidth"])
+@pytest.mark.parametrize("ranks", [2, 16, 64])
+def test_no_send_of_an_allreduce_waits_for_a_copy(footprint, algorithm, ranks):
+    assert footprint("allreduce", algorithm, ranks, MIB)[2] == 0
+
+
+@pytest.mark.parametrize("ranks, share", [(2, 0), (7, 0), (16, 0), (10, 1 / 8), (33, 1 / 8)])
+def test_a_long_allreduce_makes_no_opening_copy(footprint, ranks, share):
+    """At some sizes a message joins reduced blocks with untouched ones, which are then copied."""
+    assert footprint("allreduce", "bine", ranks, MIB)[1] <= share * MIB
+
+
+def test_preparing_for_65536_ranks_takes_under_2_mib(program):
+    rows = [line.split() for line in
+            harness.run(program("bench/prepare"), 65536).stdout.splitlines()[1:]]
+    assert [int(row[1]) for row in rows] == [8, MIB, 64 * MIB]
+    assert all(0 < int(row[3]) < 2 * MIB for row in rows), rows
