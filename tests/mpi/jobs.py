@@ -6,6 +6,9 @@ COLLECTIVES = ("allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", 
                "gather", "reduce", "reduce_scatter", "reduce_scatter_block", "scatter")
 BINE_COLLECTIVES = tuple(name for name in COLLECTIVES if name != "alltoallv")
 
+# By default coll/self outranks bine on communicators of one rank.
+ABOVE_SELF = {"coll_self_priority": 10}
+
 
 def forcing(algorithm, collectives=BINE_COLLECTIVES):
     """Parameters that force an algorithm, strictly, and ask for the report."""

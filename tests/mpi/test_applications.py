@@ -32,7 +32,9 @@ def test_hpcc_passes_its_own_verification(mpirun, tmp_path):
     summary = dict(re.findall(r"^(\w+)=(\S+)$", output, re.M))
     assert summary["Success"] == "1"
     assert summary["CommWorldProcs"] == "6"
-    assert summary["MPIRandomAccess_Errors"] == summary["MPIRandomAccess_LCG_Errors"] == "0"
+    # RandomAccess may lose a few updates, with stock Open MPI too, so its own verdict counts.
+    verdicts = re.findall(r"^Found \d+ errors in \d+ locations \((\w+)\)", output, re.M)
+    assert verdicts == ["passed"] * 4
     assert float(summary["MPIFFT_maxErr"]) < 1e-12
     assert "PASSED" in output and "FAILED" not in output
     assert_bine_served(job, ["allreduce", "alltoall", "barrier", "bcast", "gather", "reduce"])

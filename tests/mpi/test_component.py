@@ -2,7 +2,7 @@
 
 import pytest
 
-from jobs import BINE_COLLECTIVES, forcing, numbers_after
+from jobs import ABOVE_SELF, BINE_COLLECTIVES, forcing, numbers_after
 
 
 @pytest.mark.parametrize("coll, parameters", [
@@ -36,7 +36,7 @@ def test_bine_can_be_kept_out(mpirun, program, mca):
 
 
 def test_one_rank_is_served_too(mpirun, program):
-    job = mpirun(1, program("mpi/calls"), "all", bine=forcing("bine"))
+    job = mpirun(1, program("mpi/calls"), "all", bine=forcing("bine"), mca=ABOVE_SELF)
     assert job.served("allreduce") == job.served("alltoall") == {"bine": 1}
 
 

@@ -4,11 +4,16 @@ import os
 
 import pytest
 
-from jobs import (BINE_COLLECTIVES, assert_forced_algorithms_served, forcing, numbers_after)
+import harness
+from jobs import (ABOVE_SELF, BINE_COLLECTIVES, assert_forced_algorithms_served, forcing,
+                  numbers_after)
+
+huge = pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
+                          reason="slow, and needs 12 GiB of memory; set BINE_TEST_HUGE=1")
 
 
 def test_known_inputs_under_every_algorithm(mpirun, program):
-    job = mpirun(8, program("mpi/faults"), bine={"report": 1})
+    job = mpirun(8, program("mpi/faults"), bine={"report": 1}, mca=ABOVE_SELF)
     assert_forced_algorithms_served(job, exactly=False)
 
 
@@ -30,8 +35,14 @@ def test_a_wrapper_on_top_causes_no_recursion(mpirun, program, wrapper, algorith
     assert (job.served("barrier")[algorithm] > 1) == (wrapper == "sync")
 
 
-def test_127_and_128_ranks_choose_alike(mpirun, program):
+def test_127_and_128_ranks_choose_alike(program):
     """8186"""
+    on_127, on_128 = harness.run(program("mpi/choices"), 127, 128).stdout.split()
+    assert on_127 == on_128
+
+
+@huge
+def test_127_and_128_ranks_run_alike(mpirun, program):
     job = mpirun(128, program("mpi/calls"), "--count", 1, "bcast", "--ranks", 127, "bcast",
                  bine={"report": 1}, timeout=300)
     assert list(job.served("bcast").values()) == [2]
@@ -48,7 +59,7 @@ def test_size_means_the_whole_vector_in_every_collective(mpirun, program):
 
 def test_communicators_freed_or_left_and_calls_inside_finalize(mpirun, program):
     """13398, 13769"""
-    job = mpirun(3, program("mpi/lifetimes"), bine=forcing("bine"))
+    job = mpirun(3, program("mpi/lifetimes"), bine=forcing("bine"), mca=ABOVE_SELF)
     assert numbers_after("leaked", job) == [0, 0, 0]
     assert set(job.served("allreduce")) == {"bine"}
 
@@ -61,8 +72,9 @@ def test_threads_on_their_own_communicators(mpirun, program):
 
 def test_spawned_and_merged_twice(mpirun, program):
     """11724"""
-    job = mpirun(2, program("mpi/spawn"), bine=forcing("bine"), mca={"btl": "self,vader,tcp",
-                 "btl_tcp_if_include": "lo"})
+    # Shared memory does not reach from one job to another.
+    loopback = {"btl": "self,vader,tcp", "btl_tcp_if_include": "lo"}
+    job = mpirun(2, program("mpi/spawn"), bine=forcing("bine"), mca=loopback)
     assert numbers_after("sum", job) == [15] * 5
     assert set(job.served("allreduce")) == {"bine"}
 
@@ -77,8 +89,7 @@ def test_a_flood_takes_no_more_memory_than_with_tuned(mpirun, program, collectiv
     assert max(numbers_after("peak", ours)) <= 1.1 * max(numbers_after("peak", stock))
 
 
-@pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
-                    reason="needs 12 GiB of memory; set BINE_TEST_HUGE=1")
+@huge
 @pytest.mark.parametrize("collective, ranks", [("gather", 4), ("bcast", 3), ("allreduce", 2)])
 def test_past_two_gibibytes(mpirun, program, collective, ranks):
     """pmodels/mpich 2317"""

@@ -2,8 +2,8 @@
 
 import pytest
 
-from jobs import (BINE_COLLECTIVES, COLLECTIVES, assert_forced_algorithms_served, numbers_after,
-                  scores)
+from jobs import (ABOVE_SELF, BINE_COLLECTIVES, COLLECTIVES, assert_forced_algorithms_served,
+                  numbers_after, scores)
 
 RANKS = 17
 
@@ -11,7 +11,8 @@ RANKS = 17
 @pytest.fixture
 def matrix(mpirun, program):
     def run(*options):
-        job = mpirun(RANKS, program("mpi/matrix"), *options, bine={"report": 1}, timeout=600)
+        job = mpirun(RANKS, program("mpi/matrix"), *options, bine={"report": 1}, mca=ABOVE_SELF,
+                     timeout=600)
         assert sorted(numbers_after("size", job)) == list(range(1, RANKS + 1))
         return job
     return run
@@ -35,6 +36,11 @@ def test_unfit_calls_get_another_algorithm_without_strict_mode(matrix):
         assert sum(served.values()) >= unfit, collective
 
 
-def test_auto_gives_right_results(matrix):
-    job = matrix("--algorithms", "auto")
-    assert {score.collective for score in scores(job)} == set(COLLECTIVES)
+@pytest.mark.parametrize("collectives", [
+    set(COLLECTIVES) - {"alltoall"},
+    pytest.param({"alltoall"}, marks=pytest.mark.xfail(strict=True, reason=(
+        "auto hands long blocks to tuned, whose Bruck alltoall crashes on types with gaps"))),
+], ids=["others", "alltoall"])
+def test_auto_gives_right_results(matrix, collectives):
+    job = matrix("--algorithms", "auto", "--collectives", ",".join(collectives))
+    assert {score.collective for score in scores(job)} == collectives
