@@ -84,10 +84,7 @@ void bine_allgather_send(bine_plan_t *plan)
 
 void bine_allgather_bine(bine_plan_t *plan)
 {
-    const bine_call_t *call = &plan->call;
-    const bine_butterfly_t *butterfly = bine_butterfly_create(plan, BINE_RULE_BINE, call->size);
-    in_natural_order(plan, BINE_RULE_BINE,
-                     bine_should_pack(plan, bine_call_vector(call), butterfly));
+    in_natural_order(plan, BINE_RULE_BINE, bine_blocks_are_short(&plan->call));
 }
 
 /* Nearest XOR partners first, so that every partial result covers an interval of ranks. */

@@ -20,6 +20,13 @@
 /* Segments that keep every level of a tree busy. */
 #define BINE_PIPELINE_SEGMENT_BYTES (64 * BINE_KIB)
 
+/* About `segments` of a message, but none so short that its overhead shows. */
+static inline size_t bine_pipeline_segment(size_t message_bytes, size_t segments)
+{
+    size_t bytes = (message_bytes / segments + BINE_KIB - 1) / BINE_KIB * BINE_KIB;
+    return bine_min_size(bine_max_size(bytes, 8 * BINE_KIB), BINE_REDUCTION_SEGMENT_BYTES);
+}
+
 /* allgather.c: also allgatherv and reduce_scatter(_block) */
 bine_builder_t bine_allgather_bine;
 bine_builder_t bine_allgather_block_by_block;
@@ -33,6 +40,8 @@ bine_builder_t bine_allreduce_bine;
 bine_builder_t bine_allreduce_latency;
 bine_builder_t bine_allreduce_bandwidth;
 bine_builder_t bine_allreduce_ordered;
+bine_builder_t bine_allreduce_recursive_doubling;
+bine_builder_t bine_allreduce_rabenseifner;
 
 /* alltoall.c */
 bine_builder_t bine_alltoall_bine;
@@ -42,6 +51,17 @@ bine_builder_t bine_bcast_bine;
 bine_builder_t bine_bcast_latency;
 bine_builder_t bine_bcast_bandwidth;
 bine_builder_t bine_bcast_ordered;
+
+/* cart.c: every collective but alltoallv */
+bine_builder_t bine_cart;
+bine_builder_t bine_cart_multiport;
+
+/* hier.c */
+bine_builder_t bine_hier_allgather;
+bine_builder_t bine_hier_allreduce;
+bine_builder_t bine_hier_alltoall;
+bine_builder_t bine_hier_bcast;
+bine_builder_t bine_hier_scatter;
 
 /* scatter.c: also gather */
 bine_builder_t bine_scatter_bine;

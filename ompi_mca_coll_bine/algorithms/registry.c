@@ -19,9 +19,13 @@
 #define REDUCE BINE_BIT(BINE_REDUCE)
 #define REDUCE_SCATTERS (BINE_BIT(BINE_REDUCE_SCATTER) | BINE_BIT(BINE_REDUCE_SCATTER_BLOCK))
 #define SCATTER BINE_BIT(BINE_SCATTER)
+#define ALL_BUT_ALLTOALLV (BINE_BIT(BINE_COLLECTIVE_COUNT) - 1 - BINE_BIT(BINE_ALLTOALLV))
 
 #define COMMUTATIVE BINE_NEEDS_COMMUTATIVE
+#define GRID BINE_NEEDS_GRID
 #define POWER_OF_TWO BINE_NEEDS_POWER_OF_TWO
+
+#define HIERARCHICAL BINE_TAG_HIERARCHICAL
 
 /* By rising number. A number, once released, never changes and is never used again. */
 static const bine_algorithm_t rows[] = {
@@ -56,6 +60,24 @@ static const bine_algorithm_t rows[] = {
     {9, "ordered", REDUCE, bine_bcast_ordered, 0, 0, "Tree of rank intervals; keeps rank order"},
     {9, "ordered", REDUCE_SCATTERS, bine_allgather_ordered, 0, 0,
      "XOR butterfly, nearest first; keeps rank order"},
+    {10, "bine_hier", ALLGATHER | ALLGATHERV | REDUCE_SCATTERS, bine_hier_allgather, COMMUTATIVE,
+     HIERARCHICAL, "Across groups, then nodes, then ranks; every block enters each group once"},
+    {10, "bine_hier", ALLREDUCE | BARRIER, bine_hier_allreduce, COMMUTATIVE, HIERARCHICAL,
+     "Lanes reduced inside each group, combined across groups, and spread again"},
+    {10, "bine_hier", ALLTOALL, bine_hier_alltoall, 0, HIERARCHICAL,
+     "Short blocks pooled in each node or group, long ones sent directly"},
+    {10, "bine_hier", BCAST | REDUCE, bine_hier_bcast, COMMUTATIVE, HIERARCHICAL,
+     "Pipelined lanes on two trees across groups, and on Bine trees inside them"},
+    {10, "bine_hier", GATHER | SCATTER, bine_hier_scatter, 0, HIERARCHICAL,
+     "Short blocks through one rank per group and node, long ones sent directly"},
+    {11, "bine_cart", ALL_BUT_ALLTOALLV, bine_cart, COMMUTATIVE | GRID, 0,
+     "Bine along each dimension of a grid in turn"},
+    {12, "bine_cart_multiport", ALL_BUT_ALLTOALLV, bine_cart_multiport, COMMUTATIVE | GRID, 0,
+     "bine_cart on 2D parts at once, to use every link of a D-dimensional torus"},
+    {20, "recursive_doubling", ALLREDUCE, bine_allreduce_recursive_doubling, 0, 0,
+     "Whole vectors swapped with XOR partners, folded to a power of two"},
+    {21, "rabenseifner", ALLREDUCE, bine_allreduce_rabenseifner, 0, 0,
+     "Reduce-scatter and allgather with XOR partners, folded to a power of two"},
 };
 
 const bine_algorithm_t *bine_algorithm_next(bine_collective_t collective,

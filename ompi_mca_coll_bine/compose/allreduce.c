@@ -28,6 +28,11 @@ bool bine_should_pack(const bine_plan_t *plan, bine_range_t range,
     return !butterfly->by_position && block_bytes < OWN_MESSAGE_BYTES;
 }
 
+bool bine_blocks_are_short(const bine_call_t *call)
+{
+    return bine_call_bytes(call) / (size_t) call->size < OWN_MESSAGE_BYTES;
+}
+
 void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t range,
                               bine_butterfly_t *butterfly, bine_collect_t how)
 {

@@ -24,4 +24,7 @@ void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t 
 bool bine_should_pack(const bine_plan_t *plan, bine_range_t range,
                       const bine_butterfly_t *butterfly);
 
+/* Whether the call's own blocks are that short, on average. */
+bool bine_blocks_are_short(const bine_call_t *call);
+
 #endif

@@ -40,9 +40,7 @@ bine_fold_t bine_fold(bine_plan_t *plan, bine_team_t team, bine_fold_style_t sty
 void bine_fold_out(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range)
 {
     if (NULL != fold->bounds) {
-        int end = plan->rounds + 1;
-        bine_tree_broadcast(plan, fold->pair, range, 0, bine_tree_line);
-        plan->rounds = end;
+        bine_tree_broadcast(plan, fold->pair, range, 0, bine_tree_flat);
     }
 }
 

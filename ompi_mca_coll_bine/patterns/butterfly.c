@@ -29,16 +29,26 @@ static void interleave_axes(bine_butterfly_t *butterfly, int first_axis)
     }
 }
 
-bine_butterfly_t *bine_butterfly_create(bine_plan_t *plan, bine_rule_t rule, int size)
+bine_butterfly_t *bine_butterfly_create_grid(bine_plan_t *plan, const bine_rule_t *rules,
+                                             const int *sizes, int axis_count, int first_axis)
 {
     bine_butterfly_t *butterfly = bine_plan_allocate(plan, 1, sizeof(*butterfly));
-    butterfly->size = size;
-    butterfly->axis_count = 1;
-    butterfly->axes = bine_plan_allocate(plan, 1, sizeof(bine_axis_t));
-    butterfly->axes->stride = 1;
+    butterfly->size = 1;
+    butterfly->axis_count = axis_count;
+    butterfly->axes = bine_plan_allocate(plan, (size_t) axis_count, sizeof(bine_axis_t));
+    for (int i = axis_count - 1; i >= 0; --i) {
+        bine_pairing_init(&butterfly->axes[i].pairing, rules[i], sizes[i]);
+        butterfly->axes[i].stride = butterfly->size;
+        butterfly->size *= sizes[i];
+    }
+    interleave_axes(butterfly, first_axis);
+    return butterfly;
+}
+
+bine_butterfly_t *bine_butterfly_create(bine_plan_t *plan, bine_rule_t rule, int size)
+{
+    bine_butterfly_t *butterfly = bine_butterfly_create_grid(plan, &rule, &size, 1, 0);
     butterfly->by_position = BINE_RULE_XOR_FAR == rule;
-    bine_pairing_init(&butterfly->axes->pairing, rule, size);
-    interleave_axes(butterfly, 0);
     return butterfly;
 }
 

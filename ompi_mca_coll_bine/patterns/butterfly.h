@@ -39,6 +39,10 @@ bine_butterfly_t *bine_butterfly_create(bine_plan_t *plan, bine_rule_t rule, int
 /* The same for callers that do not care who owns which block: by position, if the size allows. */
 bine_butterfly_t *bine_butterfly_create_relabelled(bine_plan_t *plan, bine_rule_t rule, int size);
 
+/* One axis per dimension, the last with stride 1. Member m owns block m. */
+bine_butterfly_t *bine_butterfly_create_grid(bine_plan_t *plan, const bine_rule_t *rules,
+                                             const int *sizes, int axis_count, int first_axis);
+
 /* These three are for powers of two. */
 int bine_butterfly_partner(const bine_butterfly_t *butterfly, int member, int step);
 int bine_butterfly_position(const bine_butterfly_t *butterfly, int member);

@@ -118,7 +118,8 @@ static void relay_round(const bine_stage_t *stage, int round, bine_step_t *step)
     }
 }
 
-void bine_relay_alltoall(bine_plan_t *plan, bine_team_t team, bine_view_t from, bine_view_t to)
+void bine_relay_alltoall(bine_plan_t *plan, bine_team_t team, bine_view_t from, bine_view_t to,
+                         size_t block_units)
 {
     relay_t *relay = bine_plan_allocate(plan, 1, sizeof(*relay));
     bine_pairing_t *pairing = &relay->pairing;
@@ -137,8 +138,9 @@ void bine_relay_alltoall(bine_plan_t *plan, bine_team_t team, bine_view_t from, 
 
     if (pairing->seats != pairing->size) {
         int slots = team.me == team.size - 1 ? pairing->seats : 1;
-        size_t block = from.range.length / (size_t) team.size;
-        relay->spare = bine_view_even(bine_plan_temporary(plan, block * (size_t) slots), slots);
+
+        relay->spare =
+            bine_view_even(bine_plan_temporary(plan, block_units * (size_t) slots), slots);
     }
 
     int rounds = pairing->steps > 0 ? pairing->steps : 1;

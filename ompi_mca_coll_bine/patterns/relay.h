@@ -13,7 +13,8 @@
 
 #include "plan/plan.h"
 
-/* Block j of `from` is for member j, and block j of `to` comes from it. Blocks are equally long. */
-void bine_relay_alltoall(bine_plan_t *plan, bine_team_t team, bine_view_t from, bine_view_t to);
+/* Block j of `from` is for member j, and block j of `to` comes from it.  */
+void bine_relay_alltoall(bine_plan_t *plan, bine_team_t team, bine_view_t from, bine_view_t to,
+                         size_t block_units);
 
 #endif

@@ -49,4 +49,11 @@ bine_tree_shape_t bine_tree_bine;
 /* The same halving without wrapping round: subtrees are intervals, which keeps rank order. */
 bine_tree_shape_t bine_tree_line;
 
+/* The root sends to all others in one round. */
+bine_tree_shape_t bine_tree_flat;
+
+/* A binary tree below the root's only child; the later half of the members are leaves. No scatter.
+ */
+bine_tree_shape_t bine_tree_stemmed;
+
 #endif

@@ -42,17 +42,36 @@ static bine_range_t cell_range(const bine_view_t *view, int first, int count)
                           view->offsets[first + count] - view->offsets[first]};
 }
 
+static int first_entry(const bine_view_t *view, int block)
+{
+    return NULL == view->bounds ? block : view->bounds[block];
+}
+
+static int cell_at(const bine_view_t *view, int entry)
+{
+    return NULL == view->cells ? entry : view->cells[entry];
+}
+
 void bine_view_add(const bine_view_t *view, int first, int count, bine_step_t *step)
 {
-    if (NULL != view->bounds) {
-        count = view->bounds[first + count] - view->bounds[first];
-        first = view->bounds[first];
-    }
-    if (NULL == view->cells) {
-        bine_step_add(step, cell_range(view, first, count));
+    int start = first_entry(view, first);
+    int end = first_entry(view, first + count);
+    if (NULL == view->cells && view->parts <= 1) {
+        bine_step_add(step, cell_range(view, start, end - start));
         return;
     }
-    for (int i = first; i < first + count; ++i) {
-        bine_step_add(step, cell_range(view, view->cells[i], 1));
+    for (int entry = start; entry < end; ++entry) {
+        bine_range_t cell = cell_range(view, cell_at(view, entry), 1);
+        bine_step_add(step,
+                      view->parts <= 1 ? cell : bine_range_part(cell, view->part, view->parts));
     }
+}
+
+int bine_view_list_cells(const bine_view_t *view, int block, int *cells)
+{
+    int count = 0;
+    for (int entry = first_entry(view, block); entry < first_entry(view, block + 1); ++entry) {
+        cells[count++] = cell_at(view, entry);
+    }
+    return count;
 }

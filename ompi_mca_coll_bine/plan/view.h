@@ -24,6 +24,9 @@ typedef struct bine_view_t {
     const int *bounds;
     /* Entry i is cell cells[i]. Without it, cell i. */
     const int *cells;
+    /* With more than one part, only this part of each cell is in view. */
+    int part;
+    int parts;
 } bine_view_t;
 
 /* Part `index` of `parts` that differ in length by at most one unit. */
@@ -37,5 +40,8 @@ bine_view_t bine_view_of_call(const bine_call_t *call);
 
 /* Adds `count` blocks, from `first` on, to the step's open transfer. */
 void bine_view_add(const bine_view_t *view, int first, int count, bine_step_t *step);
+
+/* Writes the cells of a block to `cells`, and returns how many there are. */
+int bine_view_list_cells(const bine_view_t *view, int block, int *cells);
 
 #endif

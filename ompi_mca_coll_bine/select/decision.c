@@ -5,6 +5,7 @@
 
 #include "select/decision.h"
 
+#include "compose/hierarchy.h"
 #include "plan/arithmetic.h"
 
 static bine_decision_t choose(const bine_call_t *call, const char *name, const char *why)
@@ -23,11 +24,20 @@ static bine_decision_t decide_by_default(const bine_call_t *call)
     if (BINE_ALLTOALLV == call->collective) {
         return hand_over("bine has no algorithm for it");
     }
-    if (BINE_ALLTOALL == call->collective && call->count > 256) {
-        return hand_over("long blocks are faster sent directly");
-    }
     if (!call->commutative) {
         return choose(call, "ordered", "the operation is non-commutative");
+    }
+    bool has_long_blocks = BINE_ALLTOALL == call->collective && call->count > 256;
+    if (NULL != call->grid && call->grid->is_network && !has_long_blocks) {
+        bool is_short = bine_call_bytes(call) < 16 * BINE_KIB;
+        return choose(call, is_short ? "bine_cart" : "bine_cart_multiport",
+                      "the network is a torus");
+    }
+    if (bine_has_hierarchy(call)) {
+        return choose(call, "bine_hier", "there are nodes or groups to follow");
+    }
+    if (has_long_blocks) {
+        return choose(call, "bine_hier", "long blocks are faster sent directly");
     }
     return choose(call, "bine", "the default");
 }

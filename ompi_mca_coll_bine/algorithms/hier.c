@@ -1,0 +1,186 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * bine_hier. With g groups, a long vector of n bytes crosses between them 2(g - 1)n times in an
+ * allreduce, and (g - 1)n in bcast, reduce, allgather and reduce_scatter, which is the least
+ * possible. It takes O(log p) rounds. Without a hierarchy, each is the flat Bine algorithm.
+ */
+
+#include "algorithms/builders.h"
+
+#include "compose/aggregate.h"
+#include "compose/allreduce.h"
+#include "compose/lanes.h"
+#include "compose/timing.h"
+#include "patterns/butterfly_stages.h"
+#include "patterns/direct.h"
+
+/* Below this, vectors take the forms with the fewest rounds. */
+#define SHORT_BYTES (16 * BINE_KIB)
+
+/* A lane must be long enough to be worth its messages, and a rank keeps stages for every lane. */
+#define LEAST_LANE_BYTES (32 * BINE_KIB)
+#define MOST_LANES 32
+
+/* Lanes start in this many waves, so that the links are busy while later lanes still reduce. */
+#define WAVES 4
+
+/* Alltoall blocks up to this size are cheaper to copy than to send one by one. */
+#define AGGREGATED_BLOCK_BYTES 256
+
+static int count_lanes(const bine_call_t *call, const bine_hierarchy_t *hierarchy)
+{
+    int wanted = bine_min(bine_max(hierarchy->most_ranks_in_group, WAVES), MOST_LANES);
+    size_t affordable = bine_max_size(bine_call_bytes(call) / LEAST_LANE_BYTES, 1);
+    return (int) bine_min_size((size_t) wanted, affordable);
+}
+
+/* The same members in another order: from `first` on, in steps of +1 or -1 round the circle. */
+static bine_team_t turn(bine_plan_t *plan, const bine_team_t *team, int first, int direction)
+{
+    int *ranks = bine_plan_allocate(plan, (size_t) team->size, sizeof(int));
+    for (int i = 0; i < team->size; ++i) {
+        ranks[i] = bine_team_rank(team, bine_mod(first + i * direction, team->size));
+    }
+    return bine_team_of(ranks, team->size, plan->call.rank);
+}
+
+static void allreduce_across(bine_plan_t *plan, bine_team_t team, int lane, bine_range_t range)
+{
+    if (bine_call_bytes(&plan->call) < SHORT_BYTES) {
+        bine_allreduce_whole(plan, team, range, BINE_RULE_BINE, BINE_FOLD_EVENLY);
+    } else if (BINE_NOBODY == team.me) {
+        plan->rounds += 2 * bine_ceil_log2(team.size);
+    } else {
+        /* Turning the circle shares out the extra load that an odd size puts on its last member. */
+        bine_allreduce_scattered(plan, turn(plan, &team, lane, 1), range,
+                                 bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, team.size),
+                                 BINE_COLLECT_REDUCING);
+    }
+}
+
+void bine_hier_allreduce(bine_plan_t *plan)
+{
+    if (!bine_has_hierarchy(&plan->call)) {
+        bine_allreduce_bine(plan);
+        return;
+    }
+    bine_hierarchy_t hierarchy = bine_hierarchy(plan);
+    int lanes = count_lanes(&plan->call, &hierarchy);
+    bine_parallel_t parallel = bine_parallel(plan);
+    for (int i = 0; i < lanes; ++i) {
+        bine_range_t range = bine_range_part(bine_call_vector(&plan->call), i, lanes);
+        bine_lane_t lane = bine_hierarchy_lane(plan, &hierarchy, i);
+        bine_parallel_branch(plan, &parallel, i * WAVES / bine_max(lanes, WAVES));
+
+        bine_mark_t mark = bine_mark(plan);
+        bine_hierarchy_spread(plan, &hierarchy, &lane, range);
+        bine_reverse(plan, mark, BINE_COLLECT_REDUCING);
+        allreduce_across(plan, lane.top.team, i, range);
+        bine_hierarchy_spread(plan, &hierarchy, &lane, range);
+    }
+    bine_parallel_join(plan, &parallel);
+    plan->segment_bytes = bine_pipeline_segment(bine_call_bytes(&plan->call) / (size_t) lanes, 8);
+}
+
+/*
+ * Across groups, half of the lanes follow a binary tree, and half its mirror image. A group that
+ * forwards in one is a leaf in the other, so no uplink carries more than the vector each way
+ * (Sanders, Speck and Traeff's two trees).
+ */
+static void broadcast_in_lanes(bine_plan_t *plan, const bine_hierarchy_t *hierarchy, int lanes)
+{
+    bine_parallel_t parallel = bine_parallel(plan);
+    for (int i = 0; i < lanes; ++i) {
+        bine_range_t range = bine_range_part(bine_call_vector(&plan->call), i, lanes);
+        bine_lane_t lane = bine_hierarchy_lane(plan, hierarchy, i);
+        bine_parallel_branch(plan, &parallel, 0);
+        bine_hierarchy_relieve_root(plan, hierarchy, &lane, i, range);
+        bine_tree_broadcast(plan, turn(plan, &lane.top.team, lane.top.speaker, 0 == i % 2 ? 1 : -1),
+                            range, 0, bine_tree_stemmed);
+        bine_hierarchy_spread(plan, hierarchy, &lane, range);
+    }
+    bine_parallel_join(plan, &parallel);
+    plan->segment_bytes = bine_pipeline_segment(bine_call_bytes(&plan->call) / (size_t) lanes, 16);
+}
+
+void bine_hier_bcast(bine_plan_t *plan)
+{
+    if (!bine_has_hierarchy(&plan->call)) {
+        bine_bcast_bine(plan);
+        return;
+    }
+    bine_hierarchy_t hierarchy = bine_hierarchy(plan);
+    int lanes = count_lanes(&plan->call, &hierarchy);
+    if (lanes > 1) {
+        broadcast_in_lanes(plan, &hierarchy, lanes - lanes % 2);
+    } else {
+        bine_range_t vector = bine_call_vector(&plan->call);
+        bine_lane_t lane = bine_hierarchy_lane(plan, &hierarchy, 0);
+        bine_tree_broadcast(plan, lane.top.team, vector, lane.top.speaker, bine_tree_bine);
+        bine_hierarchy_spread(plan, &hierarchy, &lane, vector);
+    }
+    bine_orient(plan);
+}
+
+void bine_hier_allgather(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    if (!bine_has_hierarchy(call)) {
+        bine_allgather_bine(plan);
+        return;
+    }
+    bine_hierarchy_t hierarchy = bine_hierarchy(plan);
+    if (bine_call_bytes(call) >= SHORT_BYTES) {
+        bine_lanes_allgather(plan, &hierarchy, bine_blocks_are_short(call));
+        plan->segment_bytes = bine_pipeline_segment(bine_call_bytes(call) / (size_t) call->size, 4);
+    } else {
+        bine_lane_t lane = bine_hierarchy_lane(plan, &hierarchy, 0);
+        bine_mark_t mark = bine_mark(plan);
+        bine_hierarchy_scatter(plan, &hierarchy, &lane);
+        bine_reverse(plan, mark, BINE_COLLECT_BLOCKS);
+        bine_butterfly_t *butterfly =
+            bine_butterfly_create(plan, BINE_RULE_BINE, lane.top.team.size);
+        bine_butterfly_allgather(plan, lane.top.team, lane.top.blocks, butterfly)->packed = true;
+        bine_hierarchy_spread(plan, &hierarchy, &lane, bine_call_vector(call));
+    }
+    bine_orient(plan);
+}
+
+/* Unless the vector is short, no block passes through a third group. */
+void bine_hier_scatter(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    if (!bine_has_hierarchy(call)) {
+        bine_scatter_bine(plan);
+        return;
+    }
+    if (bine_blocks_are_short(call)) {
+        bine_hierarchy_t hierarchy = bine_hierarchy(plan);
+        bine_lane_t lane = bine_hierarchy_lane(plan, &hierarchy, 0);
+        bine_tree_shape_t *shape =
+            bine_call_bytes(call) < SHORT_BYTES ? bine_tree_bine : bine_tree_flat;
+        bine_tree_scatter(plan, lane.top.team, lane.top.blocks, lane.top.speaker, shape)->packed =
+            true;
+        bine_hierarchy_scatter(plan, &hierarchy, &lane);
+    } else {
+        bine_tree_scatter(plan, plan->world, bine_view_of_call(call), call->root, bine_tree_flat);
+    }
+    bine_orient(plan);
+}
+
+void bine_hier_alltoall(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    if (call->count * call->unit_bytes > AGGREGATED_BLOCK_BYTES) {
+        bine_direct_alltoall(plan, plan->world, bine_view_even(bine_call_input(call), call->size),
+                             bine_view_even(bine_call_output(call), call->size));
+    } else if (bine_has_hierarchy(call)) {
+        bine_aggregate_alltoall(plan);
+    } else {
+        bine_alltoall_bine(plan);
+    }
+}

@@ -1,0 +1,72 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "compose/aggregate.h"
+
+#include "patterns/moves.h"
+#include "plan/arithmetic.h"
+
+/* Ranks are named by their places in the topology. */
+typedef struct cluster_t {
+    int first;
+    int size;
+} cluster_t;
+
+static cluster_t cluster_at(const int *first, int cluster)
+{
+    return (cluster_t){first[cluster], first[cluster + 1] - first[cluster]};
+}
+
+/* The member of a cluster that carries its blocks for a place. It carries for every size-th. */
+static int carrier(cluster_t cluster, int place)
+{
+    return cluster.first + bine_mod(place - cluster.first, cluster.size);
+}
+
+/* Pool i holds the cluster's blocks for the i-th place that this rank carries for. */
+static void pool_blocks(bine_plan_t *plan, cluster_t own, bine_range_t pools, int pool_count)
+{
+    const bine_call_t *call = &plan->call;
+    const int *ranks = call->topology->ranks;
+    int slots = pool_count * own.size;
+    bine_moves_t *moves = bine_moves_create(plan, (size_t) call->size + (size_t) slots, true);
+    for (int mate = own.first; mate < own.first + own.size; ++mate) {
+        for (int place = mate % own.size; place < call->size; place += own.size) {
+            bine_moves_send(moves, ranks[mate], bine_call_blocks(call, ranks[place], 1));
+        }
+        for (int slot = mate - own.first; slot < slots; slot += own.size) {
+            bine_moves_receive(moves, ranks[mate], bine_range_part(pools, slot, slots));
+        }
+    }
+}
+
+void bine_aggregate_alltoall(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    const bine_topology_t *topology = call->topology;
+    bool by_node = topology->node_count < topology->size;
+    const int *first = by_node ? topology->node_first : topology->group_first;
+    int clusters = by_node ? topology->node_count : topology->group_count;
+    int me = topology->index_of[call->rank];
+    cluster_t own = cluster_at(first, bine_cluster_at(first, clusters, me));
+
+    int pool_count = (call->size - me % own.size + own.size - 1) / own.size;
+    bine_range_t pools =
+        bine_plan_temporary(plan, call->count * (size_t) pool_count * (size_t) own.size);
+    pool_blocks(plan, own, pools, pool_count);
+
+    bine_moves_t *moves = bine_moves_create(plan, (size_t) call->size + (size_t) pool_count, true);
+    for (int pool = 0; pool < pool_count; ++pool) {
+        bine_moves_send(moves, topology->ranks[me % own.size + pool * own.size],
+                        bine_range_part(pools, pool, pool_count));
+    }
+    for (int i = 0; i < clusters; ++i) {
+        cluster_t cluster = cluster_at(first, i);
+        for (int place = cluster.first; place < cluster.first + cluster.size; ++place) {
+            bine_moves_receive(moves, topology->ranks[carrier(cluster, me)],
+                               bine_call_blocks(call, call->size + topology->ranks[place], 1));
+        }
+    }
+}

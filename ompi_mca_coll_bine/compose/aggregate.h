@@ -1,0 +1,20 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * An alltoall of short blocks through a hierarchy. The members of a cluster first pool their
+ * blocks by destination, and each then sends its share of the pools, so m members send m times
+ * fewer messages out. Clusters are the nodes, or the groups if every rank has a node to itself.
+ */
+
+#ifndef BINE_COMPOSE_AGGREGATE_H
+#define BINE_COMPOSE_AGGREGATE_H
+
+#include "plan/plan.h"
+
+/* For a call with a topology. */
+void bine_aggregate_alltoall(bine_plan_t *plan);
+
+#endif

@@ -1,0 +1,16 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Allgather round a ring: p - 1 rounds, each passing on the block that has just arrived. */
+
+#ifndef BINE_PATTERNS_RING_H
+#define BINE_PATTERNS_RING_H
+
+#include "plan/plan.h"
+
+/* Blocks travel to the next member. Backwards, partial results travel to the one before. */
+bine_stage_t *bine_ring_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view);
+
+#endif
