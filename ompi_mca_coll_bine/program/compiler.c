@@ -211,6 +211,7 @@ static bool cut_message(const bine_compiler_t *compiler, size_t index, size_t pa
     message->length = bine_min_size(units, run.length - pass * units);
     message->segment = (bine_range_t){run.offset + pass * units, message->length};
     message->runs = &message->segment;
+    message->run_count = 1;
     return true;
 }
 

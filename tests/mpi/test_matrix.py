@@ -36,11 +36,6 @@ def test_unfit_calls_get_another_algorithm_without_strict_mode(matrix):
         assert sum(served.values()) >= unfit, collective
 
 
-@pytest.mark.parametrize("collectives", [
-    set(COLLECTIVES) - {"alltoall"},
-    pytest.param({"alltoall"}, marks=pytest.mark.xfail(strict=True, reason=(
-        "auto hands long blocks to tuned, whose Bruck alltoall crashes on types with gaps"))),
-], ids=["others", "alltoall"])
-def test_auto_gives_right_results(matrix, collectives):
-    job = matrix("--algorithms", "auto", "--collectives", ",".join(collectives))
-    assert {score.collective for score in scores(job)} == collectives
+def test_auto_gives_right_results(matrix):
+    job = matrix("--algorithms", "auto")
+    assert {score.collective for score in scores(job)} == set(COLLECTIVES)
