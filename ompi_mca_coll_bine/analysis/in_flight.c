@@ -14,6 +14,7 @@ struct bine_claim_t {
     const bine_transfer_t *transfer;
     bine_range_t run;
     bool hides_another; /* it overlaps an earlier claim with another run */
+    bool packed_unlike; /* it overlaps earlier claims, not all of them packed like itself */
 };
 
 static const char *const kind_names[] = {[BINE_SEND] = "send",
@@ -75,6 +76,14 @@ static bool check_run(bine_in_flight_t *memory, uint32_t *claim_count, bine_clai
                              kind_names[use.transfer->kind], use.transfer->peer,
                              kind_names[claim->transfer->kind], claim->transfer->peer);
         }
+        use.packed_unlike |=
+            claim->packed_unlike || claim->transfer->packed != use.transfer->packed;
+        if (use.packed_unlike && BINE_SEND == use.transfer->kind) {
+            place.unit = unit;
+            return bine_fail(fault, BINE_FAULT_IN_FLIGHT, place,
+                             "a send (peer %d) overlaps a reduction that is not packed alike",
+                             use.transfer->peer);
+        }
         use.hides_another |= BINE_SEND != use.transfer->kind && !has_run(claim, use.run);
     }
 
@@ -109,7 +118,8 @@ bool bine_in_flight_check(bine_in_flight_t *memory, const bine_schedule_t *sched
                 continue;
             }
             for (size_t r = 0; r < transfer->run_count; ++r) {
-                bine_claim_t use = {transfer, step->runs[transfer->first_run + r], false};
+                bine_claim_t use = {.transfer = transfer,
+                                    .run = step->runs[transfer->first_run + r]};
                 if (!check_run(memory, &claim_count, use, place, fault)) {
                     return false;
                 }

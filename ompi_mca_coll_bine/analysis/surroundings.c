@@ -9,7 +9,6 @@
 #include "plan/arithmetic.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define MAX_DRAWN_DIMENSIONS 6
 
@@ -84,8 +83,7 @@ static void shuffle(bine_dice_t *dice, int items, int *values)
     }
 }
 
-/* One level of a hierarchy: consecutive, round-robin or shuffled. Returns its number of clusters.
- */
+/* One level of a hierarchy: consecutive, round-robin or shuffled. Returns the cluster count. */
 static int draw_level(bine_dice_t *dice, int items, int *cluster_of, int *scratch)
 {
     int clusters = draw_clusters(dice, items, cluster_of);
@@ -159,7 +157,7 @@ static bine_grid_t draw_grid(int size, int seed)
 
 static bool uses_topology(const bine_algorithm_t *algorithm)
 {
-    return NULL != algorithm->name && NULL != strstr(algorithm->name, "hier");
+    return 0 != (algorithm->tags & BINE_TAG_HIERARCHICAL);
 }
 
 static bool uses_grid(const bine_algorithm_t *algorithm)

@@ -13,7 +13,8 @@
  * Sends read the vector as it was before the round. Then the other transfers write, in order:
  *   - a BINE_RECEIVE lands in place, so no other transfer of the round may touch its runs;
  *   - a BINE_COMBINE may share units with other reductions and with sends, if the runs are equal
- *     (reductions that may come in either order need not have equal runs);
+ *     (reductions that may come in either order need not have equal runs), and a send that
+ *     shares units with it must be packed alike;
  *   - a BINE_REPLACE is packed, and may share units with packed sends.
  *
  * Rounds only define the meaning. The executor starts a transfer as soon as its data allow.

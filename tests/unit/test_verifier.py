@@ -35,6 +35,8 @@ BROKEN = {
     "receive_over_combine": ("buffer in flight, round 0, rank 0, unit 0", "a reduction"),
     "combine_over_unequal_send": ("buffer in flight, round 0, rank 0, unit 1", "a reduction"),
     "replace_over_unpacked_send": ("buffer in flight, round 1, rank 1, unit 0", "a replacement"),
+    "combine_over_packed_send": ("buffer in flight, round 0, rank 0, unit 0", "packed alike"),
+    "first_of_two_combines_packed": ("buffer in flight, round 0, rank 0, unit 0", "packed alike"),
     "cuts_across_a_grid": ("diagonal message, round 1, rank 1", "rank 2 crosses 2 dimensions"),
     "sends_too_early": ("undefined data, round 1, rank 1, unit 1", "sends rank 2"),
     "combines_into_nothing": ("undefined data, round 0, rank 0, unit 2", "reduces"),
