@@ -14,20 +14,12 @@
 #include "patterns/butterfly_stages.h"
 #include "patterns/moves.h"
 
-static void finish(bine_plan_t *plan)
-{
-    if (bine_collective_reduces(plan->call.collective)) {
-        plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
-    }
-    bine_orient(plan);
-}
-
 static void in_natural_order(bine_plan_t *plan, bine_rule_t rule, bool packed)
 {
     bine_butterfly_t *butterfly = bine_butterfly_create(plan, rule, plan->call.size);
     bine_butterfly_allgather(plan, plan->world, bine_view_of_call(&plan->call), butterfly)->packed =
         packed;
-    finish(plan);
+    bine_orient(plan);
 }
 
 void bine_allgather_block_by_block(bine_plan_t *plan)
@@ -63,7 +55,7 @@ void bine_allgather_permute(bine_plan_t *plan)
         bine_moves_copy(moves, bine_range_part(permuted, position, call->size),
                         bine_call_blocks(call, rank, 1));
     }
-    finish(plan);
+    bine_orient(plan);
 }
 
 void bine_allgather_send(bine_plan_t *plan)
@@ -79,7 +71,7 @@ void bine_allgather_send(bine_plan_t *plan)
         bine_moves_receive(moves, position, bine_call_blocks(call, position, 1));
     }
     bine_butterfly_allgather(plan, plan->world, bine_view_of_call(call), butterfly);
-    finish(plan);
+    bine_orient(plan);
 }
 
 void bine_allgather_bine(bine_plan_t *plan)
@@ -109,6 +101,5 @@ void bine_allgather_ordered(bine_plan_t *plan)
         bine_should_pack(plan, view.range, butterfly);
 
     bine_fold_out(plan, &fold, view.range);
-    plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
     bine_orient_in_order(plan);
 }

@@ -25,16 +25,16 @@ static bool is_short(const bine_call_t *call)
 
 void bine_allreduce_latency(bine_plan_t *plan)
 {
-    plan->segment_bytes = bine_call_bytes(&plan->call) <= 2 * (size_t) EAGER_BYTES
-                              ? EAGER_BYTES
-                              : BINE_REDUCTION_SEGMENT_BYTES;
+    if (bine_call_bytes(&plan->call) <= 2 * (size_t) EAGER_BYTES
+        && !bine_call_spans_nodes(&plan->call)) {
+        plan->segment_bytes = EAGER_BYTES;
+    }
     bine_allreduce_whole(plan, plan->world, bine_call_vector(&plan->call), BINE_RULE_BINE,
                          BINE_FOLD_EVENLY);
 }
 
 void bine_allreduce_bandwidth(bine_plan_t *plan)
 {
-    plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
     bine_allreduce_scattered(
         plan, plan->world, bine_call_vector(&plan->call),
         bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, plan->call.size),
@@ -49,7 +49,6 @@ void bine_allreduce_bine(bine_plan_t *plan)
 /* Both of these meet the nearest XOR partner first, which keeps rank order. */
 static void swap_with_xor_partners(bine_plan_t *plan, bine_fold_style_t style)
 {
-    plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
     bine_allreduce_whole(plan, plan->world, bine_call_vector(&plan->call), BINE_RULE_XOR_FAR,
                          style);
 }
@@ -57,7 +56,6 @@ static void swap_with_xor_partners(bine_plan_t *plan, bine_fold_style_t style)
 static void halve_with_xor_partners(bine_plan_t *plan, bine_fold_style_t style)
 {
     bine_range_t vector = bine_call_vector(&plan->call);
-    plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
     bine_fold_t fold = bine_fold(plan, plan->world, style);
     bine_fold_in(plan, &fold, vector);
     bine_allreduce_scattered(plan, fold.core, vector,

@@ -18,11 +18,6 @@ static void along_tree(bine_plan_t *plan, bine_tree_shape_t *shape)
 {
     const bine_call_t *call = &plan->call;
     bine_tree_broadcast(plan, plan->world, bine_call_vector(call), call->root, shape);
-    if (BINE_REDUCE == call->collective) {
-        plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
-    } else if (plan->rounds > 1) {
-        plan->segment_bytes = BINE_PIPELINE_SEGMENT_BYTES;
-    }
 }
 
 void bine_bcast_latency(bine_plan_t *plan)
@@ -39,9 +34,6 @@ void bine_bcast_bandwidth(bine_plan_t *plan)
         bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, call->size);
     bine_butterfly_broadcast(plan, plan->world, vector, call->root, butterfly,
                              bine_should_pack(plan, vector, butterfly));
-    if (BINE_REDUCE == call->collective) {
-        plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
-    }
     bine_orient(plan);
 }
 

@@ -14,17 +14,11 @@
 #include "plan/arithmetic.h"
 #include "plan/plan.h"
 
-/* Segments that a reduction can work on while they are still in the cache. */
-#define BINE_REDUCTION_SEGMENT_BYTES (256 * BINE_KIB)
-
-/* Segments that keep every level of a tree busy. */
-#define BINE_PIPELINE_SEGMENT_BYTES (64 * BINE_KIB)
-
 /* About `segments` of a message, but none so short that its overhead shows. */
 static inline size_t bine_pipeline_segment(size_t message_bytes, size_t segments)
 {
     size_t bytes = (message_bytes / segments + BINE_KIB - 1) / BINE_KIB * BINE_KIB;
-    return bine_min_size(bine_max_size(bytes, 8 * BINE_KIB), BINE_REDUCTION_SEGMENT_BYTES);
+    return bine_min_size(bine_max_size(bytes, 8 * BINE_KIB), BINE_CACHED_SEGMENT_BYTES);
 }
 
 /* allgather.c: also allgatherv and reduce_scatter(_block) */

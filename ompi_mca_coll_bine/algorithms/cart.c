@@ -127,9 +127,6 @@ static void build(bine_plan_t *plan, bool multiport)
         [BINE_SCATTER] = scatter,
     };
     bine_ports_run(plan, multiport, builders[plan->call.collective]);
-    if (bine_collective_reduces(plan->call.collective)) {
-        plan->segment_bytes = BINE_REDUCTION_SEGMENT_BYTES;
-    }
     if (BINE_ALLREDUCE != plan->call.collective) {
         bine_orient(plan);
     }

@@ -10,7 +10,7 @@
 bool bine_has_hierarchy(const bine_call_t *call)
 {
     const bine_topology_t *topology = call->topology;
-    return NULL != topology && topology->node_count > 1
+    return bine_call_spans_nodes(call)
            && (topology->node_count < topology->size
                || (topology->group_count > 1 && topology->group_count < topology->size));
 }

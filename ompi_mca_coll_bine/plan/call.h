@@ -68,6 +68,11 @@ static inline bool bine_call_same_shape(const bine_call_t *a, const bine_call_t 
            && a->surroundings == b->surroundings;
 }
 
+static inline bool bine_call_spans_nodes(const bine_call_t *call)
+{
+    return NULL != call->topology && call->topology->node_count > 1;
+}
+
 /* The `count` blocks from `first` on. */
 bine_range_t bine_call_blocks(const bine_call_t *call, int first, int count);
 

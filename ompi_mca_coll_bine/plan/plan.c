@@ -44,6 +44,19 @@ void *bine_plan_allocate(bine_plan_t *plan, size_t count, size_t item_bytes)
     return memset(memory, 0, bytes);
 }
 
+/*
+ * Between nodes, segments keep every link busy while later rounds wait for earlier ones. Inside a
+ * node they pay only for the cache's sake, when something is reduced.
+ */
+static size_t default_segment_bytes(const bine_call_t *call)
+{
+    if (bine_call_spans_nodes(call)) {
+        return bine_min_size(bine_max_size(bine_call_bytes(call) / 32, 32 * BINE_KIB),
+                             BINE_CACHED_SEGMENT_BYTES);
+    }
+    return bine_collective_reduces(call->collective) ? BINE_CACHED_SEGMENT_BYTES : 0;
+}
+
 bool bine_plan_build(bine_plan_t *plan, const bine_call_t *call, bine_builder_t *builder)
 {
     plan->call = *call;
@@ -51,7 +64,7 @@ bool bine_plan_build(bine_plan_t *plan, const bine_call_t *call, bine_builder_t 
     plan->rounds = 0;
     plan->extent =
         bine_max_size(bine_call_vector(call).length, bine_range_end(bine_call_output(call)));
-    plan->segment_bytes = 0;
+    plan->segment_bytes = default_segment_bytes(call);
     plan->first_stage = NULL;
     plan->last_stage = NULL;
     for (bine_chunk_t *chunk = plan->chunks; NULL != chunk; chunk = chunk->next) {

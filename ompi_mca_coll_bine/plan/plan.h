@@ -15,6 +15,9 @@
 
 #include <setjmp.h>
 
+/* The longest segment that is still in the cache when it is reduced or passed on. */
+#define BINE_CACHED_SEGMENT_BYTES ((size_t) 256 << 10)
+
 typedef struct bine_chunk_t bine_chunk_t;
 
 typedef struct bine_plan_t {
@@ -23,7 +26,7 @@ typedef struct bine_plan_t {
     /* Alike on all ranks. The next stage starts here, so stages form a sequence by default. */
     int rounds;
     size_t extent;        /* units in the vector, and in the temporary ranges after it */
-    size_t segment_bytes; /* the algorithm's own choice; 0 for whole messages */
+    size_t segment_bytes; /* 0 for whole messages; builders may change the default */
 
     bine_stage_t *first_stage;
     bine_stage_t *last_stage;
