@@ -57,7 +57,8 @@ static void halve_with_xor_partners(bine_plan_t *plan, bine_fold_style_t style)
 {
     bine_range_t vector = bine_call_vector(&plan->call);
     bine_fold_t fold = bine_fold(plan, plan->world, style);
-    bine_fold_in(plan, &fold, vector);
+    /* Rabenseifner's pairs swap halves, as in Open MPI's. */
+    (BINE_FOLD_FIRST == style ? bine_fold_in_by_halves : bine_fold_in)(plan, &fold, vector);
     bine_allreduce_scattered(plan, fold.core, vector,
                              bine_butterfly_create_relabelled(plan, BINE_RULE_XOR, fold.core.size),
                              BINE_COLLECT_IN_ORDER);

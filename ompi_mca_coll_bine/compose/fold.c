@@ -5,6 +5,8 @@
 
 #include "compose/fold.h"
 
+#include "compose/timing.h"
+#include "patterns/butterfly_stages.h"
 #include "patterns/tree.h"
 #include "plan/arithmetic.h"
 
@@ -48,5 +50,19 @@ void bine_fold_in(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range
 {
     bine_mark_t mark = bine_mark(plan);
     bine_fold_out(plan, fold, range);
+    bine_reverse(plan, mark, BINE_COLLECT_IN_ORDER);
+}
+
+void bine_fold_in_by_halves(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range)
+{
+    if (NULL == fold->bounds) {
+        return;
+    }
+    bine_view_t halves = bine_view_even(range, 2);
+    bine_mark_t mark = bine_mark(plan);
+    bine_tree_scatter(plan, fold->pair, halves, 0, bine_tree_flat)->only_moves = true;
+    bine_butterfly_allgather(plan, fold->pair, halves,
+                             bine_butterfly_create(plan, BINE_RULE_XOR, fold->pair.size));
+    bine_allow_rounds(plan, 1);
     bine_reverse(plan, mark, BINE_COLLECT_IN_ORDER);
 }

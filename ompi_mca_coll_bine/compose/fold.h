@@ -31,6 +31,9 @@ bine_fold_t bine_fold(bine_plan_t *plan, bine_team_t team, bine_fold_style_t sty
 /* Surplus members send the range to their core members, which reduce it in rank order. */
 void bine_fold_in(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range);
 
+/* The same, but a pair swaps halves and shares the arithmetic, for half as many bytes again. */
+void bine_fold_in_by_halves(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range);
+
 /* Core members send the range to their surplus members. */
 void bine_fold_out(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range);
 
