@@ -11,6 +11,7 @@
 #include "algorithms/builders.h"
 
 #include "compose/allreduce.h"
+#include "compose/segments.h"
 #include "patterns/butterfly_stages.h"
 #include "patterns/moves.h"
 
@@ -19,6 +20,7 @@ static void in_natural_order(bine_plan_t *plan, bine_rule_t rule, bool packed)
     bine_butterfly_t *butterfly = bine_butterfly_create(plan, rule, plan->call.size);
     bine_butterfly_allgather(plan, plan->world, bine_view_of_call(&plan->call), butterfly)->packed =
         packed;
+    bine_overlap(plan);
     bine_orient(plan);
 }
 
@@ -55,6 +57,7 @@ void bine_allgather_permute(bine_plan_t *plan)
         bine_moves_copy(moves, bine_range_part(permuted, position, call->size),
                         bine_call_blocks(call, rank, 1));
     }
+    bine_overlap(plan);
     bine_orient(plan);
 }
 
@@ -71,6 +74,7 @@ void bine_allgather_send(bine_plan_t *plan)
         bine_moves_receive(moves, position, bine_call_blocks(call, position, 1));
     }
     bine_butterfly_allgather(plan, plan->world, bine_view_of_call(call), butterfly);
+    bine_overlap(plan);
     bine_orient(plan);
 }
 
@@ -101,5 +105,6 @@ void bine_allgather_ordered(bine_plan_t *plan)
         bine_should_pack(plan, view.range, butterfly);
 
     bine_fold_out(plan, &fold, view.range);
+    bine_overlap(plan);
     bine_orient_in_order(plan);
 }

@@ -8,6 +8,7 @@
 #include "algorithms/builders.h"
 
 #include "compose/allreduce.h"
+#include "compose/segments.h"
 
 /* Below this, saving half of the rounds is worth more than saving bytes. */
 #define SHORT_BYTES (16 * BINE_KIB)
@@ -25,6 +26,7 @@ static bool is_short(const bine_call_t *call)
 
 void bine_allreduce_latency(bine_plan_t *plan)
 {
+    bine_overlap(plan);
     if (bine_call_bytes(&plan->call) <= 2 * (size_t) EAGER_BYTES
         && !bine_call_spans_nodes(&plan->call)) {
         plan->segment_bytes = EAGER_BYTES;
@@ -35,6 +37,7 @@ void bine_allreduce_latency(bine_plan_t *plan)
 
 void bine_allreduce_bandwidth(bine_plan_t *plan)
 {
+    bine_overlap(plan);
     bine_allreduce_scattered(
         plan, plan->world, bine_call_vector(&plan->call),
         bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, plan->call.size),
@@ -67,6 +70,7 @@ static void halve_with_xor_partners(bine_plan_t *plan, bine_fold_style_t style)
 
 void bine_allreduce_ordered(bine_plan_t *plan)
 {
+    bine_overlap(plan);
     if (is_short(&plan->call)) {
         swap_with_xor_partners(plan, BINE_FOLD_EVENLY);
     } else {

@@ -8,6 +8,7 @@
 #include "algorithms/builders.h"
 
 #include "compose/allreduce.h"
+#include "compose/segments.h"
 #include "patterns/butterfly_stages.h"
 #include "patterns/tree.h"
 
@@ -23,6 +24,7 @@ static void along_tree(bine_plan_t *plan, bine_tree_shape_t *shape)
 void bine_bcast_latency(bine_plan_t *plan)
 {
     along_tree(plan, bine_tree_bine);
+    bine_overlap(plan);
     bine_orient(plan);
 }
 
@@ -34,6 +36,7 @@ void bine_bcast_bandwidth(bine_plan_t *plan)
         bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, call->size);
     bine_butterfly_broadcast(plan, plan->world, vector, call->root, butterfly,
                              bine_should_pack(plan, vector, butterfly));
+    bine_overlap(plan);
     bine_orient(plan);
 }
 
@@ -46,5 +49,6 @@ void bine_bcast_bine(bine_plan_t *plan)
 void bine_bcast_ordered(bine_plan_t *plan)
 {
     along_tree(plan, bine_tree_line);
+    bine_overlap(plan);
     bine_orient_in_order(plan);
 }

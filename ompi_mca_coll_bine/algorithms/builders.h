@@ -14,13 +14,6 @@
 #include "plan/arithmetic.h"
 #include "plan/plan.h"
 
-/* About `segments` of a message, but none so short that its overhead shows. */
-static inline size_t bine_pipeline_segment(size_t message_bytes, size_t segments)
-{
-    size_t bytes = (message_bytes / segments + BINE_KIB - 1) / BINE_KIB * BINE_KIB;
-    return bine_min_size(bine_max_size(bytes, 8 * BINE_KIB), BINE_CACHED_SEGMENT_BYTES);
-}
-
 /* allgather.c: also allgatherv and reduce_scatter(_block) */
 bine_builder_t bine_allgather_bine;
 bine_builder_t bine_allgather_block_by_block;

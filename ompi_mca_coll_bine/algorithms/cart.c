@@ -9,6 +9,7 @@
 
 #include "compose/allreduce.h"
 #include "compose/ports.h"
+#include "compose/segments.h"
 #include "patterns/butterfly_stages.h"
 #include "patterns/relay.h"
 
@@ -127,9 +128,8 @@ static void build(bine_plan_t *plan, bool multiport)
         [BINE_SCATTER] = scatter,
     };
     bine_ports_run(plan, multiport, builders[plan->call.collective]);
-    if (BINE_ALLREDUCE != plan->call.collective) {
-        bine_orient(plan);
-    }
+    bine_overlap(plan);
+    bine_orient(plan);
 }
 
 void bine_cart(bine_plan_t *plan)

@@ -14,6 +14,7 @@
 #include "compose/aggregate.h"
 #include "compose/allreduce.h"
 #include "compose/lanes.h"
+#include "compose/segments.h"
 #include "compose/timing.h"
 #include "patterns/butterfly_stages.h"
 #include "patterns/direct.h"
@@ -38,16 +39,6 @@ static int count_lanes(const bine_call_t *call, const bine_hierarchy_t *hierarch
     return (int) bine_min_size((size_t) wanted, affordable);
 }
 
-/* The same members in another order: from `first` on, in steps of +1 or -1 round the circle. */
-static bine_team_t turn(bine_plan_t *plan, const bine_team_t *team, int first, int direction)
-{
-    int *ranks = bine_plan_allocate(plan, (size_t) team->size, sizeof(int));
-    for (int i = 0; i < team->size; ++i) {
-        ranks[i] = bine_team_rank(team, bine_mod(first + i * direction, team->size));
-    }
-    return bine_team_of(ranks, team->size, plan->call.rank);
-}
-
 static void allreduce_across(bine_plan_t *plan, bine_team_t team, int lane, bine_range_t range)
 {
     if (bine_call_bytes(&plan->call) < SHORT_BYTES) {
@@ -56,7 +47,7 @@ static void allreduce_across(bine_plan_t *plan, bine_team_t team, int lane, bine
         plan->rounds += 2 * bine_ceil_log2(team.size);
     } else {
         /* Turning the circle shares out the extra load that an odd size puts on its last member. */
-        bine_allreduce_scattered(plan, turn(plan, &team, lane, 1), range,
+        bine_allreduce_scattered(plan, bine_plan_turn_team(plan, &team, lane, 1), range,
                                  bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, team.size),
                                  BINE_COLLECT_REDUCING);
     }
@@ -83,7 +74,7 @@ void bine_hier_allreduce(bine_plan_t *plan)
         bine_hierarchy_spread(plan, &hierarchy, &lane, range);
     }
     bine_parallel_join(plan, &parallel);
-    plan->segment_bytes = bine_pipeline_segment(bine_call_bytes(&plan->call) / (size_t) lanes, 8);
+    bine_pipeline(plan, bine_call_bytes(&plan->call) / (size_t) lanes, 8);
 }
 
 /*
@@ -99,12 +90,13 @@ static void broadcast_in_lanes(bine_plan_t *plan, const bine_hierarchy_t *hierar
         bine_lane_t lane = bine_hierarchy_lane(plan, hierarchy, i);
         bine_parallel_branch(plan, &parallel, 0);
         bine_hierarchy_relieve_root(plan, hierarchy, &lane, i, range);
-        bine_tree_broadcast(plan, turn(plan, &lane.top.team, lane.top.speaker, 0 == i % 2 ? 1 : -1),
-                            range, 0, bine_tree_stemmed);
+        bine_tree_broadcast(
+            plan, bine_plan_turn_team(plan, &lane.top.team, lane.top.speaker, 0 == i % 2 ? 1 : -1),
+            range, 0, bine_tree_stemmed);
         bine_hierarchy_spread(plan, hierarchy, &lane, range);
     }
     bine_parallel_join(plan, &parallel);
-    plan->segment_bytes = bine_pipeline_segment(bine_call_bytes(&plan->call) / (size_t) lanes, 16);
+    bine_pipeline(plan, bine_call_bytes(&plan->call) / (size_t) lanes, 16);
 }
 
 void bine_hier_bcast(bine_plan_t *plan)
@@ -136,7 +128,7 @@ void bine_hier_allgather(bine_plan_t *plan)
     bine_hierarchy_t hierarchy = bine_hierarchy(plan);
     if (bine_call_bytes(call) >= SHORT_BYTES) {
         bine_lanes_allgather(plan, &hierarchy, bine_blocks_are_short(call));
-        plan->segment_bytes = bine_pipeline_segment(bine_call_bytes(call) / (size_t) call->size, 4);
+        bine_pipeline(plan, bine_call_bytes(call) / (size_t) call->size, 4);
     } else {
         bine_lane_t lane = bine_hierarchy_lane(plan, &hierarchy, 0);
         bine_mark_t mark = bine_mark(plan);
@@ -158,6 +150,7 @@ void bine_hier_scatter(bine_plan_t *plan)
         bine_scatter_bine(plan);
         return;
     }
+    bine_overlap(plan);
     if (bine_blocks_are_short(call)) {
         bine_hierarchy_t hierarchy = bine_hierarchy(plan);
         bine_lane_t lane = bine_hierarchy_lane(plan, &hierarchy, 0);
@@ -176,6 +169,7 @@ void bine_hier_alltoall(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
     if (call->count * call->unit_bytes > AGGREGATED_BLOCK_BYTES) {
+        bine_overlap(plan);
         bine_direct_alltoall(plan, plan->world, bine_view_even(bine_call_input(call), call->size),
                              bine_view_even(bine_call_output(call), call->size));
     } else if (bine_has_hierarchy(call)) {

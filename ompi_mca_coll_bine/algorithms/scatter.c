@@ -8,6 +8,7 @@
 #include "algorithms/builders.h"
 
 #include "compose/reverse.h"
+#include "compose/segments.h"
 #include "patterns/tree.h"
 
 /* Below this, a subtree that wraps round is cheaper to copy than to send in two messages. */
@@ -18,5 +19,6 @@ void bine_scatter_bine(bine_plan_t *plan)
     const bine_call_t *call = &plan->call;
     bine_tree_scatter(plan, plan->world, bine_view_of_call(call), call->root, bine_tree_bine)
         ->packed = bine_call_bytes(call) < SHORT_BYTES;
+    bine_overlap(plan);
     bine_orient(plan);
 }

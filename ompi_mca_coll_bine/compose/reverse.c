@@ -18,7 +18,7 @@ void bine_reverse(bine_plan_t *plan, bine_mark_t mark, bine_collect_t how)
 
 static void orient(bine_plan_t *plan, bine_collect_t reduction)
 {
-    if (bine_collective_reduces(plan->call.collective)) {
+    if (bine_collective_reduces(plan->call.collective) && BINE_ALLREDUCE != plan->call.collective) {
         bine_reverse(plan, (bine_mark_t){0}, reduction);
     } else if (BINE_GATHER == plan->call.collective) {
         bine_reverse(plan, (bine_mark_t){0}, BINE_COLLECT_BLOCKS);

@@ -44,19 +44,6 @@ void *bine_plan_allocate(bine_plan_t *plan, size_t count, size_t item_bytes)
     return memset(memory, 0, bytes);
 }
 
-/*
- * Between nodes, segments keep every link busy while later rounds wait for earlier ones. Inside a
- * node they pay only for the cache's sake, when something is reduced.
- */
-static size_t default_segment_bytes(const bine_call_t *call)
-{
-    if (bine_call_spans_nodes(call)) {
-        return bine_min_size(bine_max_size(bine_call_bytes(call) / 32, 32 * BINE_KIB),
-                             BINE_CACHED_SEGMENT_BYTES);
-    }
-    return bine_collective_reduces(call->collective) ? BINE_CACHED_SEGMENT_BYTES : 0;
-}
-
 bool bine_plan_build(bine_plan_t *plan, const bine_call_t *call, bine_builder_t *builder)
 {
     plan->call = *call;
@@ -64,7 +51,7 @@ bool bine_plan_build(bine_plan_t *plan, const bine_call_t *call, bine_builder_t 
     plan->rounds = 0;
     plan->extent =
         bine_max_size(bine_call_vector(call).length, bine_range_end(bine_call_output(call)));
-    plan->segment_bytes = default_segment_bytes(call);
+    plan->segment_bytes = 0;
     plan->first_stage = NULL;
     plan->last_stage = NULL;
     for (bine_chunk_t *chunk = plan->chunks; NULL != chunk; chunk = chunk->next) {
@@ -103,6 +90,16 @@ bine_range_t bine_plan_temporary(bine_plan_t *plan, size_t length)
     bine_range_t range = {plan->extent + 1, length};
     plan->extent = bine_range_end(range);
     return range;
+}
+
+bine_team_t bine_plan_turn_team(bine_plan_t *plan, const bine_team_t *team, int first,
+                                int direction)
+{
+    int *ranks = bine_plan_allocate(plan, (size_t) team->size, sizeof(int));
+    for (int i = 0; i < team->size; ++i) {
+        ranks[i] = bine_team_rank(team, bine_mod(first + i * direction, team->size));
+    }
+    return bine_team_of(ranks, team->size, plan->call.rank);
 }
 
 bine_stage_t *bine_plan_add(bine_plan_t *plan, bine_pattern_t *pattern, bine_team_t team,

@@ -15,9 +15,6 @@
 
 #include <setjmp.h>
 
-/* The longest segment that is still in the cache when it is reduced or passed on. */
-#define BINE_CACHED_SEGMENT_BYTES ((size_t) 256 << 10)
-
 typedef struct bine_chunk_t bine_chunk_t;
 
 typedef struct bine_plan_t {
@@ -26,7 +23,7 @@ typedef struct bine_plan_t {
     /* Alike on all ranks. The next stage starts here, so stages form a sequence by default. */
     int rounds;
     size_t extent;        /* units in the vector, and in the temporary ranges after it */
-    size_t segment_bytes; /* 0 for whole messages; builders may change the default */
+    size_t segment_bytes; /* the algorithm's own choice; 0 for whole messages */
 
     bine_stage_t *first_stage;
     bine_stage_t *last_stage;
@@ -54,6 +51,10 @@ void *bine_plan_allocate(bine_plan_t *plan, size_t count, size_t item_bytes);
 
 /* A range of the vector's address space that is neither input nor output. */
 bine_range_t bine_plan_temporary(bine_plan_t *plan, size_t length);
+
+/* The same members in another order: from `first` on, in steps of +1 or -1 round the circle. */
+bine_team_t bine_plan_turn_team(bine_plan_t *plan, const bine_team_t *team, int first,
+                                int direction);
 
 /* Appends a stage. Ranks outside its team add it too, to keep their round numbers in step. */
 bine_stage_t *bine_plan_add(bine_plan_t *plan, bine_pattern_t *pattern, bine_team_t team,

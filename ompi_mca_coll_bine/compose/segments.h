@@ -1,0 +1,22 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * An algorithm's own segment size; without one, messages stay whole. The executor passes each
+ * segment on as it arrives, so this is all that it takes to pipeline a plan.
+ */
+
+#ifndef BINE_COMPOSE_SEGMENTS_H
+#define BINE_COMPOSE_SEGMENTS_H
+
+#include "plan/plan.h"
+
+/* For plans that do not depend on pipelining: only as many segments as it pays to overlap. */
+void bine_overlap(bine_plan_t *plan);
+
+/* Cuts a message of this size into about `segments`, but none so short that its overhead shows. */
+void bine_pipeline(bine_plan_t *plan, size_t message_bytes, size_t segments);
+
+#endif
