@@ -99,9 +99,15 @@ static void broadcast_in_lanes(bine_plan_t *plan, const bine_hierarchy_t *hierar
     bine_pipeline(plan, bine_call_bytes(&plan->call) / (size_t) lanes, 16);
 }
 
+/* Even with a group for each rank, the flat forms put more than needed on the uplinks. */
+static bool has_hierarchy_or_groups(const bine_call_t *call)
+{
+    return bine_has_hierarchy(call) || (NULL != call->topology && call->topology->group_count > 1);
+}
+
 void bine_hier_bcast(bine_plan_t *plan)
 {
-    if (!bine_has_hierarchy(&plan->call)) {
+    if (!has_hierarchy_or_groups(&plan->call)) {
         bine_bcast_bine(plan);
         return;
     }
@@ -146,7 +152,7 @@ void bine_hier_allgather(bine_plan_t *plan)
 void bine_hier_scatter(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
-    if (!bine_has_hierarchy(call)) {
+    if (!has_hierarchy_or_groups(call)) {
         bine_scatter_bine(plan);
         return;
     }
