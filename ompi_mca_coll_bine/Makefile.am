@@ -23,6 +23,7 @@ include patterns/Makefile.include
 include compose/Makefile.include
 include algorithms/Makefile.include
 include select/Makefile.include
+include site/Makefile.include
 include program/Makefile.include
 include analysis/Makefile.include
 include runtime/Makefile.include

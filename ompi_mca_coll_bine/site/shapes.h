@@ -1,0 +1,30 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Grids and layouts of ranks, as people type them. */
+
+#ifndef BINE_SITE_SHAPES_H
+#define BINE_SITE_SHAPES_H
+
+#include "plan/grid.h"
+#include "site/complaint.h"
+
+/* Reads dimensions such as 8x8x4, as a network that is periodic in all of them. */
+bool bine_parse_torus(const char *text, bine_grid_t *grid, bine_complaint_t *complaint);
+
+/* Reads sizes such as 3+5+6+2, whose sum fits an int, into an array for the caller to free. */
+bool bine_parse_cluster_sizes(const char *text, int **sizes, int *count,
+                              bine_complaint_t *complaint);
+
+/*
+ * Finds the cluster of a rank in a layout, which repeats if it is too short:
+ *
+ *   3+1             blocks of these sizes: 0 0 0 1 2 2 2 3 ...
+ *   round-robin:3   0 1 2 0 1 2 ...
+ *   0,1,1,0         each rank's cluster: 0 1 1 0 0 1 1 0 ...
+ */
+bool bine_parse_cluster_of(const char *text, int rank, int *cluster, bine_complaint_t *complaint);
+
+#endif

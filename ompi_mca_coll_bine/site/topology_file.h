@@ -1,0 +1,21 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* A topology file: lines of HOST GROUP, or a Slurm topology.conf. */
+
+#ifndef BINE_SITE_TOPOLOGY_FILE_H
+#define BINE_SITE_TOPOLOGY_FILE_H
+
+#include "site/host_map.h"
+
+/*
+ * Fills a map for the caller to free. In a topology.conf, `level` selects the switches that make
+ * the groups, from 0 for the leaves. After a failure the map is empty, and complaint->text reads
+ * "FILE:LINE: cause".
+ */
+bool bine_topology_file_read(const char *path, int level, bine_host_map_t *map,
+                             bine_complaint_t *complaint);
+
+#endif
