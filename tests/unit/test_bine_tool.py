@@ -20,7 +20,7 @@ def test_version(bine):
     assert re.fullmatch(r"bine \d+\.\d+\.\d+\n", bine("--version").stdout)
 
 
-@pytest.mark.parametrize("command", ["list", "show", "verify", "env"])
+@pytest.mark.parametrize("command", ["list", "show", "verify", "traffic", "env"])
 def test_help(bine, command):
     assert f"\n  {command} " in bine("--help").stdout
     assert bine(f"{command} --help").stdout.startswith(f"Usage: bine {command}")
@@ -114,7 +114,7 @@ def test_env_keeps_and_quotes_the_users_components(bine_tool):
 
 @pytest.mark.parametrize("line, message", [
     ("", "Usage: bine"),
-    ("lsit", "'lsit'; valid names: list show verify env"),
+    ("lsit", "'lsit'; valid names: list show verify traffic env"),
     ("list allreduc", "'allreduc'; valid names: allgather allgatherv allreduce"),
     ("list bcast reduce", "unexpected 'reduce'"),
     ("show bcast", "usage: bine show"),

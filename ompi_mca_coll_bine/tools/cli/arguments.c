@@ -5,7 +5,10 @@
 
 #include "tools/cli/arguments.h"
 
+#include "select/parse.h"
+
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,14 +19,22 @@ static const struct {
     bool has_value;
 } known_options[BINE_OPTION_COUNT] = {
     [BINE_OPTION_ALGORITHM] = {"--algorithm", true},
+    [BINE_OPTION_ALLOCATIONS] = {"--allocations", true},
     [BINE_OPTION_BYTES] = {"--bytes", true},
     [BINE_OPTION_COLLECTIVE] = {"--collective", true},
+    [BINE_OPTION_CSV] = {"--csv", false},
     [BINE_OPTION_DOT] = {"--dot", false},
+    [BINE_OPTION_GROUPS] = {"--groups", true},
     [BINE_OPTION_HELP] = {"--help", false},
+    [BINE_OPTION_HOSTS] = {"--hosts", true},
+    [BINE_OPTION_LEVEL] = {"--level", true},
     [BINE_OPTION_RANK] = {"--rank", true},
     [BINE_OPTION_RANKS] = {"--ranks", true},
+    [BINE_OPTION_RANKS_PER_NODE] = {"--ranks-per-node", true},
     [BINE_OPTION_ROOT] = {"--root", true},
     [BINE_OPTION_SEED] = {"--seed", true},
+    [BINE_OPTION_TOPOLOGY_FILE] = {"--topology-file", true},
+    [BINE_OPTION_TORUS] = {"--torus", true},
 };
 
 void bine_usage_error(const char *format, ...)
@@ -35,6 +46,17 @@ void bine_usage_error(const char *format, ...)
     fputc('\n', stderr);
     va_end(arguments);
     exit(BINE_EXIT_USAGE);
+}
+
+void bine_refuse_call(const bine_algorithm_t *algorithm, const bine_constraint_t *broken)
+{
+    bine_usage_error("%s cannot serve this call: %s", algorithm->name,
+                     BINE_NEEDS_GRID == broken->flag ? "it needs --torus" : broken->reason);
+}
+
+const char *bine_option_name(bine_option_t option)
+{
+    return known_options[option].name;
 }
 
 /* Not getopt_long, which would take --rank as short for --ranks. */
@@ -83,6 +105,31 @@ bine_arguments_t bine_arguments_read(int argc, char **argv, int max_words, unsig
         }
     }
     return arguments;
+}
+
+bine_option_t bine_argument_one_of(const bine_arguments_t *arguments, unsigned options)
+{
+    bine_option_t found = BINE_OPTION_COUNT;
+    for (bine_option_t option = 0; option < BINE_OPTION_COUNT; ++option) {
+        if (0 == (options & BINE_BIT(option)) || NULL == arguments->options[option]) {
+            continue;
+        }
+        if (BINE_OPTION_COUNT != found) {
+            bine_usage_error("give %s or %s, not both", known_options[found].name,
+                             known_options[option].name);
+        }
+        found = option;
+    }
+    return found;
+}
+
+void bine_argument_needs(const bine_arguments_t *arguments, bine_option_t option, unsigned others,
+                         const char *named)
+{
+    if (NULL != arguments->options[option]
+        && BINE_OPTION_COUNT == bine_argument_one_of(arguments, others)) {
+        bine_usage_error("%s needs %s", known_options[option].name, named);
+    }
 }
 
 /* Reads the digits at `*text`, and moves past them. False unless they are within the bounds. */
@@ -140,6 +187,27 @@ void bine_argument_numbers(const bine_arguments_t *arguments, bine_option_t opti
         bine_usage_error("%s takes numbers from 1 to %d, as in 6 or 1-16,100, not '%s'",
                          known_options[option].name, most, arguments->options[option]);
     }
+}
+
+size_t bine_argument_bytes(const bine_arguments_t *arguments, uint64_t least, uint64_t most,
+                           size_t absent)
+{
+    const char *text = arguments->options[BINE_OPTION_BYTES];
+    size_t bytes = absent;
+    if (NULL != text && (!bine_parse_bytes(text, &bytes) || bytes < least || bytes > most)) {
+        bine_usage_error("--bytes takes a size such as 512, 64k or 2GiB, from %" PRIu64
+                         " to %" PRIu64 " TiB, not '%s'",
+                         least, most >> 40, text);
+    }
+    return bytes;
+}
+
+int bine_argument_root(const bine_arguments_t *arguments, bine_collective_t collective, int size)
+{
+    if (NULL != arguments->options[BINE_OPTION_ROOT] && !bine_collective_has_root(collective)) {
+        bine_usage_error("%s has no root", bine_collective_name(collective));
+    }
+    return bine_argument_number(arguments, BINE_OPTION_ROOT, 0, size - 1, 0);
 }
 
 bine_collective_t bine_argument_collective(const char *text)

@@ -8,7 +8,7 @@
 #ifndef BINE_TOOLS_CLI_ARGUMENTS_H
 #define BINE_TOOLS_CLI_ARGUMENTS_H
 
-#include "algorithms/registry.h"
+#include "select/constraints.h"
 
 #define BINE_EXIT_USAGE 2
 #define BINE_MAX_WORDS 2
@@ -18,14 +18,22 @@
 
 typedef enum bine_option_t {
     BINE_OPTION_ALGORITHM,
+    BINE_OPTION_ALLOCATIONS,
     BINE_OPTION_BYTES,
     BINE_OPTION_COLLECTIVE,
+    BINE_OPTION_CSV,
     BINE_OPTION_DOT,
+    BINE_OPTION_GROUPS,
     BINE_OPTION_HELP,
+    BINE_OPTION_HOSTS,
+    BINE_OPTION_LEVEL,
     BINE_OPTION_RANK,
     BINE_OPTION_RANKS,
+    BINE_OPTION_RANKS_PER_NODE,
     BINE_OPTION_ROOT,
     BINE_OPTION_SEED,
+    BINE_OPTION_TOPOLOGY_FILE,
+    BINE_OPTION_TORUS,
     BINE_OPTION_COUNT
 } bine_option_t;
 
@@ -40,6 +48,17 @@ bine_arguments_t bine_arguments_read(int argc, char **argv, int max_words, unsig
 
 _Noreturn void bine_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+_Noreturn void bine_refuse_call(const bine_algorithm_t *algorithm, const bine_constraint_t *broken);
+
+const char *bine_option_name(bine_option_t option);
+
+/* Which of a set of options that exclude each other is there, or BINE_OPTION_COUNT. */
+bine_option_t bine_argument_one_of(const bine_arguments_t *arguments, unsigned options);
+
+/* Ends the program if `option` is there without any of the set `others`, which are `named`. */
+void bine_argument_needs(const bine_arguments_t *arguments, bine_option_t option, unsigned others,
+                         const char *named);
+
 /* The value of an option, from `least` to `most`, or `absent`. */
 int bine_argument_number(const bine_arguments_t *arguments, bine_option_t option, int least,
                          int most, int absent);
@@ -47,6 +66,13 @@ int bine_argument_number(const bine_arguments_t *arguments, bine_option_t option
 /* Sets chosen[n] for each n in the option's value, such as "1-16,100". All are 1 to `most`. */
 void bine_argument_numbers(const bine_arguments_t *arguments, bine_option_t option, int most,
                            bool *chosen);
+
+/* The value of --bytes, from `least` to `most`, or `absent`. */
+size_t bine_argument_bytes(const bine_arguments_t *arguments, uint64_t least, uint64_t most,
+                           size_t absent);
+
+/* The value of --root, or 0. */
+int bine_argument_root(const bine_arguments_t *arguments, bine_collective_t collective, int size);
 
 bine_collective_t bine_argument_collective(const char *text);
 

@@ -24,6 +24,7 @@ typedef struct bine_command_t {
 extern const bine_command_t bine_list_command;
 extern const bine_command_t bine_show_command;
 extern const bine_command_t bine_verify_command;
+extern const bine_command_t bine_traffic_command;
 extern const bine_command_t bine_env_command;
 
 #endif

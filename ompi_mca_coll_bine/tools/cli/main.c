@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* `bine`: lists, shows and verifies the algorithms. It needs no MPI. */
+/* `bine`: lists, shows and verifies the algorithms, and counts their traffic. It needs no MPI. */
 
 #include "tools/cli/commands.h"
 
@@ -12,8 +12,9 @@
 #include <string.h>
 #include <strings.h>
 
-static const bine_command_t *const commands[] = {&bine_list_command, &bine_show_command,
-                                                 &bine_verify_command, &bine_env_command, NULL};
+static const bine_command_t *const commands[] = {&bine_list_command,   &bine_show_command,
+                                                 &bine_verify_command, &bine_traffic_command,
+                                                 &bine_env_command,    NULL};
 
 static void print_usage(FILE *stream)
 {

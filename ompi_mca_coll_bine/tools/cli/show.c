@@ -6,33 +6,28 @@
 /* `bine show`: the messages of one call, as text or for Graphviz. */
 
 #include "analysis/cases.h"
-#include "select/constraints.h"
-#include "select/parse.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/drawing.h"
+#include "tools/cli/layout.h"
 
 #include <stdlib.h>
 
 #define MAX_DRAWN_RANKS 128
-#define MAX_BYTES (SIZE_MAX / 4)
+#define MAX_BYTES (UINT64_C(1) << 50)
 
-static bine_case_t read_case(const bine_arguments_t *arguments, bine_collective_t collective)
+static bine_case_t read_case(const bine_arguments_t *arguments, bine_collective_t collective,
+                             const bine_layout_t *layout)
 {
-    int size = bine_argument_number(arguments, BINE_OPTION_RANKS, 1, BINE_MAX_CASE_RANKS, 0);
+    int size =
+        bine_argument_number(arguments, BINE_OPTION_RANKS, 1, BINE_MAX_CASE_RANKS, layout->size);
+    if (0 == size) {
+        bine_usage_error("show needs the ranks, as in --ranks 8, --groups 3+5 or --torus 4x2");
+    }
     if (NULL != arguments->options[BINE_OPTION_DOT] && size > MAX_DRAWN_RANKS) {
         bine_usage_error("--dot draws at most %d ranks", MAX_DRAWN_RANKS);
     }
-    if (NULL != arguments->options[BINE_OPTION_ROOT] && !bine_collective_has_root(collective)) {
-        bine_usage_error("%s has no root", bine_collective_name(collective));
-    }
-    int root = bine_argument_number(arguments, BINE_OPTION_ROOT, 0, size - 1, 0);
-
-    const char *text = arguments->options[BINE_OPTION_BYTES];
-    size_t bytes = 0;
-    if (NULL != text && (!bine_parse_bytes(text, &bytes) || bytes > MAX_BYTES)) {
-        bine_usage_error("--bytes takes a size such as 512, 64k or 2GiB, not '%s'", text);
-    }
-    return bine_case_in_blocks(collective, size, root, bytes);
+    return bine_case_in_blocks(collective, size, bine_argument_root(arguments, collective, size),
+                               bine_argument_bytes(arguments, 0, MAX_BYTES, 0));
 }
 
 static void print_title(const bine_schedule_t *schedule, const bine_algorithm_t *algorithm)
@@ -128,19 +123,16 @@ static int run_show(const bine_arguments_t *arguments)
     bine_collective_t collective = bine_argument_collective(arguments->words[0]);
     bine_argument_require_algorithm(BINE_BIT(collective), arguments->words[1]);
     const bine_algorithm_t *algorithm = bine_argument_algorithm(collective, arguments->words[1]);
-    if (NULL == arguments->options[BINE_OPTION_RANKS]) {
-        bine_usage_error("show needs the number of ranks, as in --ranks 8");
-    }
-    bine_case_t a_case = read_case(arguments, collective);
+    bine_layout_t layout = bine_layout_read(arguments, BINE_MAX_CASE_RANKS);
+    bine_case_t a_case = read_case(arguments, collective, &layout);
     int rank =
         bine_argument_number(arguments, BINE_OPTION_RANK, 0, a_case.call.size - 1, BINE_NOBODY);
     int seed = bine_argument_number(arguments, BINE_OPTION_SEED, 1, BINE_MAX_SEED, BINE_NO_SEED);
-    bine_surroundings_t given = {0};
     bine_surroundings_t drawn = {0};
-    bool surrounded = bine_surround(&a_case.call, algorithm, &given, seed, &drawn);
+    bool surrounded = bine_surround(&a_case.call, algorithm, &layout.surroundings, seed, &drawn);
     const bine_constraint_t *broken = bine_constraint_broken(algorithm, &a_case.call);
     if (NULL != broken) {
-        bine_usage_error("%s cannot serve this call: %s", algorithm->name, broken->reason);
+        bine_refuse_call(algorithm, broken);
     }
 
     bine_fault_t fault;
@@ -158,12 +150,13 @@ static int run_show(const bine_arguments_t *arguments)
     bine_schedule_free(&schedule);
     free(calls);
     bine_surroundings_free(&drawn);
+    bine_surroundings_free(&layout.surroundings);
     return shown ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const bine_command_t bine_show_command = {
     .name = "show",
-    .synopsis = "show COLLECTIVE ALGORITHM --ranks P [--root R] [--rank R] [--bytes N] [--dot]",
+    .synopsis = "show COLLECTIVE ALGORITHM (--ranks P | LAYOUT) [OPTIONS]",
     .summary = "Print an algorithm's messages round by round, or draw them",
     .help = "  --ranks P  the number of ranks; at most 4096\n"
             "  --root R   default: 0\n"
@@ -173,10 +166,10 @@ const bine_command_t bine_show_command = {
             "  --seed S   on a random hierarchy or grid, as 'bine verify' names it\n"
             "  --dot      a drawing of at most 128 ranks: pipe it to 'dot -Tsvg'\n\n"
             "The vector is cut into one block per rank. t0, t1, ... are temporary blocks, and\n"
-            "r0, r1, ... the blocks of an alltoall's receive buffer.\n",
+            "r0, r1, ... the blocks of an alltoall's receive buffer.\n\n" BINE_LAYOUT_HELP,
     .max_words = 2,
-    .options = BINE_BIT(BINE_OPTION_RANKS) | BINE_BIT(BINE_OPTION_ROOT) | BINE_BIT(BINE_OPTION_RANK)
-               | BINE_BIT(BINE_OPTION_BYTES) | BINE_BIT(BINE_OPTION_DOT)
-               | BINE_BIT(BINE_OPTION_SEED),
+    .options = BINE_LAYOUT_OPTIONS | BINE_BIT(BINE_OPTION_RANKS) | BINE_BIT(BINE_OPTION_ROOT)
+               | BINE_BIT(BINE_OPTION_RANK) | BINE_BIT(BINE_OPTION_BYTES)
+               | BINE_BIT(BINE_OPTION_DOT) | BINE_BIT(BINE_OPTION_SEED),
     .run = run_show,
 };

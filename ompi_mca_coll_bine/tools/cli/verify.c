@@ -7,8 +7,8 @@
 
 #include "analysis/cases.h"
 #include "analysis/verify.h"
-#include "select/constraints.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/layout.h"
 
 #include <stdlib.h>
 
@@ -54,18 +54,23 @@ static void read_request(const bine_arguments_t *arguments, request_t *request)
         bine_argument_require_algorithm(request->collectives, request->algorithm);
     }
 
-    int largest_size = BINE_MAX_CASE_RANKS;
-    request->has_sizes = NULL != arguments->options[BINE_OPTION_RANKS];
-    if (request->has_sizes) {
+    bine_layout_t layout = bine_layout_read(arguments, BINE_MAX_CASE_RANKS);
+    request->surroundings = layout.surroundings;
+    if (0 != layout.size) {
+        request->sizes[layout.size] = request->has_sizes = true;
+    } else if (NULL != arguments->options[BINE_OPTION_RANKS]) {
         bine_argument_numbers(arguments, BINE_OPTION_RANKS, BINE_MAX_CASE_RANKS, request->sizes);
-        while (!request->sizes[largest_size]) {
-            --largest_size;
-        }
+        request->has_sizes = true;
+    }
+    int largest_size = BINE_MAX_CASE_RANKS;
+    while (request->has_sizes && !request->sizes[largest_size]) {
+        --largest_size;
     }
     request->root =
         bine_argument_number(arguments, BINE_OPTION_ROOT, 0, largest_size - 1, BINE_ANY_ROOT);
-    request->seed =
-        bine_argument_number(arguments, BINE_OPTION_SEED, 1, BINE_MAX_SEED, BINE_NO_SEED);
+    /* A layout needs no variety of seeds. */
+    request->seed = bine_argument_number(arguments, BINE_OPTION_SEED, 1, BINE_MAX_SEED,
+                                         0 == layout.size ? BINE_NO_SEED : 1);
 }
 
 static bool wants_algorithm(const request_t *request, bine_collective_t collective,
@@ -174,6 +179,8 @@ static int run_verify(const bine_arguments_t *arguments)
         }
     }
 
+    bine_surroundings_free(&request.surroundings);
+
     if (0 == passed + failed) {
         fflush(stdout);
         bine_usage_error("nothing was verified: no algorithm serves these calls");
@@ -184,18 +191,19 @@ static int run_verify(const bine_arguments_t *arguments)
 
 const bine_command_t bine_verify_command = {
     .name = "verify",
-    .synopsis = "verify [COLLECTIVE [ALGORITHM]] [--ranks LIST] [--root R] [--seed S]",
+    .synopsis = "verify [COLLECTIVE [ALGORITHM]] [--ranks LIST | LAYOUT] [--root R] [--seed S]",
     .summary = "Prove algorithms right by symbolic execution",
     .help = "  --collective NAME  the same as COLLECTIVE; default: all\n"
             "  --algorithm NAME   the same as ALGORITHM, in any collective; default: all\n"
             "  --ranks LIST       numbers of ranks, as in 6 or 1-16,100; at most 4096\n"
             "                     default: all to 128, and samples to 4096 (alltoall: 1024)\n"
             "  --root R           default: all roots to 32 ranks, and samples above\n"
-            "  --seed S           only this random hierarchy or grid; default: many\n\n"
+            "  --seed S           only this random hierarchy or grid; default: "
+            "many\n\n" BINE_LAYOUT_HELP "\n"
             "The exit status is 0 if all pass, 1 after a failure, and 2 for bad arguments.\n",
     .max_words = 2,
-    .options = BINE_BIT(BINE_OPTION_COLLECTIVE) | BINE_BIT(BINE_OPTION_ALGORITHM)
-               | BINE_BIT(BINE_OPTION_RANKS) | BINE_BIT(BINE_OPTION_ROOT)
-               | BINE_BIT(BINE_OPTION_SEED),
+    .options = BINE_LAYOUT_OPTIONS | BINE_BIT(BINE_OPTION_COLLECTIVE)
+               | BINE_BIT(BINE_OPTION_ALGORITHM) | BINE_BIT(BINE_OPTION_RANKS)
+               | BINE_BIT(BINE_OPTION_ROOT) | BINE_BIT(BINE_OPTION_SEED),
     .run = run_verify,
 };

@@ -1,0 +1,19 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The bytes that any algorithm must move for a call whose blocks are equal. */
+
+#ifndef BINE_ANALYSIS_BOUNDS_H
+#define BINE_ANALYSIS_BOUNDS_H
+
+#include "plan/call.h"
+
+/* Between the groups of the call's topology. Some algorithm reaches it. */
+double bine_bound_between_groups(const bine_call_t *call);
+
+/* On the busiest link of the call's grid, as a torus. It may be out of reach. */
+double bine_bound_on_busiest_link(const bine_call_t *call);
+
+#endif

@@ -1,0 +1,160 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "analysis/traffic.h"
+
+#include "analysis/links.h"
+
+#include <stdlib.h>
+
+/* Reductions are cut by elements. These are the size of a float or an int. */
+#define ELEMENT_BYTES 4
+
+/* The bytes that enter and leave a rank, or a group. */
+typedef struct port_t {
+    uint64_t in;
+    uint64_t out;
+} port_t;
+
+typedef struct location_t {
+    int node;
+    int group;
+} location_t;
+
+typedef struct counter_t {
+    bine_call_t call;
+    size_t *offsets;
+    location_t *locations; /* by rank; all zero without a topology */
+    port_t *ranks;
+    port_t *uplinks;
+    uint64_t between_groups;
+    uint64_t between_nodes;
+    bine_links_t links;
+    bine_plan_t plan;
+    bine_step_t step;
+} counter_t;
+
+bine_call_t bine_traffic_call(bine_collective_t collective, int size, int root, size_t bytes)
+{
+    bine_call_t call = {
+        .collective = collective, .size = size, .root = root, .count = 1, .commutative = true};
+    if (BINE_BARRIER != collective) {
+        call.unit_bytes = bine_collective_reduces(collective) ? ELEMENT_BYTES : 1;
+        size_t bytes_per_count = bine_call_bytes(&call);
+        call.count = (bytes + bytes_per_count - 1) / bytes_per_count;
+    }
+    return call;
+}
+
+static bool start_counter(counter_t *counter, const bine_call_t *call)
+{
+    size_t size = (size_t) call->size;
+    *counter = (counter_t){.call = *call,
+                           .offsets = calloc(2 * size + 1, sizeof(size_t)),
+                           .locations = calloc(size, sizeof(location_t)),
+                           .ranks = calloc(size, sizeof(port_t)),
+                           .uplinks = calloc(size, sizeof(port_t))};
+    if (NULL == counter->offsets || NULL == counter->locations || NULL == counter->ranks
+        || NULL == counter->uplinks) {
+        return false;
+    }
+
+    if (bine_collective_has_offsets(call->collective)) {
+        for (size_t block = 0; block <= 2 * size; ++block) {
+            counter->offsets[block] = block * call->count;
+        }
+        counter->call.count = 0;
+        counter->call.offsets = counter->offsets;
+    }
+    for (int rank = 0; NULL != call->topology && rank < call->size; ++rank) {
+        counter->locations[rank] = (location_t){bine_topology_node_of(call->topology, rank),
+                                                bine_topology_group_of(call->topology, rank)};
+    }
+    return NULL == call->grid || bine_links_start(&counter->links, call->grid);
+}
+
+static void free_counter(counter_t *counter)
+{
+    free(counter->offsets);
+    free(counter->locations);
+    free(counter->ranks);
+    free(counter->uplinks);
+    bine_links_free(&counter->links);
+    bine_plan_free(&counter->plan);
+    bine_step_free(&counter->step);
+}
+
+static void count_message(counter_t *counter, int from, int to, uint64_t bytes)
+{
+    counter->ranks[from].out += bytes;
+    counter->ranks[to].in += bytes;
+
+    location_t source = counter->locations[from];
+    location_t target = counter->locations[to];
+    if (source.node != target.node) {
+        counter->between_nodes += bytes;
+    }
+    if (source.group != target.group) {
+        counter->between_groups += bytes;
+        counter->uplinks[source.group].out += bytes;
+        counter->uplinks[target.group].in += bytes;
+    }
+    if (NULL != counter->call.grid) {
+        bine_links_route(&counter->links, from, to, bytes);
+    }
+}
+
+static bool count_rank(counter_t *counter, bine_builder_t *builder, int rank)
+{
+    counter->call.rank = rank;
+    if (!bine_plan_build(&counter->plan, &counter->call, builder)) {
+        return false;
+    }
+    bine_step_t *step = &counter->step;
+    for (int round = 0; round < counter->plan.rounds; ++round) {
+        if (!bine_plan_step(&counter->plan, round, step)) {
+            return false;
+        }
+        for (size_t i = 0; i < step->transfer_count; ++i) {
+            const bine_transfer_t *transfer = &step->transfers[i];
+            if (BINE_SEND == transfer->kind && rank != transfer->peer) {
+                count_message(counter, rank, transfer->peer,
+                              bine_step_length(step, transfer) * counter->call.unit_bytes);
+            }
+        }
+    }
+    return true;
+}
+
+static double busiest(const port_t *ports, int count)
+{
+    uint64_t most = 0;
+    for (int i = 0; i < count; ++i) {
+        most = ports[i].in > most ? ports[i].in : most;
+        most = ports[i].out > most ? ports[i].out : most;
+    }
+    return (double) most;
+}
+
+bool bine_traffic_count(const bine_call_t *call, bine_builder_t *builder, bine_traffic_t *traffic)
+{
+    counter_t counter;
+    bool counted = start_counter(&counter, call);
+    for (int rank = 0; counted && rank < call->size; ++rank) {
+        counted = count_rank(&counter, builder, rank);
+    }
+    if (counted) {
+        *traffic = (bine_traffic_t){.rounds = counter.plan.rounds,
+                                    .busiest_rank = busiest(counter.ranks, call->size),
+                                    .between_groups = (double) counter.between_groups,
+                                    .busiest_uplink = busiest(counter.uplinks, call->size),
+                                    .between_nodes = (double) counter.between_nodes};
+        if (NULL != call->grid) {
+            bine_links_sum(&counter.links, &traffic->on_links, &traffic->busiest_link);
+        }
+    }
+    free_counter(&counter);
+    return counted;
+}

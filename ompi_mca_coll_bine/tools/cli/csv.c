@@ -1,0 +1,233 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "tools/cli/csv.h"
+
+#include "plan/array.h"
+#include "site/lines.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define SEPARATORS ",;\t"
+#define BLANKS " \t"
+
+typedef struct scanner_t {
+    const char *in;
+    char *out; /* fields never grow, so a buffer as long as the file holds them all */
+    int line;
+    char separator;
+} scanner_t;
+
+static bool is_blank(const char *text)
+{
+    return '\0' == text[strspn(text, BLANKS)];
+}
+
+static bool ends_field(const scanner_t *scanner)
+{
+    return scanner->separator == *scanner->in || NULL != strchr("\r\n", *scanner->in);
+}
+
+/* Takes one character, where LF, CRLF and CR each count as an LF. */
+static char take(scanner_t *scanner)
+{
+    char taken = *scanner->in++;
+    if ('\r' != taken && '\n' != taken) {
+        return taken;
+    }
+    scanner->in += '\r' == taken && '\n' == *scanner->in;
+    ++scanner->line;
+    return '\n';
+}
+
+static bool scan_quoted(scanner_t *scanner, bine_complaint_t *complaint)
+{
+    for (++scanner->in; '"' != scanner->in[0] || '"' == scanner->in[1];) {
+        if ('\0' == *scanner->in) {
+            return BINE_COMPLAIN(complaint, "a quote is never closed");
+        }
+        scanner->in += '"' == *scanner->in;
+        *scanner->out++ = take(scanner);
+    }
+    scanner->in += 1 + strspn(scanner->in + 1, " ");
+    return ends_field(scanner) || BINE_COMPLAIN(complaint, "text follows a closing quote");
+}
+
+static bool scan_field(scanner_t *scanner, bine_complaint_t *complaint)
+{
+    const char *start = scanner->in + strspn(scanner->in, " ");
+    if ('"' == *start) {
+        scanner->in = start;
+        if (!scan_quoted(scanner, complaint)) {
+            return false;
+        }
+    }
+    while (!ends_field(scanner)) {
+        *scanner->out++ = take(scanner);
+    }
+    *scanner->out++ = '\0';
+    return true;
+}
+
+static bool add_field(bine_csv_t *csv, const char *field, bine_complaint_t *complaint)
+{
+    if (!BINE_RESERVE(csv->fields, csv->field_capacity, csv->field_count + 1)) {
+        return BINE_COMPLAIN(complaint, "out of memory");
+    }
+    csv->fields[csv->field_count++] = field;
+    return true;
+}
+
+/* Adds a row. Its `filled` fields reach to the last that is not blank. */
+static bool scan_row(scanner_t *scanner, bine_csv_t *csv, size_t *filled,
+                     bine_complaint_t *complaint)
+{
+    complaint->line = scanner->line;
+    if (!BINE_RESERVE(csv->rows, csv->row_capacity, csv->row_count + 1)) {
+        return BINE_COMPLAIN(complaint, "out of memory");
+    }
+    size_t first = csv->field_count;
+    csv->rows[csv->row_count++] = (bine_csv_row_t){scanner->line, first};
+    *filled = 0;
+    do {
+        const char *field = scanner->out;
+        if (!scan_field(scanner, complaint) || !add_field(csv, field, complaint)) {
+            return false;
+        }
+        *filled = is_blank(field) ? *filled : csv->field_count - first;
+    } while ('\0' != *scanner->in && scanner->separator == take(scanner));
+    return true;
+}
+
+/* Tries each separator on the line at hand, and moves past it if it is the header. */
+static bool scan_header(scanner_t *scanner, const char *key, bine_csv_t *csv)
+{
+    for (const char *separator = SEPARATORS; '\0' != *separator; ++separator) {
+        scanner_t trial = *scanner;
+        trial.separator = *separator;
+        csv->row_count = 0;
+        csv->field_count = 0;
+        size_t filled;
+        bine_complaint_t ignored;
+        if (scan_row(&trial, csv, &filled, &ignored)) {
+            csv->width = csv->field_count;
+            if (bine_csv_column(csv, key, 0) < csv->width) {
+                *scanner = trial;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool scan_body_row(scanner_t *scanner, bine_csv_t *csv, bine_complaint_t *complaint)
+{
+    size_t first = csv->field_count;
+    size_t filled;
+    if (!scan_row(scanner, csv, &filled, complaint)) {
+        return false;
+    }
+    if (filled > csv->width) {
+        return BINE_COMPLAIN(complaint, "the row has %zu fields, but the header %zu", filled,
+                             csv->width);
+    }
+    if (0 == filled) {
+        --csv->row_count;
+        csv->field_count = first;
+        return true;
+    }
+    while (csv->field_count < first + csv->width) {
+        if (!add_field(csv, "", complaint)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool scan_file(const char *text, const char *key, bine_csv_t *csv,
+                      bine_complaint_t *complaint)
+{
+    csv->text = malloc(strlen(text) + 1);
+    if (NULL == csv->text) {
+        return BINE_COMPLAIN(complaint, "out of memory");
+    }
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    text += 0 == strncmp(text, BYTE_ORDER_MARK, mark) ? mark : 0;
+
+    scanner_t scanner = {.in = text, .out = csv->text, .line = 1};
+    while (!scan_header(&scanner, key, csv)) {
+        scanner.in += strcspn(scanner.in, "\r\n");
+        if ('\0' == take(&scanner)) {
+            return BINE_COMPLAIN(complaint, "no line is a header with the column \"%s\"", key);
+        }
+    }
+    while ('\0' != *scanner.in) {
+        if (!scan_body_row(&scanner, csv, complaint)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool bine_csv_read(const char *path, const char *key, bine_csv_t *csv, bine_complaint_t *complaint)
+{
+    *csv = (bine_csv_t){0};
+    complaint->line = 0;
+    bine_lines_t file;
+    bool is_read =
+        bine_lines_read(path, &file, complaint) && scan_file(file.text, key, csv, complaint);
+    free(file.text);
+    return is_read;
+}
+
+void bine_csv_free(bine_csv_t *csv)
+{
+    free(csv->rows);
+    free((void *) csv->fields);
+    free(csv->text);
+    *csv = (bine_csv_t){0};
+}
+
+size_t bine_csv_column(const bine_csv_t *csv, const char *name, size_t from)
+{
+    size_t length = strlen(name);
+    for (size_t column = from; column < csv->width; ++column) {
+        const char *heading = bine_csv_field(csv, 0, column);
+        heading += strspn(heading, BLANKS);
+        if (0 == strncasecmp(heading, name, length) && is_blank(heading + length)) {
+            return column;
+        }
+    }
+    return csv->width;
+}
+
+static void print_field(const char *field)
+{
+    if (NULL == strpbrk(field, ",\"\n")) {
+        fputs(field, stdout);
+        return;
+    }
+    putchar('"');
+    for (; '\0' != *field; ++field) {
+        if ('"' == *field) {
+            putchar('"');
+        }
+        putchar(*field);
+    }
+    putchar('"');
+}
+
+void bine_csv_print_row(const bine_csv_t *csv, size_t row, size_t column, const char *value)
+{
+    size_t width = csv->width + (column == csv->width);
+    for (size_t i = 0; i < width; ++i) {
+        print_field(i == column ? value : bine_csv_field(csv, row, i));
+        putchar(i + 1 < width ? ',' : '\n');
+    }
+}

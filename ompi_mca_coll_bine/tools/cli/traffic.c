@@ -1,0 +1,154 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* `bine traffic`: what algorithms put on the network. */
+
+#include "analysis/bounds.h"
+#include "select/constraints.h"
+#include "tools/cli/allocations.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/ranking.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Long for every algorithm, and a figure in GiB is then also one per byte of the vector. */
+#define DEFAULT_BYTES ((size_t) 1 << 30)
+
+static const bine_column_t group_columns[] = {{"between_groups", BINE_AS_BYTES},
+                                              {"times_bound", BINE_AS_RATIO},
+                                              {"busiest_uplink", BINE_AS_BYTES},
+                                              {"between_nodes", BINE_AS_BYTES},
+                                              {"busiest_rank", BINE_AS_BYTES},
+                                              {"rounds", BINE_AS_COUNT},
+                                              {0}};
+
+static const bine_column_t torus_columns[] = {
+    {"busiest_link", BINE_AS_BYTES}, {"times_bound", BINE_AS_RATIO},
+    {"on_all_links", BINE_AS_BYTES}, {"busiest_rank", BINE_AS_BYTES},
+    {"rounds", BINE_AS_COUNT},       {0}};
+
+static double lower_bound(const bine_call_t *call)
+{
+    return NULL == call->grid ? bine_bound_between_groups(call) : bine_bound_on_busiest_link(call);
+}
+
+static bine_ranked_t row_of(const bine_algorithm_t *algorithm, const bine_call_t *call,
+                            const bine_traffic_t *traffic)
+{
+    double bound = lower_bound(call);
+    double bounded = NULL == call->grid ? traffic->between_groups : traffic->busiest_link;
+    double ratio = bound > 0 ? bounded / bound : NAN;
+    if (NULL == call->grid) {
+        return (bine_ranked_t){algorithm,
+                               {bounded, ratio, traffic->busiest_uplink, traffic->between_nodes,
+                                traffic->busiest_rank, traffic->rounds}};
+    }
+    return (bine_ranked_t){
+        algorithm, {bounded, ratio, traffic->on_links, traffic->busiest_rank, traffic->rounds}};
+}
+
+static void print_title(const bine_call_t *call)
+{
+    char text[BINE_FIGURE_CAPACITY];
+    printf("%s: %s, ranks %d", bine_collective_name(call->collective),
+           bine_format_bytes((double) bine_call_bytes(call), text), call->size);
+    if (bine_collective_has_root(call->collective)) {
+        printf(", root %d", call->root);
+    }
+    if (NULL == call->grid) {
+        printf(", nodes %d, groups %d\n", call->topology->node_count, call->topology->group_count);
+    } else {
+        bine_surroundings_print(call, ", ", stdout);
+    }
+    printf("lower bound: %s %s\n\n", bine_format_bytes(lower_bound(call), text),
+           NULL == call->grid ? "between groups" : "on the busiest link");
+}
+
+static bool answer(const bine_question_t *question, const bine_layout_t *layout)
+{
+    bine_call_t call = bine_question_call(question, layout);
+    bine_ranking_t ranking = {.columns = NULL == call.grid ? group_columns : torus_columns};
+    for (const bine_algorithm_t *algorithm = bine_question_next(question, NULL); NULL != algorithm;
+         algorithm = bine_question_next(question, algorithm)) {
+        const bine_constraint_t *broken = bine_constraint_broken(algorithm, &call);
+        if (NULL != broken && NULL != question->algorithm) {
+            bine_refuse_call(algorithm, broken);
+        }
+        if (NULL != broken) {
+            continue;
+        }
+        bine_traffic_t traffic;
+        if (!bine_traffic_count(&call, algorithm->build, &traffic)) {
+            return false;
+        }
+        ranking.rows[ranking.count++] = row_of(algorithm, &call, &traffic);
+    }
+
+    if (0 == ranking.count) {
+        bine_usage_error("no algorithm serves this call");
+    }
+    if (!question->as_csv) {
+        print_title(&call);
+    }
+    bine_ranking_print(&ranking, question->as_csv);
+    return true;
+}
+
+static bine_question_t read_question(const bine_arguments_t *arguments, int size)
+{
+    bine_collective_t collective = bine_argument_collective(arguments->words[0]);
+    bine_question_t question = {
+        .collective = collective,
+        .bytes = bine_argument_bytes(arguments, 1, BINE_MAX_TRAFFIC_BYTES, DEFAULT_BYTES),
+        .root = bine_argument_root(arguments, collective, size),
+        .as_csv = NULL != arguments->options[BINE_OPTION_CSV]};
+    if (NULL != arguments->words[1]) {
+        bine_argument_require_algorithm(BINE_BIT(collective), arguments->words[1]);
+        question.algorithm = bine_argument_algorithm(collective, arguments->words[1]);
+    }
+    return question;
+}
+
+static int run_traffic(const bine_arguments_t *arguments)
+{
+    if (NULL == arguments->words[0]) {
+        bine_usage_error("usage: bine %s", bine_traffic_command.synopsis);
+    }
+    const char *path = arguments->options[BINE_OPTION_ALLOCATIONS];
+    bine_layout_t layout = bine_layout_read(arguments, BINE_MAX_TRAFFIC_RANKS);
+    bine_question_t question =
+        read_question(arguments, 0 == layout.size ? BINE_MAX_TRAFFIC_RANKS : layout.size);
+    if (0 == layout.size && NULL == path) {
+        bine_usage_error("traffic needs --groups, --hosts, --torus or --allocations");
+    }
+
+    int per_node =
+        bine_argument_number(arguments, BINE_OPTION_RANKS_PER_NODE, 1, BINE_MAX_TRAFFIC_RANKS, 1);
+    bool answered = NULL == path ? answer(&question, &layout)
+                                 : bine_allocations_answer(&question, path, per_node);
+    bine_surroundings_free(&layout.surroundings);
+    if (!answered) {
+        fputs("bine: out of memory\n", stderr);
+    }
+    return answered ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const bine_command_t bine_traffic_command = {
+    .name = "traffic",
+    .synopsis = "traffic COLLECTIVE [ALGORITHM] LAYOUT [--bytes N] [--root R] [--csv]",
+    .summary = "Count the bytes between network groups, or on the links of a torus",
+    .help = "Without an algorithm it ranks all that can serve the call. At most 65536 ranks.\n\n"
+            "  --bytes N  the size of the whole vector, up to 1TiB; default: 1GiB\n"
+            "  --root R   default: 0\n"
+            "  --csv      CSV, in whole bytes\n\n" BINE_LAYOUT_HELP
+            "  --allocations FILE [--ranks-per-node N]\n"
+            "        a CSV file of jobs with a column 'groups'. --csv prints its rows with\n"
+            "        'global_traffic': bytes between groups per byte of the vector\n",
+    .max_words = 2,
+    .options = BINE_LAYOUT_OPTIONS | BINE_BIT(BINE_OPTION_ALLOCATIONS) | BINE_BIT(BINE_OPTION_BYTES)
+               | BINE_BIT(BINE_OPTION_CSV) | BINE_BIT(BINE_OPTION_ROOT),
+    .run = run_traffic,
+};
