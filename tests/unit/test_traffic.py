@@ -112,6 +112,14 @@ def test_lower_bound(bine, line, bound):
     assert f"\nlower bound: {bound}\n" in bine(f"traffic {line} --bytes 16").stdout
 
 
+@pytest.mark.parametrize("groups", ["3+5+6+2", "1+7", "1+1+1+1"])
+@pytest.mark.parametrize("collective", ["bcast", "reduce", "scatter"])
+def test_a_hierarchy_puts_a_long_vector_on_an_uplink_at_most_once(bine, collective, groups):
+    job = bine(f"traffic {collective} bine_hier --groups {groups} --csv")
+    (row,) = csv.DictReader(job.stdout.splitlines())
+    assert float(row["times_bound"]) == 1 and int(row["busiest_uplink"]) <= 2**30
+
+
 def test_table(bine):
     assert bine("traffic bcast bine_latency --groups 2+2 --ranks-per-node 2").stdout == """\
 bcast: 1.00 GiB, ranks 8, root 0, nodes 4, groups 2
