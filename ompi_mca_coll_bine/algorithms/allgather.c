@@ -63,17 +63,7 @@ void bine_allgather_permute(bine_plan_t *plan)
 
 void bine_allgather_send(bine_plan_t *plan)
 {
-    const bine_call_t *call = &plan->call;
-    bine_butterfly_t *butterfly =
-        bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, call->size);
-    int position = bine_butterfly_position(butterfly, call->rank);
-    bine_moves_t *moves = bine_moves_create(plan, 2, false);
-    if (position != call->rank) {
-        int new_owner = bine_butterfly_follow(butterfly, call->rank, call->rank, butterfly->steps);
-        bine_moves_send(moves, new_owner, bine_call_blocks(call, call->rank, 1));
-        bine_moves_receive(moves, position, bine_call_blocks(call, position, 1));
-    }
-    bine_butterfly_allgather(plan, plan->world, bine_view_of_call(call), butterfly);
+    bine_butterfly_allgather_by_position(plan, plan->world, bine_view_of_call(&plan->call), BINE_RULE_BINE);
     bine_overlap(plan);
     bine_orient(plan);
 }
@@ -81,30 +71,4 @@ void bine_allgather_send(bine_plan_t *plan)
 void bine_allgather_bine(bine_plan_t *plan)
 {
     in_natural_order(plan, BINE_RULE_BINE, bine_blocks_are_short(&plan->call));
-}
-
-/* Nearest XOR partners first, so that every partial result covers an interval of ranks. */
-void bine_allgather_ordered(bine_plan_t *plan)
-{
-    const bine_call_t *call = &plan->call;
-    bine_fold_t fold = bine_fold(plan, plan->world, BINE_FOLD_EVENLY);
-    if (NULL != fold.bounds) {
-        bine_moves_t *moves = bine_moves_create(plan, 1, false);
-        bine_range_t surplus = bine_call_blocks(call, fold.pair_first + fold.pair.size - 1, 1);
-        if (1 == fold.pair.me) {
-            bine_moves_send(moves, fold.pair_first, surplus);
-        } else if (2 == fold.pair.size) {
-            bine_moves_receive(moves, fold.pair_first + 1, surplus);
-        }
-    }
-
-    bine_view_t view = bine_view_of_call(call);
-    view.bounds = fold.bounds;
-    bine_butterfly_t *butterfly = bine_butterfly_create(plan, BINE_RULE_XOR, fold.core.size);
-    bine_butterfly_allgather(plan, fold.core, view, butterfly)->packed =
-        bine_should_pack(plan, view.range, butterfly);
-
-    bine_fold_out(plan, &fold, view.range);
-    bine_overlap(plan);
-    bine_orient_in_order(plan);
 }

@@ -49,41 +49,17 @@ void bine_allreduce_bine(bine_plan_t *plan)
     (is_short(&plan->call) ? bine_allreduce_latency : bine_allreduce_bandwidth)(plan);
 }
 
-/* Both of these meet the nearest XOR partner first, which keeps rank order. */
-static void swap_with_xor_partners(bine_plan_t *plan, bine_fold_style_t style)
-{
-    bine_allreduce_whole(plan, plan->world, bine_call_vector(&plan->call), BINE_RULE_XOR_FAR,
-                         style);
-}
-
-static void halve_with_xor_partners(bine_plan_t *plan, bine_fold_style_t style)
-{
-    bine_range_t vector = bine_call_vector(&plan->call);
-    bine_fold_t fold = bine_fold(plan, plan->world, style);
-    /* Rabenseifner's pairs swap halves, as in Open MPI's. */
-    (BINE_FOLD_FIRST == style ? bine_fold_in_by_halves : bine_fold_in)(plan, &fold, vector);
-    bine_allreduce_scattered(plan, fold.core, vector,
-                             bine_butterfly_create_relabelled(plan, BINE_RULE_XOR, fold.core.size),
-                             BINE_COLLECT_IN_ORDER);
-    bine_fold_out(plan, &fold, vector);
-}
-
+/* The nearest XOR partner comes first, so every partial result is an interval of ranks. */
 void bine_allreduce_ordered(bine_plan_t *plan)
 {
+    bine_range_t vector = bine_call_vector(&plan->call);
     bine_overlap(plan);
     if (is_short(&plan->call)) {
-        swap_with_xor_partners(plan, BINE_FOLD_EVENLY);
-    } else {
-        halve_with_xor_partners(plan, BINE_FOLD_EVENLY);
+        bine_allreduce_whole(plan, plan->world, vector, BINE_RULE_XOR_FAR, BINE_FOLD_EVENLY);
+        return;
     }
-}
-
-void bine_allreduce_recursive_doubling(bine_plan_t *plan)
-{
-    swap_with_xor_partners(plan, BINE_FOLD_FIRST);
-}
-
-void bine_allreduce_rabenseifner(bine_plan_t *plan)
-{
-    halve_with_xor_partners(plan, BINE_FOLD_FIRST);
+    bine_fold_t fold = bine_fold(plan, plan->world, BINE_FOLD_EVENLY);
+    bine_fold_in(plan, &fold, vector);
+    bine_allreduce_in_order(plan, fold.core, vector);
+    bine_fold_out(plan, &fold, vector);
 }

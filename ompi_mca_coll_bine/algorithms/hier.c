@@ -18,6 +18,7 @@
 #include "compose/timing.h"
 #include "patterns/butterfly_stages.h"
 #include "patterns/direct.h"
+#include "patterns/ring.h"
 
 /* Below this, vectors take the forms with the fewest rounds. */
 #define SHORT_BYTES (16 * BINE_KIB)
@@ -28,6 +29,9 @@
 
 /* Lanes start in this many waves, so that the links are busy while later lanes still reduce. */
 #define WAVES 4
+
+/* Up to here a ring takes at most one more round than a butterfly, and loads all links alike. */
+#define MOST_FOR_RING 4
 
 /* Alltoall blocks up to this size are cheaper to copy than to send one by one. */
 #define AGGREGATED_BLOCK_BYTES 256
@@ -124,6 +128,14 @@ void bine_hier_bcast(bine_plan_t *plan)
     bine_orient(plan);
 }
 
+static void allgather_in_lane(bine_plan_t *plan, bine_team_t team, bine_view_t blocks, int largest)
+{
+    bine_stage_t *stage = team.size <= MOST_FOR_RING ? bine_ring_allgather(plan, team, blocks)
+              : bine_butterfly_allgather(plan, team, blocks, bine_butterfly_create(plan, BINE_RULE_BINE, team.size));
+    stage->packed = bine_blocks_are_short(&plan->call);
+    bine_allow_rounds(plan, largest <= MOST_FOR_RING ? largest - 1 : bine_ceil_log2(largest));
+}
+
 void bine_hier_allgather(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
@@ -133,7 +145,7 @@ void bine_hier_allgather(bine_plan_t *plan)
     }
     bine_hierarchy_t hierarchy = bine_hierarchy(plan);
     if (bine_call_bytes(call) >= SHORT_BYTES) {
-        bine_lanes_allgather(plan, &hierarchy, bine_blocks_are_short(call));
+        bine_lanes_allgather(plan, &hierarchy, allgather_in_lane, allgather_in_lane);
         bine_pipeline(plan, bine_call_bytes(call) / (size_t) call->size, 4);
     } else {
         bine_lane_t lane = bine_hierarchy_lane(plan, &hierarchy, 0);
@@ -176,8 +188,7 @@ void bine_hier_alltoall(bine_plan_t *plan)
     const bine_call_t *call = &plan->call;
     if (call->count * call->unit_bytes > AGGREGATED_BLOCK_BYTES) {
         bine_overlap(plan);
-        bine_direct_alltoall(plan, plan->world, bine_view_even(bine_call_input(call), call->size),
-                             bine_view_even(bine_call_output(call), call->size));
+        bine_direct_alltoall(plan, BINE_BY_SHIFT, BINE_ALL_AT_ONCE);
     } else if (bine_has_hierarchy(call)) {
         bine_aggregate_alltoall(plan);
     } else {

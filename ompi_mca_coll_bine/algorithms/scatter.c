@@ -14,11 +14,31 @@
 /* Below this, a subtree that wraps round is cheaper to copy than to send in two messages. */
 #define SHORT_BYTES (16 * BINE_KIB)
 
-void bine_scatter_bine(bine_plan_t *plan)
+static void along(bine_plan_t *plan, bine_tree_shape_t *shape)
 {
     const bine_call_t *call = &plan->call;
-    bine_tree_scatter(plan, plan->world, bine_view_of_call(call), call->root, bine_tree_bine)
-        ->packed = bine_call_bytes(call) < SHORT_BYTES;
-    bine_overlap(plan);
+    bine_tree_scatter(plan, plan->world, bine_view_of_call(call), call->root, shape)->packed = bine_call_bytes(call) < SHORT_BYTES;
     bine_orient(plan);
+}
+
+void bine_scatter_bine(bine_plan_t *plan)
+{
+    along(plan, bine_tree_bine);
+    bine_overlap(plan);
+}
+
+void bine_scatter_linear(bine_plan_t *plan)
+{
+    along(plan, bine_tree_flat);
+}
+
+void bine_scatter_binomial(bine_plan_t *plan)
+{
+    along(plan, bine_tree_binomial);
+}
+
+void bine_scatter_knomial(bine_plan_t *plan)
+{
+    along(plan, bine_tree_knomial);
+    bine_overlap(plan);
 }

@@ -43,3 +43,8 @@ void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t 
     bine_reverse(plan, mark, how);
     bine_butterfly_allgather(plan, team, view, butterfly)->packed = packed;
 }
+
+void bine_allreduce_in_order(bine_plan_t *plan, bine_team_t team, bine_range_t range)
+{
+    bine_allreduce_scattered(plan, team, range, bine_butterfly_create_relabelled(plan, BINE_RULE_XOR, team.size), BINE_COLLECT_IN_ORDER);
+}

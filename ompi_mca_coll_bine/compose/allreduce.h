@@ -19,6 +19,9 @@ void bine_allreduce_whole(bine_plan_t *plan, bine_team_t team, bine_range_t rang
 void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t range,
                               bine_butterfly_t *butterfly, bine_collect_t how);
 
+/* The same in rank order, for a power of two. */
+void bine_allreduce_in_order(bine_plan_t *plan, bine_team_t team, bine_range_t range);
+
 /* Whether to pack the runs of a butterfly's messages, when a range is cut into a block per member.
  */
 bool bine_should_pack(const bine_plan_t *plan, bine_range_t range,

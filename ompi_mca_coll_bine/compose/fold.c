@@ -12,8 +12,12 @@
 
 bine_fold_t bine_fold(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style)
 {
+    return bine_fold_to(plan, team, style, 1 << bine_floor_log2(team.size));
+}
+
+bine_fold_t bine_fold_to(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style, int core_size)
+{
     bine_fold_t fold = {.core = team};
-    int core_size = 1 << bine_floor_log2(team.size);
     int surplus = team.size - core_size;
     if (0 == surplus) {
         return fold;
@@ -37,6 +41,22 @@ bine_fold_t bine_fold(bine_plan_t *plan, bine_team_t team, bine_fold_style_t sty
     fold.pair_first = bounds[pair];
     fold.pair = bine_team_slice(&team, bounds[pair], 1, bounds[pair + 1] - bounds[pair]);
     return fold;
+}
+
+bine_view_t bine_fold_blocks(bine_plan_t *plan, const bine_fold_t *fold, bine_view_t view)
+{
+    if (NULL != fold->bounds) {
+        int *bounds = bine_plan_allocate(plan, 3, sizeof(int));
+        for (int i = 0; i < 3; ++i) {
+            bounds[i] = fold->pair_first + i;
+        }
+        view.bounds = bounds;
+        bine_mark_t mark = bine_mark(plan);
+        bine_tree_scatter(plan, fold->pair, view, 0, bine_tree_flat)->only_moves = true;
+        bine_reverse(plan, mark, BINE_COLLECT_BLOCKS);
+    }
+    view.bounds = fold->bounds;
+    return view;
 }
 
 void bine_fold_out(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range)

@@ -15,11 +15,24 @@ bool bine_has_hierarchy(const bine_call_t *call)
                || (topology->group_count > 1 && topology->group_count < topology->size));
 }
 
-bine_hierarchy_t bine_hierarchy(bine_plan_t *plan)
+static bine_topology_t one_node(bine_plan_t *plan)
 {
-    bine_hierarchy_t hierarchy = {.topology = *plan->call.topology};
+    int size = plan->call.size;
+    int *ranks = bine_plan_allocate(plan, (size_t) size + 2, sizeof(int));
+    for (int rank = 0; rank < size; ++rank) {
+        ranks[rank] = rank;
+    }
+    int *first = ranks + size;
+    first[1] = size;
+    return (bine_topology_t){size, 1, 1, ranks, ranks, first, first};
+}
+
+static bine_hierarchy_t describe(bine_plan_t *plan, bool ignores_groups)
+{
+    const bine_topology_t *known = plan->call.topology;
+    bine_hierarchy_t hierarchy = {.topology = NULL == known ? one_node(plan) : *known};
     bine_topology_t *topology = &hierarchy.topology;
-    if (1 == topology->group_count) {
+    if (ignores_groups || 1 == topology->group_count) {
         topology->group_count = topology->node_count;
         topology->group_first = topology->node_first;
     }
@@ -41,6 +54,16 @@ bine_hierarchy_t bine_hierarchy(bine_plan_t *plan)
                      topology->group_first[group + 1] - topology->group_first[group]);
     }
     return hierarchy;
+}
+
+bine_hierarchy_t bine_hierarchy(bine_plan_t *plan)
+{
+    return describe(plan, false);
+}
+
+bine_hierarchy_t bine_hierarchy_of_nodes(bine_plan_t *plan)
+{
+    return describe(plan, true);
 }
 
 /* Chooses the speakers of one lane. */

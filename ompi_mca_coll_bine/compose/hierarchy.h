@@ -49,6 +49,9 @@ bool bine_has_hierarchy(const bine_call_t *call);
 /* For a call that has one. */
 bine_hierarchy_t bine_hierarchy(bine_plan_t *plan);
 
+/* For any call: the nodes alone, whatever their groups. */
+bine_hierarchy_t bine_hierarchy_of_nodes(bine_plan_t *plan);
+
 /* The call's root, if there is one, speaks for its node and its group in every lane. */
 bine_lane_t bine_hierarchy_lane(bine_plan_t *plan, const bine_hierarchy_t *hierarchy, int lane);
 

@@ -12,11 +12,6 @@
 #include "compose/lanes.h"
 
 #include "compose/timing.h"
-#include "patterns/butterfly_stages.h"
-#include "patterns/ring.h"
-
-/* Up to here a ring takes at most one more round than a butterfly, and loads all links alike. */
-#define MOST_FOR_RING 4
 
 /* The ranks at consecutive places in the topology, and the blocks that each of them holds. */
 typedef struct holders_t {
@@ -24,21 +19,6 @@ typedef struct holders_t {
     int count;
     bine_view_t blocks;
 } holders_t;
-
-static int rounds_for(int members)
-{
-    return members <= MOST_FOR_RING ? members - 1 : bine_ceil_log2(members);
-}
-
-static void allgather(bine_plan_t *plan, bine_team_t team, bine_view_t blocks, bool packed)
-{
-    bine_stage_t *stage =
-        team.size <= MOST_FOR_RING
-            ? bine_ring_allgather(plan, team, blocks)
-            : bine_butterfly_allgather(plan, team, blocks,
-                                       bine_butterfly_create(plan, BINE_RULE_BINE, team.size));
-    stage->packed = packed;
-}
 
 /* The first lane of a member in a cluster. What the member holds travels in that lane. */
 static int first_lane(int member, int members, int lanes)
@@ -56,7 +36,7 @@ static int member_in_lane(int lane, int members, int lanes)
  * the holders in cluster `own` afterwards.
  */
 static holders_t cross_clusters(bine_plan_t *plan, const holders_t *holders, const int *first,
-                                int clusters, int own, bool packed)
+                                int clusters, int own, bine_lane_allgather_t *allgather, int most_clusters)
 {
     int lanes = 0;
     for (int c = 0; c < clusters; ++c) {
@@ -95,27 +75,24 @@ static holders_t cross_clusters(bine_plan_t *plan, const holders_t *holders, con
             starts[clusters] = listed;
             blocks.bounds = starts;
             bine_parallel_branch(plan, &parallel, 0);
-            allgather(plan, bine_team_of(ranks, clusters, plan->call.rank), blocks, packed);
+            allgather(plan, bine_team_of(ranks, clusters, plan->call.rank), blocks, most_clusters);
         }
     }
+bine_parallel_join(plan, &parallel);
     return after;
 }
 
-void bine_lanes_allgather(bine_plan_t *plan, const bine_hierarchy_t *hierarchy, bool packed)
+void bine_lanes_allgather(bine_plan_t *plan, const bine_hierarchy_t *hierarchy, bine_lane_allgather_t *between_nodes, bine_lane_allgather_t *inside_nodes)
 {
     const bine_topology_t *topology = &hierarchy->topology;
     holders_t holders = {topology->ranks, topology->size, bine_view_of_call(&plan->call)};
     holders.blocks.cells = topology->ranks;
-    holders = cross_clusters(plan, &holders, topology->group_first, topology->group_count,
-                             hierarchy->group, packed);
+    holders = cross_clusters(plan, &holders, topology->group_first, topology->group_count, hierarchy->group, between_nodes, topology->group_count);
 
     int first_node = hierarchy->first_node[hierarchy->group];
     holders = cross_clusters(plan, &holders, &topology->node_first[first_node],
                              hierarchy->first_node[hierarchy->group + 1] - first_node,
-                             hierarchy->node - first_node, packed);
-    bine_allow_rounds(plan, rounds_for(hierarchy->most_nodes_in_group));
+                             hierarchy->node - first_node, between_nodes, hierarchy->most_nodes_in_group);
 
-    allgather(plan, bine_team_of(holders.ranks, holders.count, plan->call.rank), holders.blocks,
-              packed);
-    bine_allow_rounds(plan, rounds_for(hierarchy->most_ranks_in_node));
+    inside_nodes(plan, bine_team_of(holders.ranks, holders.count, plan->call.rank), holders.blocks, hierarchy->most_ranks_in_node);
 }

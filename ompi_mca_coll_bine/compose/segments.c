@@ -35,3 +35,13 @@ void bine_pipeline(bine_plan_t *plan, size_t message_bytes, size_t segments)
 {
     plan->segment_bytes = segment_between(message_bytes / segments, SHORTEST_SEGMENT_BYTES);
 }
+
+void bine_pipeline_vector(bine_plan_t *plan)
+{
+    /* A longer pipeline needs more segments to fill it, and a single hop needs none. */
+    if (plan->rounds > 1) {
+        bine_pipeline(plan, bine_call_bytes(&plan->call), 8 * (size_t) plan->rounds);
+    } else {
+        bine_overlap(plan);
+    }
+}

@@ -19,4 +19,7 @@ void bine_overlap(bine_plan_t *plan);
 /* Cuts a message of this size into about `segments`, but none so short that its overhead shows. */
 void bine_pipeline(bine_plan_t *plan, size_t message_bytes, size_t segments);
 
+/* For the classic pipelines, which send the whole vector along a tree. */
+void bine_pipeline_vector(bine_plan_t *plan);
+
 #endif

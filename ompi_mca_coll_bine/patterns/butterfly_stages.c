@@ -178,6 +178,29 @@ bine_stage_t *bine_butterfly_allgather(bine_plan_t *plan, bine_team_t team, bine
     return add_stage(plan, allgather_round, team, view, BINE_NOBODY, butterfly);
 }
 
+static void handing_round(const bine_stage_t *stage, int round, bine_step_t *step)
+{
+    (void) round;
+    const bine_butterfly_t *butterfly = stage->shape;
+    int me = stage->team.me;
+    int position = bine_butterfly_position(butterfly, me);
+    if (position != me) {
+        bine_stage_to(stage, bine_butterfly_follow(butterfly, me, me, butterfly->steps), step);
+        bine_view_add(&stage->view, me, 1, step);
+        bine_stage_from(stage, position, step);
+        bine_view_add(&stage->view, position, 1, step);
+    }
+}
+
+void bine_butterfly_allgather_by_position(bine_plan_t *plan, bine_team_t team, bine_view_t view, bine_rule_t rule)
+{
+    bine_butterfly_t *butterfly = bine_butterfly_create_relabelled(plan, rule, team.size);
+    bine_stage_t *stage = bine_plan_add(plan, handing_round, team, view, 1);
+    stage->shape = butterfly;
+    stage->only_moves = true;
+    bine_butterfly_allgather(plan, team, view, butterfly);
+}
+
 void bine_butterfly_broadcast(bine_plan_t *plan, bine_team_t team, bine_range_t range, int root,
                               bine_butterfly_t *butterfly, bool packed)
 {

@@ -111,10 +111,7 @@ static void relay_round(const bine_stage_t *stage, int round, bine_step_t *step)
     }
 
     if (0 == round) {
-        bine_stage_to(stage, me, step);
-        bine_view_add(&stage->view, me, 1, step);
-        bine_stage_from(stage, me, step);
-        bine_view_add(&relay->to, me, 1, step);
+        bine_stage_keep_own_block(stage, &relay->to, step);
     }
 }
 

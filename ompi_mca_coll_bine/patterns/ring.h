@@ -10,7 +10,10 @@
 
 #include "plan/plan.h"
 
-/* Blocks travel to the next member. Backwards, partial results travel to the one before. */
+/* Blocks travel to the next member. */
 bine_stage_t *bine_ring_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view);
+
+/* Blocks travel to the member before, so that backwards, partial results travel to the next. */
+bine_stage_t *bine_ring_allgather_downwards(bine_plan_t *plan, bine_team_t team, bine_view_t view);
 
 #endif

@@ -44,7 +44,7 @@ static void add_edges(const bine_stage_t *stage, int round, bool whole, bine_ste
             bine_stage_from(stage, edge->parent, step);
         }
         if (whole) {
-            bine_step_add(step, stage->view.range);
+            bine_view_add(&stage->view, 0, 1, step);
         } else {
             bine_stage_add_blocks(stage, edge->first, edge->count, step);
         }
@@ -59,6 +59,13 @@ static void broadcast_round(const bine_stage_t *stage, int round, bine_step_t *s
 static void scatter_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {
     add_edges(stage, round, false, step);
+}
+
+int bine_tree_rounds(bine_plan_t *plan, bine_tree_shape_t *shape, int size)
+{
+    bine_tree_t tree = {.size = size, .me = BINE_NOBODY};
+    shape(plan, &tree);
+    return tree.rounds;
 }
 
 static bine_stage_t *add_tree(bine_plan_t *plan, bine_pattern_t *pattern, bine_team_t team,

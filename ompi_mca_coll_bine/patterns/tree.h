@@ -6,7 +6,8 @@
 /*
  * Trees: one engine, and shapes that list a member's edges.
  *
- * A broadcast sends the whole range down every edge, and a scatter the blocks of the subtree.
+ * A broadcast sends block 0 of its view, which is the whole range, down every edge. A scatter
+ * sends the blocks of the subtree.
  */
 
 #ifndef BINE_PATTERNS_TREE_H
@@ -40,6 +41,8 @@ bine_stage_t *bine_tree_broadcast(bine_plan_t *plan, bine_team_t team, bine_rang
 bine_stage_t *bine_tree_scatter(bine_plan_t *plan, bine_team_t team, bine_view_t view, int root,
                                 bine_tree_shape_t *shape);
 
+int bine_tree_rounds(bine_plan_t *plan, bine_tree_shape_t *shape, int size);
+
 /* For shapes: keeps an edge if it touches `me`. Its members count from the root. */
 void bine_tree_add_edge(bine_tree_t *tree, bine_edge_t edge);
 
@@ -52,8 +55,20 @@ bine_tree_shape_t bine_tree_line;
 /* The root sends to all others in one round. */
 bine_tree_shape_t bine_tree_flat;
 
-/* A binary tree below the root's only child; the later half of the members are leaves. No scatter.
- */
+/* The root sends to one after the other, by rising number. */
+bine_tree_shape_t bine_tree_one_by_one;
+
+/* Farthest child first; the k-nomial tree takes the call's radix. */
+bine_tree_shape_t bine_tree_binomial;
+bine_tree_shape_t bine_tree_knomial;
+
+/* Each member sends to the next. */
+bine_tree_shape_t bine_tree_chain;
+
+/* The subtrees of these two are no intervals, so they cannot scatter. Children 2m + 1 and 2m + 2: */
+bine_tree_shape_t bine_tree_binary;
+
+/* A binary tree below the root's only child. The later half of the members are its leaves. */
 bine_tree_shape_t bine_tree_stemmed;
 
 #endif

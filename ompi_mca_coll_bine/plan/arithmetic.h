@@ -55,6 +55,24 @@ static inline int bine_ceil_log2(int value)
     return bits;
 }
 
+static inline int bine_ceil_log(int base, int value)
+{
+    int digits = 0;
+    for (int rest = value - 1; 0 != rest; rest /= base) {
+        ++digits;
+    }
+    return digits;
+}
+
+static inline int bine_power(int base, int exponent)
+{
+    int power = 1;
+    while (exponent-- > 0) {
+        power *= base;
+    }
+    return power;
+}
+
 static inline int bine_floor_log2(int value)
 {
     return bine_ceil_log2(value) - !bine_is_power_of_two(value);

@@ -31,6 +31,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define BINE_DEFAULT_RADIX 4
+#define BINE_MAX_RADIX 64
+
 typedef struct bine_range_t {
     size_t offset;
     size_t length;
@@ -49,6 +52,8 @@ typedef struct bine_call_t {
     bool commutative;
     /* The user's segment size, or 0 to leave it to the algorithm. */
     size_t segment_bytes;
+/* The user's radix, or 0 for the default. */
+int radix;
     const bine_topology_t *topology; /* NULL stands for one node */
     const bine_grid_t *grid;         /* NULL if the communicator has no shape */
     uint64_t surroundings;           /* a fingerprint of those two, which outlives them */
@@ -64,8 +69,13 @@ static inline bool bine_call_same_shape(const bine_call_t *a, const bine_call_t 
 {
     return a->count == b->count && a->collective == b->collective && a->root == b->root
            && a->rank == b->rank && a->size == b->size && a->unit_bytes == b->unit_bytes
-           && a->commutative == b->commutative && a->segment_bytes == b->segment_bytes
+           && a->commutative == b->commutative && a->segment_bytes == b->segment_bytes && a->radix == b->radix
            && a->surroundings == b->surroundings;
+}
+
+static inline int bine_call_radix(const bine_call_t *call)
+{
+    return 0 == call->radix ? BINE_DEFAULT_RADIX : call->radix;
 }
 
 static inline bool bine_call_spans_nodes(const bine_call_t *call)

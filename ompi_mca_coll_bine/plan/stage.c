@@ -40,3 +40,12 @@ void bine_stage_add_blocks(const bine_stage_t *stage, int first, int count, bine
         bine_view_add(&stage->view, 0, count - before_wrap, step);
     }
 }
+
+void bine_stage_keep_own_block(const bine_stage_t *stage, const bine_view_t *to, bine_step_t *step)
+{
+    int me = stage->team.me;
+    bine_stage_to(stage, me, step);
+    bine_view_add(&stage->view, me, 1, step);
+    bine_stage_from(stage, me, step);
+    bine_view_add(to, me, 1, step);
+}

@@ -27,7 +27,8 @@ struct bine_stage_t {
     bine_team_t team;
     bine_view_t view;
     int root; /* a member */
-    int first_round;
+    int radix; /* or another number that the pattern needs */
+int first_round;
     int rounds;
     bool packed;     /* one message per peer and round, instead of one per run */
     bool lockstep;   /* each round waits for the one before */
@@ -44,5 +45,8 @@ void bine_stage_from(const bine_stage_t *stage, int member, bine_step_t *step);
 
 /* Adds `count` blocks from `first` on, which wrap round at the size of the team. */
 void bine_stage_add_blocks(const bine_stage_t *stage, int first, int count, bine_step_t *step);
+
+/* For an alltoall: copies this member's block for itself from the stage's view to `to`. */
+void bine_stage_keep_own_block(const bine_stage_t *stage, const bine_view_t *to, bine_step_t *step);
 
 #endif

@@ -8,7 +8,7 @@
  *
  * Rounds are numbered alike on all ranks, and both ends of a message are in the same round, so no
  * plan can deadlock. The n-th message from a to b in a round meets the n-th that b expects from a.
- * A rank may be its own peer: that is a local copy.
+ * A rank may be its own peer: that is a local copy, or a local reduction with BINE_PEER_FIRST.
  *
  * Sends read the vector as it was before the round. Then the other transfers write, in order:
  *   - a BINE_RECEIVE lands in place, so no other transfer of the round may touch its runs;

@@ -38,6 +38,9 @@ bine_view_t bine_view_even(bine_range_t range, int cell_count);
 /* The call's vector with a cell per rank: its blocks, if it has any. */
 bine_view_t bine_view_of_call(const bine_call_t *call);
 
+/* The output of an alltoall or alltoallv, with a cell per rank. */
+bine_view_t bine_view_of_results(const bine_call_t *call);
+
 /* Adds `count` blocks, from `first` on, to the step's open transfer. */
 void bine_view_add(const bine_view_t *view, int first, int count, bine_step_t *step);
 

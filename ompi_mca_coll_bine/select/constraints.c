@@ -5,6 +5,7 @@
 
 #include "select/constraints.h"
 
+#include "compose/mesh.h"
 #include "plan/arithmetic.h"
 
 static bool is_commutative(const bine_call_t *call)
@@ -22,6 +23,23 @@ static bool has_grid(const bine_call_t *call)
     return NULL != call->grid;
 }
 
+static bool has_two_factors(const bine_call_t *call)
+{
+    bine_grid_t mesh;
+    return bine_mesh_factor(call->size, 2, &mesh);
+}
+
+static bool has_three_factors(const bine_call_t *call)
+{
+    bine_grid_t mesh;
+    return bine_mesh_factor(call->size, 3, &mesh);
+}
+
+static bool has_room_for_all(const bine_call_t *call)
+{
+    return call->size <= 256 && bine_call_bytes(call) <= 256 * BINE_MIB / (size_t) call->size;
+}
+
 const bine_constraint_t bine_constraints[] = {
     {BINE_NEEDS_COMMUTATIVE, "commutative", "the operation is non-commutative", is_commutative},
     {BINE_NEEDS_POWER_OF_TWO, "power_of_two", "the number of ranks is not a power of two",
@@ -29,6 +47,9 @@ const bine_constraint_t bine_constraints[] = {
     {BINE_NEEDS_GRID, "grid",
      "the communicator is not Cartesian, and coll_bine_cart_dims does not give its shape",
      has_grid},
+{BINE_NEEDS_TWO_FACTORS, "two_factors", "the number of ranks is not a product of two factors", has_two_factors},
+{BINE_NEEDS_THREE_FACTORS, "three_factors", "the number of ranks is not a product of three factors", has_three_factors},
+{BINE_NEEDS_ROOM_FOR_ALL, "room_for_all", "it keeps the input of every rank, and is limited to 256 ranks and 256 MiB in all", has_room_for_all},
 };
 
 const int bine_constraint_count = sizeof(bine_constraints) / sizeof(bine_constraints[0]);

@@ -1,0 +1,19 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Allgather by recursive doubling, for any p: XOR partners at distance 1, 2, 4, ... swap all that
+ * they hold. Where the upper half of a group is incomplete, the members of the lower half that had
+ * a partner pass its blocks on to those that had none, in extra rounds.
+ */
+
+#ifndef BINE_PATTERNS_DOUBLING_H
+#define BINE_PATTERNS_DOUBLING_H
+
+#include "plan/plan.h"
+
+void bine_doubling_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view);
+
+#endif

@@ -1,0 +1,21 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Allreduce by recursive exchange: in each step, up to `radix` members swap their whole ranges and
+ * all reduce them alike. log_radix p steps of (radix - 1)n bytes, in rank order.
+ */
+
+#ifndef BINE_PATTERNS_RECURSIVE_EXCHANGE_H
+#define BINE_PATTERNS_RECURSIVE_EXCHANGE_H
+
+#include "plan/plan.h"
+
+/* The most members, up to `size`, that it can run on. Always more than half. */
+int bine_recursive_exchange_size(int size, int radix);
+
+void bine_recursive_exchange(bine_plan_t *plan, bine_team_t team, bine_range_t range, int radix);
+
+#endif
