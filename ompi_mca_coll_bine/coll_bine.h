@@ -9,6 +9,8 @@
 #define MCA_COLL_BINE_H
 
 #include "runtime/cache.h"
+#include "runtime/discovery.h"
+#include "site/complaint.h"
 
 BEGIN_C_DECLS
 
@@ -28,6 +30,15 @@ typedef struct mca_coll_bine_component_t {
     bool supply_components;
     size_t cache_size;
     mca_coll_bine_choice_t choices[BINE_COLLECTIVE_COUNT];
+
+    char *topology_file;
+    int topology_level;
+    bool topology_from_environment;
+    char *xname_file;
+    char *fake_nodes;
+    char *fake_groups;
+    char *cart_dims;
+    bool cart_is_torus;
 } mca_coll_bine_component_t;
 
 OMPI_DECLSPEC extern mca_coll_bine_component_t mca_coll_bine_component;
@@ -44,9 +55,20 @@ OMPI_DECLSPEC extern mca_coll_bine_component_t mca_coll_bine_component;
         mca_coll_base_module_t *module;                                                            \
     } name; /* NOLINT(bugprone-macro-parentheses): a declaration */
 
+/* Where a communicator's ranks are. Starts zeroed. */
+typedef struct mca_coll_bine_surroundings_t {
+    bool is_known;
+    const bine_grid_t *grid;
+    uint64_t fingerprint;
+    bine_discovery_t found;
+    bine_grid_t grid_storage;
+} mca_coll_bine_surroundings_t;
+
 /* One per communicator. */
 typedef struct mca_coll_bine_module_t {
     mca_coll_base_module_t super;
+
+    mca_coll_bine_surroundings_t surroundings;
 
     /* What served each collective before bine was enabled. The modules are retained. */
     struct {
@@ -65,6 +87,26 @@ void mca_coll_bine_set_entries(mca_coll_base_module_t *module);
 /* coll_bine_dispatch.c: serves a call, unless it returns OPAL_ERR_TAKE_NEXT_OPTION. */
 int mca_coll_bine_dispatch(const bine_arguments_t *arguments, mca_coll_bine_module_t *module);
 
+/* coll_bine_surroundings.c: once for the process, then collectively for each communicator. */
+void mca_coll_bine_prepare_surroundings(void);
+int mca_coll_bine_discover(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings);
+
+/* coll_bine_place.c */
+typedef struct mca_coll_bine_place_t {
+    bine_place_t keys;
+    bool has_bad_file;
+    bine_complaint_t complaint;
+} mca_coll_bine_place_t;
+
+void mca_coll_bine_find_place(mca_coll_bine_place_t *own);
+
+/* coll_bine_settings.c: before MPI_Init spreads the ranks' data, and after. */
+void mca_coll_bine_publish_priority(void);
+void mca_coll_bine_prepare_settings(void);
+uint64_t mca_coll_bine_settings_fingerprint(void);
+/* Collective, if the fingerprints differ: names the parameter. Returns only an error. */
+int mca_coll_bine_stop_for_settings(ompi_communicator_t *comm);
+
 /* coll_bine_parameters.c */
 int mca_coll_bine_register_parameters(void);
 
@@ -78,6 +120,8 @@ int mca_coll_bine_supply_components(void);
 void mca_coll_bine_show_help(const char *topic, ...);
 /* For faults that every rank is likely to find: the job ends with one message. */
 void mca_coll_bine_stop_job(const char *topic, ...);
+/* Collective: ends the job, once the rank that has a message has shown it. */
+void mca_coll_bine_stop_together(ompi_communicator_t *comm);
 void mca_coll_bine_log(int level, const char *format, ...) __opal_attribute_format__(printf, 2, 3);
 
 /* coll_bine_report.c: the calls that were decided the same way. */

@@ -17,6 +17,7 @@ static int component_open(void)
     int error = mca_coll_bine_supply_components();
     bine_workspaces_open();
     mca_coll_bine_report_open();
+    mca_coll_bine_publish_priority();
     return error;
 }
 
@@ -24,6 +25,7 @@ static int component_close(void)
 {
     mca_coll_bine_report_close();
     bine_workspaces_close();
+    bine_discovery_forget();
     return OMPI_SUCCESS;
 }
 
@@ -33,6 +35,10 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
     (void) enable_progress_threads;
     (void) enable_mpi_threads;
     mca_coll_bine_check_variables();
+    mca_coll_bine_prepare_settings();
+    if (mca_coll_bine_component.priority >= 0) {
+        mca_coll_bine_prepare_surroundings();
+    }
     return OMPI_SUCCESS;
 }
 

@@ -61,6 +61,17 @@ static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,
         return OMPI_SUCCESS;
     }
 
+    mca_coll_bine_surroundings_t *surroundings = &module->surroundings;
+    if (OPAL_UNLIKELY(!surroundings->is_known)) {
+        error = mca_coll_bine_discover(arguments->comm, surroundings);
+        if (OMPI_SUCCESS != error) {
+            return error;
+        }
+    }
+    binding.call.topology = surroundings->found.topology;
+    binding.call.grid = surroundings->grid;
+    binding.call.surroundings = surroundings->fingerprint;
+
     binding.call.segment_bytes = choice->segment_size;
     bine_entry_t *entry = bine_cache_find(&workspace->cache, &binding, choice->algorithm);
     if (NULL == entry) {

@@ -11,6 +11,7 @@
 #include "coll_bine.h"
 
 #include "opal/util/output.h"
+#include "runtime/exchange.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -57,6 +58,13 @@ void mca_coll_bine_stop_job(const char *topic, ...)
     va_start(values, topic);
     show_help(topic, values);
     va_end(values);
+    bine_abort_job();
+}
+
+void mca_coll_bine_stop_together(ompi_communicator_t *comm)
+{
+    uint64_t nothing = 0;
+    bine_exchange_maxima(&nothing, 1, comm);
     bine_abort_job();
 }
 

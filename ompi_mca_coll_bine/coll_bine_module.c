@@ -36,12 +36,17 @@ static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm
 
 static void module_construct(mca_coll_bine_module_t *module)
 {
+    memset(&module->surroundings, 0, sizeof(module->surroundings));
     memset(&module->fallback, 0, sizeof(module->fallback));
     module->super.coll_module_enable = module_enable;
     mca_coll_bine_set_entries(&module->super);
 }
 
-static void module_destruct(mca_coll_bine_module_t *module){MCA_COLL_BINE_FOREACH(RELEASE_FALLBACK)}
+static void module_destruct(mca_coll_bine_module_t *module)
+{
+    MCA_COLL_BINE_FOREACH(RELEASE_FALLBACK)
+    bine_discovery_free(&module->surroundings.found);
+}
 
 OBJ_CLASS_INSTANCE(mca_coll_bine_module_t, mca_coll_base_module_t, module_construct,
                    module_destruct);

@@ -8,13 +8,18 @@
 #include "coll_bine_variables.h"
 
 #include "plan/arithmetic.h"
+#include "site/location.h"
+#include "site/shapes.h"
 
 #include <stdio.h>
 
-#define READ_ONLY(name, level, help)                                                               \
-    ((mca_coll_bine_variable_t){(name), (help), OPAL_INFO_LVL_##level, false})
-#define SETTABLE(name, level, help)                                                                \
-    ((mca_coll_bine_variable_t){(name), (help), OPAL_INFO_LVL_##level, true})
+#define VARIABLE(name, level, help, scope, is_settable)                                            \
+    ((mca_coll_bine_variable_t){(name), (help), OPAL_INFO_LVL_##level, MCA_BASE_VAR_SCOPE_##scope, \
+                                (is_settable)})
+#define READ_ONLY(name, level, help) VARIABLE(name, level, help, READONLY, false)
+#define SETTABLE(name, level, help) VARIABLE(name, level, help, ALL_EQ, true)
+/* Changes no message, so ranks may differ in it. */
+#define LOCAL(name, level, help) VARIABLE(name, level, help, LOCAL, true)
 
 static void register_choice(bine_collective_t collective, mca_coll_bine_choice_t *choice)
 {
@@ -38,6 +43,77 @@ static void register_choice(bine_collective_t collective, mca_coll_bine_choice_t
     mca_coll_bine_register_size(SETTABLE(name, 5, help), &choice->segment_size);
 }
 
+static bool is_layout(const char *text, bine_complaint_t *complaint)
+{
+    int cluster;
+    bine_complaint_t cause;
+    return bine_parse_cluster_of(text, 0, &cluster, &cause)
+           || BINE_COMPLAIN(complaint, "a layout such as 3+1, round-robin:2 or 0,1,1,0, but %s",
+                            cause.text);
+}
+
+static bool is_torus(const char *text, bine_complaint_t *complaint)
+{
+    bine_grid_t grid;
+    bine_complaint_t cause;
+    return bine_parse_torus(text, &grid, &cause)
+           || BINE_COMPLAIN(complaint, "dimensions such as 8x8x4, but %s", cause.text);
+}
+
+static void register_topology(mca_coll_bine_component_t *component)
+{
+    component->topology_file = NULL;
+    mca_coll_bine_register_text(READ_ONLY("topology_file", 3,
+                                          "File that gives the network group of each host: lines "
+                                          "of HOST GROUP, or a Slurm topology.conf"),
+                                NULL, &component->topology_file);
+
+    component->topology_level = BINE_USUAL_LEVEL;
+    mca_coll_bine_register_int(
+        READ_ONLY("topology_level", 4,
+                  "Level of the network that makes a group (0: leaf switch, or Cray chassis; 1: "
+                  "the switch above, or cabinet; and so on; -1: leaf switch, or cabinet)"),
+        &component->topology_level);
+
+    component->topology_from_environment = true;
+    mca_coll_bine_register_bool(
+        READ_ONLY(
+            "topology_from_environment", 4,
+            "Without a topology file, take groups from SLURM_TOPOLOGY_ADDR or the Cray xname"),
+        &component->topology_from_environment);
+
+    component->xname_file = "/etc/cray/xname";
+    mca_coll_bine_register_text(
+        READ_ONLY("xname_file", 9, "File that holds the host's Cray xname, such as x1203c5s2b0n1"),
+        NULL, &component->xname_file);
+
+    component->fake_nodes = NULL;
+    mca_coll_bine_register_text(
+        READ_ONLY("fake_nodes", 9,
+                  "For tests: split nodes by rank in MPI_COMM_WORLD, into blocks (3+1), in turns "
+                  "(round-robin:2) or by a list (0,1,1,0)"),
+        is_layout, &component->fake_nodes);
+
+    component->fake_groups = NULL;
+    mca_coll_bine_register_text(READ_ONLY("fake_groups", 9,
+                                          "For tests: network groups by rank in MPI_COMM_WORLD, "
+                                          "written like coll_bine_fake_nodes"),
+                                is_layout, &component->fake_groups);
+
+    component->cart_dims = NULL;
+    mca_coll_bine_register_text(READ_ONLY("cart_dims", 4,
+                                          "Dimensions of a torus network, such as 8x8x4, for every "
+                                          "communicator of that size; the last varies fastest"),
+                                is_torus, &component->cart_dims);
+
+    component->cart_is_torus = false;
+    mca_coll_bine_register_bool(
+        READ_ONLY(
+            "cart_is_torus", 4,
+            "The grids of Cartesian communicators match the network, so auto may follow them"),
+        &component->cart_is_torus);
+}
+
 int mca_coll_bine_register_parameters(void)
 {
     mca_coll_bine_component_t *component = &mca_coll_bine_component;
@@ -54,23 +130,23 @@ int mca_coll_bine_register_parameters(void)
         &component->strict);
 
     component->verbose = 0;
-    mca_coll_bine_register_int(
-        SETTABLE("verbose", 4,
-                 "Log decisions as they are made (0: no; 1: on the first rank; 2: on all ranks)"),
-        &component->verbose);
+    mca_coll_bine_register_int(LOCAL("verbose", 4,
+                                     "Log topologies and decisions as they are made (0: no; 1: on "
+                                     "the first rank; 2: on all ranks)"),
+                               &component->verbose);
 
     component->report = 0;
     mca_coll_bine_register_int(
-        SETTABLE("report", 4,
-                 "Print calls and bytes per algorithm at exit, with the reasons for fallbacks "
-                 "(0: no; 1: on rank 0; 2: on all ranks)"),
+        LOCAL("report", 4,
+              "Print calls and bytes per algorithm at exit, with the reasons for fallbacks "
+              "(0: no; 1: on rank 0; 2: on all ranks)"),
         &component->report);
 
     component->cache_size = 64 * BINE_MIB;
     mca_coll_bine_register_size(
-        SETTABLE("cache_size", 6,
-                 "Most bytes of scratch buffers and prepared programs that a process keeps "
-                 "between calls"),
+        LOCAL("cache_size", 6,
+              "Most bytes of scratch buffers and prepared programs that a process keeps "
+              "between calls"),
         &component->cache_size);
 
     component->supply_components = true;
@@ -80,6 +156,7 @@ int mca_coll_bine_register_parameters(void)
                   "such as \"bine,tuned\""),
         &component->supply_components);
 
+    register_topology(component);
     for (int collective = 0; collective < BINE_COLLECTIVE_COUNT; ++collective) {
         register_choice((bine_collective_t) collective, &component->choices[collective]);
     }

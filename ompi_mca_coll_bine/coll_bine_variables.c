@@ -37,8 +37,8 @@ static const char *register_variable(mca_coll_bine_variable_t variable, mca_base
 {
     int index = mca_base_component_var_register(
         &mca_coll_bine_component.super.collm_version, variable.name, variable.help, type, values, 0,
-        variable.is_settable ? MCA_BASE_VAR_FLAG_SETTABLE : 0, variable.level,
-        variable.is_settable ? MCA_BASE_VAR_SCOPE_ALL_EQ : MCA_BASE_VAR_SCOPE_READONLY, storage);
+        variable.is_settable ? MCA_BASE_VAR_FLAG_SETTABLE : 0, variable.level, variable.scope,
+        storage);
 
     char environment_name[128];
     snprintf(environment_name, sizeof(environment_name), ENVIRONMENT_PREFIX "%s", variable.name);
@@ -69,6 +69,16 @@ void mca_coll_bine_register_size(mca_coll_bine_variable_t variable, size_t *valu
     const char *text = register_variable(variable, MCA_BASE_VAR_TYPE_SIZE_T, NULL, value);
     if (NULL != text && !bine_parse_bytes(text, value)) {
         note_mistake(variable.name, text, "a number of bytes, such as 4096, 64k or 1m");
+    }
+}
+
+void mca_coll_bine_register_text(mca_coll_bine_variable_t variable,
+                                 bool (*is_valid)(const char *, bine_complaint_t *), char **value)
+{
+    const char *text = register_variable(variable, MCA_BASE_VAR_TYPE_STRING, NULL, value);
+    bine_complaint_t complaint;
+    if (NULL != text && NULL != is_valid && !is_valid(text, &complaint)) {
+        note_mistake(variable.name, text, complaint.text);
     }
 }
 

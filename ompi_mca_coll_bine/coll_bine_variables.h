@@ -18,12 +18,16 @@ typedef struct mca_coll_bine_variable_t {
     const char *name; /* after "coll_bine_" */
     const char *help;
     mca_base_var_info_lvl_t level;
-    bool is_settable; /* through MPI_T, on all ranks alike */
+    mca_base_var_scope_t scope; /* ranks must agree on the value, unless this is local */
+    bool is_settable;           /* through MPI_T */
 } mca_coll_bine_variable_t;
 
 void mca_coll_bine_register_int(mca_coll_bine_variable_t variable, int *value);
 void mca_coll_bine_register_bool(mca_coll_bine_variable_t variable, bool *value);
 void mca_coll_bine_register_size(mca_coll_bine_variable_t variable, size_t *value);
+/* `is_valid` may be NULL. It does not see an empty text. */
+void mca_coll_bine_register_text(mca_coll_bine_variable_t variable,
+                                 bool (*is_valid)(const char *, bine_complaint_t *), char **value);
 void mca_coll_bine_register_algorithm(mca_coll_bine_variable_t variable,
                                       bine_collective_t collective, int *value);
 

@@ -20,10 +20,12 @@
 #include "ompi/mca/pml/pml.h"
 #include "ompi/op/op.h"
 #include "ompi/request/request.h"
+#include "ompi/runtime/mpiruntime.h"
 #include "opal/runtime/opal_progress.h"
 
 #if OMPI_MAJOR_VERSION == 4
 #    include "ompi/mca/rte/rte.h"
+#    include "opal/mca/pmix/pmix.h"
 #    include "opal/threads/mutex.h"
 #    define BINE_COLL_BASE_VERSION MCA_COLL_BASE_VERSION_2_0_0
 #else
@@ -38,6 +40,48 @@ typedef int bine_displacement_t;
 static inline int bine_process_rank(void)
 {
     return (int) OMPI_PROC_MY_NAME->vpid;
+}
+
+/* The rank in this job's MPI_COMM_WORLD, or -1 for a process of another job. */
+static inline int bine_world_rank_of(ompi_communicator_t *comm, int rank)
+{
+    opal_process_name_t name = ompi_group_get_proc_name(comm->c_local_group, rank);
+    return name.jobid == OMPI_PROC_MY_NAME->jobid ? (int) name.vpid : -1;
+}
+
+/* True for MPI_COMM_WORLD and its duplicates. */
+static inline bool bine_shares_world_group(const ompi_communicator_t *comm)
+{
+    return comm->c_local_group == ompi_mpi_comm_world.comm.c_local_group;
+}
+
+/* The launcher's number for this node, or 0 if it gives none. */
+static inline uint32_t bine_node_number(void)
+{
+    uint32_t number = 0;
+    uint32_t *address = &number;
+    int error;
+    OPAL_MODEX_RECV_VALUE_OPTIONAL(error, OPAL_PMIX_NODEID, OMPI_PROC_MY_NAME, &address,
+                                   OPAL_UINT32);
+    return OPAL_SUCCESS == error ? number : 0;
+}
+
+/* Adds to the data that MPI_Init spreads. Outside MPI_Init, as in ompi_info, it does nothing. */
+static inline void bine_publish_int(const char *key, int value)
+{
+    if (OMPI_MPI_STATE_INIT_STARTED == ompi_mpi_state) {
+        int error;
+        OPAL_MODEX_SEND_VALUE(error, OPAL_PMIX_GLOBAL, (char *) key, &value, OPAL_INT);
+    }
+}
+
+/* What a rank of this job has published, if it has arrived. Never waits. */
+static inline bool bine_lookup_int(const char *key, int world_rank, int *value)
+{
+    opal_process_name_t name = {OMPI_PROC_MY_NAME->jobid, (opal_vpid_t) world_rank};
+    int error;
+    OPAL_MODEX_RECV_VALUE_OPTIONAL(error, key, &name, &value, OPAL_INT);
+    return OPAL_SUCCESS == error;
 }
 
 static inline void bine_abort_job(void)

@@ -1,0 +1,108 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* This process's node and group, from the first source that knows them. */
+
+#include "coll_bine.h"
+
+#include "runtime/host.h"
+#include "site/fingerprint.h"
+#include "site/location.h"
+#include "site/shapes.h"
+#include "site/topology_file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool is_set(const char *parameter)
+{
+    return NULL != parameter && '\0' != parameter[0];
+}
+
+/* The layout was checked when its parameter was registered. */
+static int faked_cluster(const char *layout)
+{
+    int cluster = 0;
+    bine_complaint_t ignored;
+    if (is_set(layout)) {
+        bine_parse_cluster_of(layout, bine_process_rank(), &cluster, &ignored);
+    }
+    return cluster;
+}
+
+static bool find_in_file(const char *host, char *group, bine_complaint_t *complaint)
+{
+    const char *path = mca_coll_bine_component.topology_file;
+    bine_host_map_t map;
+    if (!bine_topology_file_read(path, mca_coll_bine_component.topology_level, &map, complaint)) {
+        return false;
+    }
+    int number = bine_host_map_group_of(&map, host);
+    if (number < 0) {
+        number = bine_host_map_group_of(&map, ompi_process_info.nodename);
+    }
+    if (number >= 0) {
+        snprintf(group, BINE_GROUP_NAME_BYTES, "%s", bine_names_at(&map.groups, number));
+    } else {
+        /* No group in a file has a "#" in its name. */
+        snprintf(group, BINE_GROUP_NAME_BYTES, "#%s", host);
+        if (0 == ompi_process_info.my_local_rank) {
+            mca_coll_bine_show_help("unlisted-host", host, path);
+        }
+    }
+    bine_host_map_free(&map);
+    return true;
+}
+
+/* Returns the source, or NULL if there is none. */
+static const char *find_group(const char *host, char *group, mca_coll_bine_place_t *own)
+{
+    const mca_coll_bine_component_t *component = &mca_coll_bine_component;
+    if (is_set(component->fake_groups)) {
+        snprintf(group, BINE_GROUP_NAME_BYTES, "%d", faked_cluster(component->fake_groups));
+        return "coll_bine_fake_groups";
+    }
+    if (is_set(component->topology_file)) {
+        own->has_bad_file = !find_in_file(host, group, &own->complaint);
+        return own->has_bad_file ? NULL : component->topology_file;
+    }
+    if (!component->topology_from_environment) {
+        return NULL;
+    }
+    if (bine_group_from_slurm(getenv("SLURM_TOPOLOGY_ADDR"), getenv("SLURM_TOPOLOGY_ADDR_PATTERN"),
+                              component->topology_level, group)) {
+        return "SLURM_TOPOLOGY_ADDR";
+    }
+    return is_set(component->xname_file)
+                   && bine_group_from_xname_file(component->xname_file, component->topology_level,
+                                                 group)
+               ? component->xname_file
+               : NULL;
+}
+
+void mca_coll_bine_find_place(mca_coll_bine_place_t *own)
+{
+    *own = (mca_coll_bine_place_t){0};
+    char host[BINE_MAX_HOST_NAME + 1];
+    bine_host_name(host);
+    char group[BINE_GROUP_NAME_BYTES] = "";
+    const char *source = find_group(host, group, own);
+
+    /* Fakes only ever split a node, so ranks of one node can always share memory. */
+    int part = faked_cluster(mca_coll_bine_component.fake_nodes);
+    own->keys.group = bine_name_hash(group);
+    own->keys.node = bine_fingerprint_add(bine_fingerprint_add(bine_host_key(), own->keys.group),
+                                          (uint64_t) part);
+
+    int rank = bine_process_rank();
+    if (NULL != source) {
+        mca_coll_bine_log(0 == rank ? 1 : 2, "rank %d on %s is in group %s, by %s", rank, host,
+                          group, source);
+    }
+    /* Other ranks wait for the first collective, where they can agree on who speaks. */
+    if (own->has_bad_file && 0 == rank) {
+        mca_coll_bine_stop_job("bad-topology-file", own->complaint.text, host);
+    }
+}

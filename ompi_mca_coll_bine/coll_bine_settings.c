@@ -1,0 +1,160 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Compares the ranks' settings. That is every variable of the component whose scope is not local,
+ * so a new parameter is covered as soon as it is registered.
+ */
+
+#include "coll_bine.h"
+
+#include "opal/mca/base/mca_base_var_group.h"
+#include "runtime/exchange.h"
+#include "site/fingerprint.h"
+#include "site/names.h"
+
+#include <stdio.h>
+
+#define PRIORITY_KEY "coll.bine.priority"
+
+/* Sent as words. */
+typedef union value_text_t {
+    uint64_t words[BINE_MAX_EXCHANGED_WORDS];
+    char text[BINE_MAX_EXCHANGED_WORDS * sizeof(uint64_t)];
+} value_text_t;
+
+/* The indices of the component's variables. */
+static const int *indices;
+static int index_count;
+
+/* NULL for a variable in which ranks may differ, and past the last. */
+static const mca_base_var_t *setting_at(int position)
+{
+    const mca_base_var_t *variable;
+    return position < index_count && OPAL_SUCCESS == mca_base_var_get(indices[position], &variable)
+                   && MCA_BASE_VAR_SCOPE_LOCAL != variable->mbv_scope
+               ? variable
+               : NULL;
+}
+
+static const char *text_of(const mca_base_var_t *setting)
+{
+    return NULL == setting->mbv_storage->stringval ? "" : setting->mbv_storage->stringval;
+}
+
+/* The value, or a hash of it. The cases are the types that coll_bine_variables.c registers. */
+static uint64_t number_of(const mca_base_var_t *setting)
+{
+    if (NULL == setting) {
+        return 0;
+    }
+    switch (setting->mbv_type) {
+    case MCA_BASE_VAR_TYPE_STRING:
+        return bine_name_hash(text_of(setting));
+    case MCA_BASE_VAR_TYPE_BOOL:
+        return setting->mbv_storage->boolval;
+    case MCA_BASE_VAR_TYPE_SIZE_T:
+        return setting->mbv_storage->sizetval;
+    default:
+        return (uint64_t) setting->mbv_storage->intval;
+    }
+}
+
+static void describe(const mca_base_var_t *setting, value_text_t *value)
+{
+    if (NULL == setting) {
+        return;
+    }
+    mca_base_var_enum_t *names = setting->mbv_enumerator;
+    char *name = NULL;
+    if (MCA_BASE_VAR_TYPE_STRING == setting->mbv_type) {
+        snprintf(value->text, sizeof(value->text), "\"%s\"", text_of(setting));
+    } else if (NULL != names
+               && OPAL_SUCCESS
+                      == names->string_from_value(names, (int) number_of(setting), &name)) {
+        snprintf(value->text, sizeof(value->text), "%s", name);
+    } else {
+        snprintf(value->text, sizeof(value->text), "%lld", (long long) number_of(setting));
+    }
+    free(name);
+}
+
+void mca_coll_bine_publish_priority(void)
+{
+    if (0 == bine_process_rank()) {
+        bine_publish_int(PRIORITY_KEY, mca_coll_bine_component.priority);
+    }
+}
+
+/* A rank on which bine loses to another component never joins an exchange, so this comes first. */
+static void check_priority(void)
+{
+    int first;
+    if (bine_lookup_int(PRIORITY_KEY, 0, &first) && first != mca_coll_bine_component.priority) {
+        char values[2][16];
+        snprintf(values[0], sizeof(values[0]), "%d", first);
+        snprintf(values[1], sizeof(values[1]), "%d", mca_coll_bine_component.priority);
+        mca_coll_bine_show_help("different-settings", "coll_bine_priority", values[0],
+                                bine_process_rank(), values[1]);
+        bine_abort_job();
+    }
+}
+
+void mca_coll_bine_prepare_settings(void)
+{
+    const mca_base_var_group_t *group;
+    if (OPAL_SUCCESS
+        == mca_base_var_group_get(mca_base_var_group_find("ompi", "coll", "bine"), &group)) {
+        indices = OPAL_VALUE_ARRAY_GET_BASE(&group->group_vars, int);
+        index_count = (int) group->group_vars.array_size;
+    }
+    check_priority();
+}
+
+uint64_t mca_coll_bine_settings_fingerprint(void)
+{
+    uint64_t fingerprint = 0;
+    for (int position = 0; position < index_count; ++position) {
+        fingerprint = bine_fingerprint_add(fingerprint, number_of(setting_at(position)));
+    }
+    return fingerprint;
+}
+
+/* Collective. Does not return if any rank's value is not that of rank 0. */
+static int compare_setting(const mca_base_var_t *setting, ompi_communicator_t *comm)
+{
+    value_text_t own = {{0}};
+    describe(setting, &own);
+    bool is_first = 0 == ompi_comm_rank(comm);
+    value_text_t first = is_first ? own : (value_text_t){{0}};
+    uint64_t first_number = is_first ? number_of(setting) : 0;
+    int error = bine_exchange_maxima(&first_number, 1, comm);
+    uint64_t claim = bine_exchange_claim(first_number != number_of(setting), comm);
+    if (OMPI_SUCCESS == error) {
+        error = bine_exchange_maxima(&claim, 1, comm);
+    }
+    if (OMPI_SUCCESS != error || 0 == claim) {
+        return error;
+    }
+
+    bine_exchange_maxima(first.words, BINE_MAX_EXCHANGED_WORDS, comm);
+    if (bine_exchange_claim(true, comm) == claim) {
+        mca_coll_bine_show_help("different-settings",
+                                NULL == setting ? "one of another release" : setting->mbv_full_name,
+                                first.text, ompi_comm_rank(comm), own.text);
+    }
+    mca_coll_bine_stop_together(comm);
+    return OMPI_ERROR;
+}
+
+int mca_coll_bine_stop_for_settings(ompi_communicator_t *comm)
+{
+    uint64_t count = (uint64_t) index_count;
+    int error = bine_exchange_maxima(&count, 1, comm);
+    for (int position = 0; position < (int) count && OMPI_SUCCESS == error; ++position) {
+        error = compare_setting(setting_at(position), comm);
+    }
+    return OMPI_SUCCESS == error ? OMPI_ERROR : error;
+}

@@ -1,0 +1,170 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* What a communicator's first collective finds out: its topology, and its grid. */
+
+#include "coll_bine.h"
+
+#include "ompi/mca/topo/topo.h"
+#include "runtime/exchange.h"
+#include "runtime/host.h"
+#include "site/fingerprint.h"
+#include "site/shapes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The words of the first exchange. A value is equal on all ranks if its complement's maximum fits.
+ */
+enum {
+    SETTINGS,
+    SETTINGS_COMPLEMENT,
+    NODE,
+    NODE_COMPLEMENT,
+    BAD_FILE,
+    THREADS,
+    WORD_COUNT
+};
+
+static mca_coll_bine_place_t own;
+static bine_grid_t torus; /* from coll_bine_cart_dims, if is_network is set */
+
+void mca_coll_bine_prepare_surroundings(void)
+{
+    mca_coll_bine_find_place(&own);
+    const char *dimensions = mca_coll_bine_component.cart_dims;
+    bine_complaint_t ignored;
+    if (NULL == dimensions || !bine_parse_torus(dimensions, &torus, &ignored)) {
+        torus.is_network = false;
+    }
+}
+
+static void stop_for_file(uint64_t claim, ompi_communicator_t *comm)
+{
+    if (bine_exchange_claim(true, comm) == claim) {
+        char host[BINE_MAX_HOST_NAME + 1];
+        bine_host_name(host);
+        mca_coll_bine_show_help("bad-topology-file", own.complaint.text, host);
+    }
+    mca_coll_bine_stop_together(comm);
+}
+
+static int ask_ranks(ompi_communicator_t *comm, bine_discovery_t *found)
+{
+    uint64_t settings = mca_coll_bine_settings_fingerprint();
+    uint64_t words[WORD_COUNT] = {[SETTINGS] = settings,
+                                  [SETTINGS_COMPLEMENT] = ~settings,
+                                  [NODE] = own.keys.node,
+                                  [NODE_COMPLEMENT] = ~own.keys.node,
+                                  [BAD_FILE] = bine_exchange_claim(own.has_bad_file, comm),
+                                  [THREADS] = ompi_mpi_thread_multiple};
+    int error = bine_exchange_maxima(words, WORD_COUNT, comm);
+    if (OMPI_SUCCESS != error) {
+        return error;
+    }
+    if (0 != words[BAD_FILE]) {
+        stop_for_file(words[BAD_FILE], comm);
+    }
+    if (words[SETTINGS] != ~words[SETTINGS_COMPLEMENT]) {
+        return mca_coll_bine_stop_for_settings(comm);
+    }
+    if (words[NODE] != ~words[NODE_COMPLEMENT]) {
+        error = bine_discovery_gather(comm, own.keys, found);
+    }
+    if (OMPI_SUCCESS == error && !words[THREADS]) {
+        bine_discovery_remember(comm, found);
+    }
+    return error;
+}
+
+static bool find_grid(ompi_communicator_t *comm, bine_grid_t *grid)
+{
+    if (torus.is_network && bine_grid_stride(&torus, -1) == ompi_comm_size(comm)) {
+        *grid = torus;
+        return true;
+    }
+    if (!OMPI_COMM_IS_CART(comm)) {
+        return false;
+    }
+    const mca_topo_base_comm_cart_2_2_0_t *cart = comm->c_topo->mtc.cart;
+    *grid = (bine_grid_t){.is_network = mca_coll_bine_component.cart_is_torus};
+    for (int i = 0; i < cart->ndims; ++i) {
+        bine_grid_add_dimension(grid, cart->dims[i], 0 != cart->periods[i]);
+    }
+    return true;
+}
+
+static uint64_t add_grid(uint64_t fingerprint, const bine_grid_t *grid)
+{
+    for (int i = 0; i < grid->dimension_count; ++i) {
+        fingerprint =
+            bine_fingerprint_add(fingerprint, 2 * (uint64_t) grid->sizes[i] + grid->periodic[i]);
+    }
+    return bine_fingerprint_add(fingerprint, grid->is_network);
+}
+
+/* Writes the sizes of consecutive clusters, such as 3+1, as far as they fit. */
+static void write_sizes(char *text, size_t bytes, const int *first, int count)
+{
+    size_t used = 0;
+    for (int i = 0; i < count && used < bytes; ++i) {
+        used += (size_t) snprintf(text + used, bytes - used, "%s%d", 0 == i ? "" : "+",
+                                  first[i + 1] - first[i]);
+    }
+    if (used >= bytes) {
+        memcpy(text + bytes - sizeof("..."), "...", sizeof("..."));
+    }
+}
+
+static void log_topology(int level, const bine_topology_t *topology, int size, bool is_recalled)
+{
+    int whole[] = {0, size};
+    bine_topology_t one_node = {
+        .node_count = 1, .group_count = 1, .node_first = whole, .group_first = whole};
+    topology = NULL == topology ? &one_node : topology;
+    char nodes[128];
+    char groups[128];
+    write_sizes(nodes, sizeof(nodes), topology->node_first, topology->node_count);
+    write_sizes(groups, sizeof(groups), topology->group_first, topology->group_count);
+    mca_coll_bine_log(level, "topology of %d ranks: nodes %s, groups %s (%s)", size, nodes, groups,
+                      is_recalled ? "recalled" : "exchanged");
+}
+
+static void log_grid(int level, const bine_grid_t *grid, int size)
+{
+    char text[BINE_MAX_DIMENSIONS * 16] = "1";
+    size_t used = 0;
+    for (int i = 0; i < grid->dimension_count; ++i) {
+        used += (size_t) snprintf(text + used, sizeof(text) - used, "%s%d%s", 0 == i ? "" : "x",
+                                  grid->sizes[i], grid->periodic[i] ? "p" : "");
+    }
+    mca_coll_bine_log(level, "grid of %d ranks: %s (%s)", size, text,
+                      grid->is_network ? "the network" : "logical");
+}
+
+int mca_coll_bine_discover(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings)
+{
+    bine_discovery_t *found = &surroundings->found;
+    bool is_recalled = bine_discovery_can_recall(comm);
+    int error = is_recalled ? bine_discovery_recall(comm, found) : ask_ranks(comm, found);
+    if (OMPI_SUCCESS != error) {
+        return error;
+    }
+    surroundings->fingerprint = found->fingerprint;
+    if (find_grid(comm, &surroundings->grid_storage)) {
+        surroundings->grid = &surroundings->grid_storage;
+        surroundings->fingerprint = add_grid(found->fingerprint, surroundings->grid);
+    }
+    surroundings->is_known = true;
+
+    int level = 0 == ompi_comm_rank(comm) ? 1 : 2;
+    if (mca_coll_bine_component.verbose >= level) {
+        log_topology(level, found->topology, ompi_comm_size(comm), is_recalled);
+        if (NULL != surroundings->grid) {
+            log_grid(level, surroundings->grid, ompi_comm_size(comm));
+        }
+    }
+    return OMPI_SUCCESS;
+}

@@ -1,0 +1,164 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "runtime/discovery.h"
+
+#include "runtime/exchange.h"
+#include "site/fingerprint.h"
+
+#include <stdlib.h>
+
+typedef struct member_t {
+    bine_place_t place;
+    int rank;
+} member_t;
+
+static bool knows_world;
+static bine_discovery_t world;
+
+static int compare_keys(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_members(const void *left, const void *right)
+{
+    const bine_place_t *a = &((const member_t *) left)->place;
+    const bine_place_t *b = &((const member_t *) right)->place;
+    return a->group != b->group ? compare_keys(a->group, b->group) : compare_keys(a->node, b->node);
+}
+
+static uint64_t add_numbers(uint64_t fingerprint, const int *numbers, int count)
+{
+    for (int i = 0; i < count; ++i) {
+        fingerprint = bine_fingerprint_add(fingerprint, (uint64_t) numbers[i]);
+    }
+    return fingerprint;
+}
+
+static uint64_t fingerprint_of(const bine_topology_t *topology)
+{
+    uint64_t fingerprint = add_numbers(0, topology->ranks, topology->size);
+    fingerprint = add_numbers(fingerprint, topology->node_first, topology->node_count + 1);
+    return add_numbers(fingerprint, topology->group_first, topology->group_count + 1);
+}
+
+/* Takes the members in any order. */
+static int build(member_t *members, int size, bine_discovery_t *found)
+{
+    qsort(members, (size_t) size, sizeof(*members), compare_members);
+    if (0 == compare_members(&members[0], &members[size - 1])) {
+        return OMPI_SUCCESS;
+    }
+    int *node_of = malloc(2 * (size_t) size * sizeof(*node_of));
+    if (NULL == node_of) {
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    }
+    int *group_of = node_of + size;
+    for (int i = 0, node = 0, group = 0; i < size; ++i) {
+        node = members[i].place.node == members[node].place.node ? node : i;
+        group = members[i].place.group == members[group].place.group ? group : i;
+        node_of[members[i].rank] = node;
+        group_of[members[i].rank] = group;
+    }
+    found->topology = bine_topology_create(size, node_of, group_of);
+    free(node_of);
+    if (NULL == found->topology) {
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    }
+    found->fingerprint = fingerprint_of(found->topology);
+    return OMPI_SUCCESS;
+}
+
+static int agree_on_memory(bool has_enough, ompi_communicator_t *comm)
+{
+    uint64_t is_short = !has_enough;
+    int error = bine_exchange_maxima(&is_short, 1, comm);
+    return OMPI_SUCCESS == error && (!has_enough || is_short) ? OMPI_ERR_OUT_OF_RESOURCE : error;
+}
+
+int bine_discovery_gather(ompi_communicator_t *comm, bine_place_t own, bine_discovery_t *found)
+{
+    int size = ompi_comm_size(comm);
+    /* Zeroed, because the padding is sent too. */
+    member_t *members = calloc((size_t) size, sizeof(*members));
+    int error = agree_on_memory(NULL != members, comm);
+    if (OMPI_SUCCESS == error) {
+        members[0].place = own;
+        members[0].rank = ompi_comm_rank(comm);
+        error = bine_exchange_records(members, sizeof(*members), comm);
+    }
+    if (OMPI_SUCCESS == error) {
+        error = agree_on_memory(OMPI_SUCCESS == build(members, size, found), comm);
+    }
+    if (OMPI_SUCCESS != error) {
+        bine_discovery_free(found);
+    }
+    free(members);
+    return error;
+}
+
+static bool is_like_world(ompi_communicator_t *comm)
+{
+    if (bine_shares_world_group(comm)) {
+        return true;
+    }
+    bool is_alike = ompi_comm_size(comm) == (int) ompi_process_info.num_procs;
+    for (int rank = 0; is_alike && rank < ompi_comm_size(comm); ++rank) {
+        is_alike = bine_world_rank_of(comm, rank) == rank;
+    }
+    return is_alike;
+}
+
+void bine_discovery_remember(ompi_communicator_t *comm, bine_discovery_t *found)
+{
+    if (is_like_world(comm)) {
+        world = *found;
+        knows_world = found->is_borrowed = true;
+    }
+}
+
+bool bine_discovery_can_recall(ompi_communicator_t *comm)
+{
+    /* Open MPI calls a communicator dynamic if it has ranks of several jobs. */
+    return knows_world && !OMPI_COMM_IS_DYNAMIC(comm);
+}
+
+int bine_discovery_recall(ompi_communicator_t *comm, bine_discovery_t *found)
+{
+    if (NULL == world.topology || is_like_world(comm)) {
+        *found = world;
+        found->is_borrowed = true;
+        return OMPI_SUCCESS;
+    }
+    int size = ompi_comm_size(comm);
+    member_t *members = malloc((size_t) size * sizeof(*members));
+    if (NULL == members) {
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    }
+    for (int rank = 0; rank < size; ++rank) {
+        int world_rank = bine_world_rank_of(comm, rank);
+        members[rank] = (member_t){{(uint64_t) bine_topology_node_of(world.topology, world_rank),
+                                    (uint64_t) bine_topology_group_of(world.topology, world_rank)},
+                                   rank};
+    }
+    int error = build(members, size, found);
+    free(members);
+    return error;
+}
+
+void bine_discovery_forget(void)
+{
+    bine_discovery_free(&world);
+    knows_world = false;
+}
+
+void bine_discovery_free(bine_discovery_t *found)
+{
+    if (!found->is_borrowed) {
+        free(found->topology);
+    }
+    *found = (bine_discovery_t){0};
+}
