@@ -31,6 +31,12 @@ def butterfly_traffic(ranks, bytes_for_blocks):
     return traffic
 
 
+def discovery_traffic(ranks):
+    """On one node, the first collective adds one message of 48 bytes in each of log p rounds."""
+    return {(rank, (rank - 2**step) % ranks): 48
+            for rank in range(ranks) for step in range((ranks - 1).bit_length())}
+
+
 @pytest.fixture
 def traffic(mpirun, program, tmp_path):
     """Makes one call, and gives the bytes that each rank sent to each other."""
@@ -43,7 +49,10 @@ def traffic(mpirun, program, tmp_path):
         rows = [line.split() for rank in range(ranks)
                 for line in (tmp_path / f"rank.{rank}.prof").read_text().splitlines()]
         # The I lines count real messages with a collective's tag; the C lines are nominal.
-        return {(int(row[1]), int(row[2])): int(row[3]) for row in rows if row[:1] == ["I"]}
+        sent = Counter({(int(row[1]), int(row[2])): int(row[3]) for row in rows
+                        if row[:1] == ["I"]})
+        sent.subtract(discovery_traffic(ranks))
+        return {pair: size for pair, size in sent.items() if size != 0}
     return measure
 
 
