@@ -20,6 +20,7 @@ LT_LIB_M
 
 BINE_SETUP_COMPILER
 BINE_SETUP_OPEN_MPI
+BINE_SETUP_SIMGRID
 
 # Open MPI's headers define PACKAGE_* and HAVE_* themselves, so ours stay off the command line.
 AC_CONFIG_COMMANDS_PRE([

@@ -12,7 +12,7 @@ for group in "$@"; do
         ;;
     test)
         packages="$packages python3-pytest python3-mpi4py python3-numpy"
-        packages="$packages hpcc lammps lammps-examples graphviz iproute2 procps"
+        packages="$packages hpcc lammps lammps-examples graphviz iproute2 procps libsimgrid-dev"
         ;;
     lint)
         packages="$packages git clang-format clang-tidy flake8 mypy shellcheck"

@@ -1,0 +1,1 @@
+"""The simulated machines, and how to run on them."""
