@@ -29,6 +29,9 @@
 #define LEAST_BOUNCE_BYTES (64 * BINE_KIB)
 #define MOST_BOUNCE_BYTES BINE_MIB
 
+/* Reuse makes one link wait for another, which costs a network more than the cache saves. */
+#define MOST_NETWORK_BOUNCE_BYTES (8 * BINE_MIB)
+
 /* The part of a transfer that one pass handles. */
 typedef struct message_t {
     const bine_transfer_t *transfer;
@@ -297,11 +300,12 @@ bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
         segment_bytes = LONGEST_SEGMENT_BYTES;
     }
     size_t bounce_bytes = bine_max_size(bine_call_bytes(call) / 2, LEAST_BOUNCE_BYTES);
+    size_t most_bytes = bine_call_spans_nodes(call) ? MOST_NETWORK_BOUNCE_BYTES : MOST_BOUNCE_BYTES;
 
     compiler->plan = plan;
     compiler->round = 0;
     compiler->segment_units = bine_max_size(segment_bytes / unit_bytes, 1);
-    compiler->bounce_budget = bine_min_size(bounce_bytes, MOST_BOUNCE_BYTES) / unit_bytes;
+    compiler->bounce_budget = bine_min_size(bounce_bytes, most_bytes) / unit_bytes;
     return bine_placement_begin(&compiler->placement, call, layout);
 }
 
