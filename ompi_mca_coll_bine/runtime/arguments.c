@@ -110,6 +110,7 @@ int bine_arguments_bind(const bine_arguments_t *arguments, bine_staging_t *stagi
                                   .commutative = true};
     binding->layout = (bine_layout_t){.in_place = arguments->in_place && !copies_input};
     binding->table_length = 0;
+    binding->ranks = NULL;
     binding->stages_input = copies_input || is_sparse(send);
     binding->stages_output = is_sparse(receive);
     binding->input = first_byte(send);

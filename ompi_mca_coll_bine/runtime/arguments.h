@@ -49,6 +49,7 @@ typedef struct bine_binding_t {
     bool stages_output;
     char *input;
     char *output;
+    const int *ranks; /* if the call is among some ranks only: which, by their rank in the call */
 } bine_binding_t;
 
 /* Describes the call. Touches no user data. */

@@ -34,6 +34,7 @@ typedef struct run_t {
     const bine_link_t *followers;
     char *buffers[BINE_BUFFER_COUNT];
     size_t unit_bytes;
+    const int *ranks;
     int tag;
     int *waits;
     queue_t messages;
@@ -68,6 +69,11 @@ static inline char *resolve(const run_t *run, bine_address_t address)
            + bine_address_offset(address) * run->unit_bytes;
 }
 
+static inline int peer_of(const run_t *run, const bine_action_t *action)
+{
+    return OPAL_LIKELY(NULL == run->ranks) ? action->peer : run->ranks[action->peer];
+}
+
 static inline void enqueue(run_t *run, int index)
 {
     queue_t *queue =
@@ -97,42 +103,33 @@ static inline void note_start(run_t *run, int index)
     }
 }
 
-/* Frees a request that is complete, and returns its error. */
-static inline int retire(ompi_request_t **request)
-{
-    opal_atomic_rmb();
-    int error = (*request)->req_status.MPI_ERROR;
-    ompi_request_free(request);
-    return error;
-}
-
 static inline int land(run_t *run, flight_t *flight)
 {
     finish(run, flight->action);
-    return retire(&flight->request);
+    return bine_request_retire(&flight->request);
 }
 
 static inline int transfer_now(const run_t *run, const bine_action_t *action)
 {
     size_t bytes = action->length * run->unit_bytes;
     if (BINE_DO_SEND == action->verb) {
-        return MCA_PML_CALL(send(resolve(run, action->from), bytes, MPI_BYTE, action->peer,
+        return MCA_PML_CALL(send(resolve(run, action->from), bytes, MPI_BYTE, peer_of(run, action),
                                  run->tag, MCA_PML_BASE_SEND_STANDARD, run->arguments->comm));
     }
-    return MCA_PML_CALL(recv(resolve(run, action->to), bytes, MPI_BYTE, action->peer, run->tag,
-                             run->arguments->comm, MPI_STATUS_IGNORE));
+    return MCA_PML_CALL(recv(resolve(run, action->to), bytes, MPI_BYTE, peer_of(run, action),
+                             run->tag, run->arguments->comm, MPI_STATUS_IGNORE));
 }
 
 static inline int post(const run_t *run, const bine_action_t *action, ompi_request_t **request)
 {
     size_t bytes = action->length * run->unit_bytes;
     if (BINE_DO_SEND == action->verb) {
-        return MCA_PML_CALL(isend(resolve(run, action->from), bytes, MPI_BYTE, action->peer,
+        return MCA_PML_CALL(isend(resolve(run, action->from), bytes, MPI_BYTE, peer_of(run, action),
                                   run->tag, MCA_PML_BASE_SEND_STANDARD, run->arguments->comm,
                                   request));
     }
-    return MCA_PML_CALL(irecv(resolve(run, action->to), bytes, MPI_BYTE, action->peer, run->tag,
-                              run->arguments->comm, request));
+    return MCA_PML_CALL(irecv(resolve(run, action->to), bytes, MPI_BYTE, peer_of(run, action),
+                              run->tag, run->arguments->comm, request));
 }
 
 static inline int compute(const run_t *run, const bine_action_t *action)
@@ -281,7 +278,7 @@ static inline int run_in_order(run_t *run, int count)
                 run->flight_count = 1;
                 return run_by_data_flow(run, count, i);
             }
-            error = retire(&run->flights->request);
+            error = bine_request_retire(&run->flights->request);
         }
     }
     return error;
@@ -309,6 +306,7 @@ int bine_executor_run(bine_executor_t *executor, const bine_program_t *program,
     run.buffers[BINE_SCRATCH] = executor->scratch.start;
     run.buffers[BINE_BOUNCE] = executor->bounce.start;
     run.unit_bytes = unit_bytes;
+    run.ranks = binding->ranks;
     run.tag = tags[arguments->collective];
     run.flights = executor->bookkeeping.start;
     run.flight_count = 0;

@@ -5,6 +5,8 @@
 
 #include "runtime/workspace.h"
 
+#include "runtime/arrival.h"
+
 #include <stdlib.h>
 
 static struct {
@@ -34,6 +36,7 @@ static void free_programs(bine_workspace_t *workspace)
 {
     bine_memory_free(&workspace->staging.tables);
     bine_memory_free(&workspace->executor.bookkeeping);
+    bine_memory_free(&workspace->arrivals);
     bine_cache_free(&workspace->cache);
     bine_plan_free(&workspace->plan);
     bine_compiler_free(&workspace->compiler);
@@ -123,6 +126,14 @@ static int compile_and_run(bine_workspace_t *workspace, bine_entry_t *entry,
     }
 }
 
+int bine_workspace_run_plan(bine_workspace_t *workspace, bine_entry_t *entry,
+                            const bine_arguments_t *arguments, const bine_binding_t *binding)
+{
+    return entry->is_compiled
+               ? bine_executor_run(&workspace->executor, &entry->program, arguments, binding)
+               : compile_and_run(workspace, entry, arguments, binding);
+}
+
 int bine_workspace_run(bine_workspace_t *workspace, bine_entry_t *entry,
                        const bine_arguments_t *arguments, bine_binding_t *binding)
 {
@@ -132,8 +143,9 @@ int bine_workspace_run(bine_workspace_t *workspace, bine_entry_t *entry,
     if (OMPI_SUCCESS != error) {
         return error;
     }
-    error = entry->is_compiled
-                ? bine_executor_run(&workspace->executor, &entry->program, arguments, binding)
-                : compile_and_run(workspace, entry, arguments, binding);
+    const bine_algorithm_t *algorithm = entry->decision.algorithm;
+    error = entry->is_compiled || 0 == (algorithm->tags & BINE_TAG_ARRIVAL)
+                ? bine_workspace_run_plan(workspace, entry, arguments, binding)
+                : bine_arrival_run(workspace, algorithm, arguments, binding);
     return OMPI_SUCCESS == error && stages ? bine_arguments_stage_out(arguments, binding) : error;
 }

@@ -100,6 +100,20 @@ static int allocations_in(trial_t *trial, int calls)
     return allocations;
 }
 
+/*
+ * An arrival-aware algorithm compiles a program when a rank first gets some place in a batch of
+ * some size. Timing decides when that is, but there are only so many places.
+ */
+static int allocating_calls_beyond_places(trial_t *trial, int ranks)
+{
+    int places = ranks * (ranks - 1) / 2 + ranks;
+    int allocating_calls = 0;
+    for (int i = 0; i < 3 * places; ++i) {
+        allocating_calls += allocations_in(trial, 1) > 0;
+    }
+    return allocating_calls - places;
+}
+
 static int first_allocations;
 static int failures;
 
@@ -112,9 +126,12 @@ static void run(const case_t *c)
     trial_prepare(&trial, c);
     settings_set_algorithm(c->collective, c->algorithm);
     first_allocations += allocations_in(&trial, 1);
-    int repeated = allocations_in(&trial, 3);
+    unsigned tags = bine_algorithm_by_number(c->collective, c->algorithm)->tags;
+    int repeated = 0 != (tags & BINE_TAG_ARRIVAL)
+                       ? allocating_calls_beyond_places(&trial, size_of(c->comm))
+                       : allocations_in(&trial, 3);
     if (repeated > 0) {
-        fprintf(stderr, "FAILED %s: %d allocations in 3 repeats\n", case_describe(c), repeated);
+        fprintf(stderr, "FAILED %s: %d allocations too many in repeats\n", case_describe(c), repeated);
         ++failures;
     }
     EXPECT(NULL == trial_check(&trial));
