@@ -131,7 +131,8 @@ static void run(const case_t *c)
                        ? allocating_calls_beyond_places(&trial, size_of(c->comm))
                        : allocations_in(&trial, 3);
     if (repeated > 0) {
-        fprintf(stderr, "FAILED %s: %d allocations too many in repeats\n", case_describe(c), repeated);
+        fprintf(stderr, "FAILED %s: %d allocations too many in repeats\n", case_describe(c),
+                repeated);
         ++failures;
     }
     EXPECT(NULL == trial_check(&trial));
