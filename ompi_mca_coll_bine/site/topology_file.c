@@ -43,8 +43,7 @@ static bool split_row(char *line, char *fields[2], bine_complaint_t *complaint)
         if ('\0' == *second) {
             continue;
         }
-        if ('\0' != second[field_length(second, kinds[i])]
-            || '\0' != second[field_length(second, ",")]) {
+        if ('\0' != second[field_length(second, kinds[i])]) {
             return BINE_COMPLAIN(complaint, "expected HOST GROUP, but \"%.60s\" has more fields",
                                  line);
         }
@@ -60,8 +59,9 @@ static bool split_row(char *line, char *fields[2], bine_complaint_t *complaint)
 
 static bool is_host_heading(const char *field)
 {
-    static const char *const headings[] = {"host", "hosts", "hostname", "hostnames", "hostlist",
-                                           "node", "nodes", "nodename", "nodenames", "nodelist"};
+    static const char *const headings[] = {"host",     "hosts",     "hostname",  "hostnames",
+                                           "hostlist", "host name", "node name", "node",
+                                           "nodes",    "nodename",  "nodenames", "nodelist"};
     for (size_t i = 0; i < sizeof(headings) / sizeof(*headings); ++i) {
         if (0 == strcasecmp(field, headings[i])) {
             return true;
@@ -70,31 +70,51 @@ static bool is_host_heading(const char *field)
     return false;
 }
 
+static bool add_row(bine_host_map_t *map, const char *hosts, const char *group,
+                    bine_complaint_t *complaint)
+{
+    if (NULL != strchr(group, ',')) {
+        return BINE_COMPLAIN(complaint, "expected one group, but found \"%.60s\"", group);
+    }
+    return bine_host_map_add(map, hosts, group, complaint);
+}
+
 static bool read_rows(char *line, bine_lines_t *lines, bine_host_map_t *map,
                       bine_complaint_t *complaint)
 {
     size_t listed_hosts = 0;
     int host_column = 0;
-    for (const char *first = line; NULL != line; line = bine_lines_next(lines, &complaint->line)) {
+    bine_complaint_t title = {0}; /* a fault that a header line further down would excuse */
+    for (; NULL != line; line = bine_lines_next(lines, &complaint->line)) {
         char *fields[2];
+        bool is_at_top = 0 == listed_hosts;
         if (!split_row(line, fields, complaint)) {
-            return false;
-        }
-        if (line == first && (is_host_heading(fields[0]) || is_host_heading(fields[1]))) {
+            if (!is_at_top) {
+                return false;
+            }
+            title = 0 == title.line ? *complaint : title;
+        } else if (is_at_top && (is_host_heading(fields[0]) || is_host_heading(fields[1]))) {
             host_column = is_host_heading(fields[0]) ? 0 : 1;
+            title.line = 0;
+        } else if (0 != title.line) {
+            break;
         } else if (!bine_hostlist_count(fields[host_column], &listed_hosts, complaint)
-                   || !bine_host_map_add(map, fields[host_column], fields[1 - host_column],
-                                         complaint)) {
+                   || !add_row(map, fields[host_column], fields[1 - host_column], complaint)) {
             return false;
         }
     }
-    return true;
+    *complaint = title;
+    return 0 == title.line;
 }
 
 static bool read_map(bine_lines_t *lines, int level, bine_host_map_t *map,
                      bine_complaint_t *complaint)
 {
     char *line = bine_lines_next(lines, &complaint->line);
+    /* Excel's hint at the separator. */
+    if (NULL != line && 0 == strncasecmp(line, "sep=", strlen("sep="))) {
+        line = bine_lines_next(lines, &complaint->line);
+    }
     bool is_slurm = NULL != line && NULL != strchr(line, '=');
     if (is_slurm ? !bine_switches_read(line, lines, level, map, complaint)
                  : !read_rows(line, lines, map, complaint)) {

@@ -135,3 +135,11 @@ def test_nothing_outlives_a_signal(bed, number):
         time.sleep(0.05)
     assert not any(map(is_running, started))
     assert not Path("/run/netns/host0").exists() and not Path("/sys/class/net/up0").exists()
+
+
+def test_the_matrix_on_hosts_with_several_ranks(bed, program):
+    job = bed("2+1", "--ranks-per-host", 2, "--interleaved", "--topology", "--program",
+              "--mca", "coll_bine_verbose", 1, "--", program("mpi/matrix"),
+              "--algorithms", "auto,bine_hier", "--sizes", "4,6", "--shuffle", "--thin", 4)
+    assert "topology of 6 ranks: nodes 2+2+2, groups 4+2 (exchanged)" in job.stderr
+    assert re.search(r"^ran allreduce bine_hier [1-9]", job.stdout, re.M), str(job)

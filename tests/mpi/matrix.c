@@ -7,6 +7,7 @@
  */
 
 #include "algorithms/registry.h"
+#include "mpi/cartesian.h"
 #include "mpi/case/runner.h"
 #include "mpi/expect.h"
 #include "mpi/matrix_cases.h"
@@ -59,10 +60,10 @@ static void run_communicator(MPI_Comm comm, const matrix_options_t *options)
  * Cuts the world into communicators of as many pending sizes as fit, largest first, since a rank
  * that waits costs as much as one that works. False if none was pending.
  */
-static bool run_next_sizes(bool *pending, const matrix_options_t *options)
+static bool run_next_sizes(MPI_Comm world, bool *pending, const matrix_options_t *options)
 {
-    int world_size = size_of(MPI_COMM_WORLD);
-    int rank = rank_in(MPI_COMM_WORLD);
+    int world_size = size_of(world);
+    int rank = rank_in(world);
     int used = 0;
     int colour = MPI_UNDEFINED;
     for (int size = world_size; size > 0; --size) {
@@ -74,7 +75,7 @@ static bool run_next_sizes(bool *pending, const matrix_options_t *options)
     }
 
     MPI_Comm comm = MPI_COMM_NULL;
-    MPI_Comm_split(MPI_COMM_WORLD, colour, rank, &comm);
+    MPI_Comm_split(world, colour, rank, &comm);
     if (MPI_COMM_NULL != comm) {
         run_communicator(comm, options);
         if (0 == rank_in(comm)) {
@@ -85,20 +86,55 @@ static bool run_next_sizes(bool *pending, const matrix_options_t *options)
     return used > 0;
 }
 
+static void run_sizes(MPI_Comm world, const matrix_options_t *options)
+{
+    bool *pending = allocate((size_t) size_of(world) + 1, sizeof(bool));
+    for (int size = 1; size <= size_of(world); ++size) {
+        pending[size] = list_has_number(options->sizes, size);
+    }
+    while (run_next_sizes(world, pending, options)) {
+    }
+    free(pending);
+}
+
+/* Runs on each grid, and on duplicates of the slices that MPI_Cart_sub makes of it. */
+static void run_grids(MPI_Comm world, const matrix_options_t *options)
+{
+    char shape[MAX_ITEM];
+    for (const char *list = options->grids; list_next_item(&list, shape);) {
+        MPI_Comm grid = cartesian_create(world, shape);
+        if (MPI_COMM_NULL == grid) {
+            continue;
+        }
+        MPI_Comm slice = cartesian_slice(grid);
+        MPI_Comm copy = MPI_COMM_NULL;
+        MPI_Comm_dup(slice, &copy);
+        MPI_Comm_free(&slice);
+        run_communicator(grid, options);
+        run_communicator(copy, options);
+        if (0 == rank_in(grid)) {
+            printf("size %d\n", size_of(grid));
+        }
+        MPI_Comm_free(&copy);
+        MPI_Comm_free(&grid);
+    }
+}
+
 int main(int argc, char **argv)
 {
     matrix_options_t options = matrix_options_parse(argc, argv);
     MPI_Init(NULL, NULL);
     runner_start();
 
-    int world_size = size_of(MPI_COMM_WORLD);
-    bool *pending = allocate((size_t) world_size + 1, sizeof(bool));
-    for (int size = 1; size <= world_size; ++size) {
-        pending[size] = list_has_number(options.sizes, size);
+    uint32_t place = case_hash((uint32_t) options.seed, (uint32_t) rank_in(MPI_COMM_WORLD));
+    MPI_Comm world = MPI_COMM_NULL;
+    MPI_Comm_split(MPI_COMM_WORLD, 0, options.shuffle ? (int) (place / 2) : 0, &world);
+    if (NULL != options.grids) {
+        run_grids(world, &options);
+    } else {
+        run_sizes(world, &options);
     }
-    while (run_next_sizes(pending, &options)) {
-    }
-    free(pending);
+    MPI_Comm_free(&world);
 
     int status = runner_finish();
     MPI_Finalize();

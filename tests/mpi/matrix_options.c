@@ -16,6 +16,8 @@ static const char usage[] =
     "  --collectives LIST  such as bcast,reduce* (default: all)\n"
     "  --algorithms LIST   such as auto,bine_* (default: the whole registry, without auto)\n"
     "  --sizes LIST        communicator sizes, such as 1-4,16 (default: 1 to RANKS)\n"
+    "  --grids LIST        instead of sizes: Cartesian shapes, such as 5,2px3 (p: periodic)\n"
+    "  --shuffle           deal the ranks to the communicators out of order\n"
     "  --thin N            run one case in N\n"
     "  --seed N            draw other roots, data and types\n"
     "  --lenient           run only the cases that break a constraint, without strict mode\n"
@@ -33,7 +35,8 @@ matrix_options_t matrix_options_parse(int argc, char **argv)
         {"collectives", required_argument, NULL, 'c'}, {"algorithms", required_argument, NULL, 'a'},
         {"sizes", required_argument, NULL, 'p'},       {"thin", required_argument, NULL, 't'},
         {"seed", required_argument, NULL, 's'},        {"lenient", no_argument, NULL, 'l'},
-        {"verbose", no_argument, NULL, 'v'},           {NULL, 0, NULL, 0},
+        {"verbose", no_argument, NULL, 'v'},           {"grids", required_argument, NULL, 'g'},
+        {"shuffle", no_argument, NULL, 'u'},           {NULL, 0, NULL, 0},
     };
     matrix_options_t options = {.thin = 1};
     int letter = 0;
@@ -47,6 +50,12 @@ matrix_options_t matrix_options_parse(int argc, char **argv)
             break;
         case 'p':
             options.sizes = optarg;
+            break;
+        case 'g':
+            options.grids = optarg;
+            break;
+        case 'u':
+            options.shuffle = true;
             break;
         case 't':
             options.thin = number_from(optarg);
@@ -70,10 +79,7 @@ matrix_options_t matrix_options_parse(int argc, char **argv)
     return options;
 }
 
-#define MAX_ITEM 64
-
-/* Copies the first item of a list and steps over it. False at the end. */
-static bool next_item(const char **list, char item[MAX_ITEM])
+bool list_next_item(const char **list, char item[MAX_ITEM])
 {
     int length = (int) strcspn(*list, ",");
     snprintf(item, MAX_ITEM, "%.*s", length, *list);
@@ -84,7 +90,7 @@ static bool next_item(const char **list, char item[MAX_ITEM])
 bool list_has_name(const char *list, const char *name)
 {
     char pattern[MAX_ITEM];
-    while (NULL != list && next_item(&list, pattern)) {
+    while (NULL != list && list_next_item(&list, pattern)) {
         if (0 == fnmatch(pattern, name, 0)) {
             return true;
         }
@@ -95,7 +101,7 @@ bool list_has_name(const char *list, const char *name)
 bool list_has_number(const char *list, int number)
 {
     char range[MAX_ITEM];
-    while (NULL != list && next_item(&list, range)) {
+    while (NULL != list && list_next_item(&list, range)) {
         char *last = strchr(range, '-');
         if (NULL != last) {
             *last++ = '\0';

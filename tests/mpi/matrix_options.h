@@ -14,14 +14,21 @@ typedef struct matrix_options_t {
     const char *collectives; /* lists; NULL for everything */
     const char *algorithms;
     const char *sizes;
+    const char *grids; /* NULL for none */
     int thin;
     int seed;
+    bool shuffle;
     bool lenient;
     bool verbose;
 } matrix_options_t;
 
 /* Prints the usage and exits if the command line is wrong. */
 matrix_options_t matrix_options_parse(int argc, char **argv);
+
+#define MAX_ITEM 64
+
+/* Copies the first item of a list and steps over it. False at the end. */
+bool list_next_item(const char **list, char item[MAX_ITEM]);
 
 /* Whether a list such as "bine,bine_cart*" has the name. */
 bool list_has_name(const char *list, const char *name);

@@ -10,6 +10,7 @@
 #include "mpi/case/watchdog.h"
 #include "mpi/expect.h"
 #include "select/constraints.h"
+#include "site/shapes.h"
 
 #define MAX_FAILURES_SHOWN 10
 
@@ -31,6 +32,19 @@ void runner_start(void)
     }
 }
 
+/* Constraints ask only whether there is a grid, so any one stands for the real one. */
+static const bine_grid_t *grid_of(MPI_Comm comm)
+{
+    static bine_grid_t grid;
+    const char *dimensions = getenv("OMPI_MCA_coll_bine_cart_dims");
+    bine_complaint_t complaint;
+    bool is_torus = NULL != dimensions && bine_parse_torus(dimensions, &grid, &complaint)
+                    && bine_grid_stride(&grid, -1) == size_of(comm);
+    int kind = MPI_UNDEFINED;
+    MPI_Topo_test(comm, &kind);
+    return is_torus || MPI_CART == kind ? &grid : NULL;
+}
+
 /* The case as an algorithm sees it. `offsets` has room for 2 * size + 1 entries. */
 static bine_call_t call_of(const case_t *c, size_t *offsets)
 {
@@ -45,6 +59,7 @@ static bine_call_t call_of(const case_t *c, size_t *offsets)
         .unit_bytes = reduces ? type_size(c->type) : 1,
         .commutative = operations[c->op].commutative,
         .segment_bytes = c->segment_bytes,
+        .grid = grid_of(c->comm),
     };
     if (BINE_BARRIER == c->collective) {
         call.count = 1;

@@ -1,0 +1,167 @@
+"""What bine finds out about nodes, groups and grids, and what it says about bad input."""
+
+import re
+import socket
+
+import pytest
+
+HOST = socket.gethostname()
+LOOPBACK = {"btl": "self,vader,tcp", "btl_tcp_if_include": "lo"}
+
+
+def logged(word, job):
+    """What coll_bine_verbose said of each "topology" or "grid"."""
+    return re.findall(rf"coll:bine: {word} of \d+ ranks: (.*)", job.stderr)
+
+
+@pytest.fixture
+def derive(mpirun, program):
+    """Runs communicators.c."""
+    return lambda ranks, steps, **bine: mpirun(ranks, program("mpi/communicators"), *steps.split(),
+                                               bine=bine | {"verbose": 1})
+
+
+@pytest.fixture
+def unequal(mpirun, program):
+    """Runs one allreduce, with one rank for each list of arguments to `env`."""
+    def run(*environments, check=True, **bine):
+        words = []
+        for environment in environments:
+            words += [":", "-n", 1, "env", *environment, program("mpi/communicators"), "sum"]
+        return mpirun(1, *words[3:], bine=bine, check=check, timeout=30)
+    return run
+
+
+def test_one_host_is_one_node_and_duplicates_need_no_messages(derive):
+    assert logged("topology", derive(3, "dup sum dup sum")) \
+        == ["nodes 3, groups 3 (exchanged)", "nodes 3, groups 3 (recalled)"]
+
+
+@pytest.mark.parametrize("start, way", [("", "recalled"), ("threads", "exchanged")])
+def test_fakes_follow_processes_into_reordered_and_split_communicators(derive, start, way):
+    job = derive(8, f"{start} reverse sum odd sum", fake_nodes="3+1+4", fake_groups="4+3+1")
+    assert sorted(logged("topology", job)) == [f"nodes 1+3+1+3, groups 1+3+4 ({way})",
+                                               f"nodes 2+2, groups 2+2 ({way})",
+                                               "nodes 3+1+3+1, groups 4+3+1 (exchanged)"]
+
+
+def test_one_rank_with_threads_makes_all_exchange(mpirun, program):
+    steps = ("sum", "dup", "sum")
+    path = program("mpi/communicators")
+    job = mpirun(2, path, *steps, ":", "-n", 1, path, "threads", *steps, bine={"verbose": 1})
+    assert logged("topology", job) == ["nodes 3, groups 3 (exchanged)"] * 2
+
+
+@pytest.mark.parametrize("fakes, nodes", [({}, "5"), ({"fake_nodes": "1"}, "3+2")])
+def test_spawned_processes_agree_on_their_nodes(mpirun, program, fakes, nodes):
+    """11724"""
+    job = mpirun(2, program("mpi/spawn"), bine=fakes | {"verbose": 2}, mca=LOOPBACK)
+    assert job.stderr.count(f"topology of 5 ranks: nodes {nodes}, groups 5 (exchanged)") == 5
+
+
+def test_grids_of_cartesian_communicators(derive):
+    job = derive(6, "cart=1x3px2 sum dup sum sub sub sum")
+    assert logged("grid", job) == ["3px2 (logical)"] * 3 + ["2 (logical)"]
+
+
+def test_cart_dims_wins_at_its_size_and_cart_is_torus_elsewhere(derive):
+    job = derive(6, "sum cart=3x2 sum sub sum", cart_dims="2x3", cart_is_torus=1)
+    assert logged("grid", job) == ["2px3p (the network)"] * 2 + ["2 (the network)"]
+
+
+SLURM = [[f"SLURM_TOPOLOGY_ADDR=top.{address}.lan",
+          "SLURM_TOPOLOGY_ADDR_PATTERN=switch.switch.switch.node"]
+         for address in ("c0.s0.n0", "c1.s2.n1", "c0.s1.n2", "c0.s0.n3")]
+
+
+@pytest.mark.parametrize("settings, groups", [
+    ({}, "2+1+1"), ({"topology_level": 1}, "3+1"), ({"topology_level": 7}, "4"),
+    ({"topology_from_environment": 0}, "4"),
+])
+def test_groups_from_slurm(unequal, settings, groups):
+    job = unequal(*SLURM, verbose=1, **settings)
+    assert logged("topology", job) == [f"nodes {groups}, groups {groups} (exchanged)"]
+
+
+@pytest.fixture
+def own_files(tmp_path):
+    """Arguments to `env` that give each rank its own file named "site", or none."""
+    def prepare(*contents):
+        for rank, content in enumerate(contents):
+            (tmp_path / str(rank)).mkdir()
+            if content is not None:
+                (tmp_path / str(rank) / "site").write_text(content)
+        return [["-C", tmp_path / str(rank), "SLURM_TOPOLOGY_ADDR=n0",
+                 "SLURM_TOPOLOGY_ADDR_PATTERN=node"] for rank in range(len(contents))]
+    return prepare
+
+
+@pytest.mark.parametrize("level, groups", [(-1, "2+1+2"), (0, "1+1+1+2")])
+def test_groups_from_xnames_and_one_for_hosts_without(unequal, own_files, level, groups):
+    ranks = own_files("x1000c0s1b0n0\n", "x1001c0s1b0n0\n", "x1000c3s7b1n1", "nid12\n", None)
+    job = unequal(*ranks, verbose=1, xname_file="site", topology_level=level)
+    assert logged("topology", job) == [f"nodes {groups}, groups {groups} (exchanged)"]
+
+
+def test_a_file_wins_over_slurm_and_may_qualify_the_host(unequal, tmp_path):
+    path = tmp_path / "topology.conf"
+    path.write_text(f"SwitchName=leaf Nodes={HOST.split('.')[0].upper()}.example.org\n"
+                    "SwitchName=core Switches=leaf\n")
+    job = unequal(*SLURM, verbose=1, topology_file=path, topology_level=1)
+    assert f"is in group core, by {path}" in job.stderr
+    assert logged("topology", job) == ["nodes 4, groups 4 (exchanged)"]
+    assert "WARNING" not in job.stderr
+
+
+def test_an_unlisted_host_gets_one_warning_and_its_own_group(unequal, own_files):
+    job = unequal(*own_files("elsewhere a", "elsewhere a", f"{HOST} a"), verbose=1,
+                  topology_file="site")
+    assert job.stderr.count(f"puts host {HOST} in a group of its own") == 1, str(job)
+    assert logged("topology", job) == ["nodes 2+1, groups 2+1 (exchanged)"]
+
+
+def assert_stopped_with_one(message, job):
+    assert job.returncode != 0
+    assert job.stderr.count(message) == 1, str(job)
+
+
+@pytest.mark.parametrize("contents, message", [
+    ([None] * 3, "site: No such file"),
+    ([f"{HOST} a", None, None], "site: No such file"),
+    (["n1 a\nn2\n"] * 3, "site:2: expected HOST GROUP"),
+    (["n[1-3] a\nn2 b\n"] * 3, "site:2: host n2 is in two groups"),
+    (["n[0-9999999999] a\n"] * 3, 'site:1: "n[0-9999999999]" expands past the limit'),
+], ids=["missing", "missing on some ranks", "malformed", "two groups", "huge range"])
+def test_a_bad_file_stops_the_job(unequal, own_files, contents, message):
+    assert_stopped_with_one(message, unequal(*own_files(*contents), topology_file="site",
+                                             check=False))
+
+
+@pytest.mark.parametrize("name, value, cause", [
+    ("cart_dims", "8xfour", '"four" is not a whole number'),
+    ("fake_nodes", "3+", "a number is missing"),
+    ("fake_groups", "round-robin:0", '"0" is not a whole number'),
+    ("topology_level", "leaf", "a whole number"),
+])
+def test_a_bad_parameter_stops_the_job(unequal, name, value, cause):
+    job = unequal([], [], check=False, **{name: value})
+    assert_stopped_with_one(f"Parameter: coll_bine_{name}", job)
+    assert cause in job.stderr
+
+
+@pytest.mark.parametrize("name, value, shown", [
+    ("allreduce_algorithm", "fallback", "On rank 0: auto\n  On rank 2: fallback"),
+    ("bcast_segment_size", "1k", "On rank 0: 0\n  On rank 2: 1024"),
+    ("cart_dims", "3", 'On rank 0: ""\n  On rank 2: "3"'),
+    ("strict", "1", "On rank 0: false\n  On rank 2: true"),
+    ("priority", "1", "On rank 0: 50\n  On rank 2: 1"),
+])
+def test_different_settings_stop_the_job(unequal, name, value, shown):
+    job = unequal([], [], [f"OMPI_MCA_coll_bine_{name}={value}"], check=False)
+    assert_stopped_with_one(f"Parameter: coll_bine_{name}\n  {shown}", job)
+
+
+def test_ranks_may_differ_in_local_settings(unequal):
+    job = unequal([], ["OMPI_MCA_coll_bine_report=2", "OMPI_MCA_coll_bine_cache_size=0",
+                       "OMPI_MCA_coll_bine_verbose=2"])
+    assert sum(job.served("allreduce").values()) == 1
