@@ -83,23 +83,30 @@ static void describe(const mca_base_var_t *setting, value_text_t *value)
 
 void mca_coll_bine_publish_priority(void)
 {
-    if (0 == bine_process_rank()) {
-        bine_publish_int(PRIORITY_KEY, mca_coll_bine_component.priority);
-    }
+    bine_publish_int(PRIORITY_KEY, mca_coll_bine_component.priority);
 }
 
 /* A rank on which bine loses to another component never joins an exchange, so this comes first. */
 static void check_priority(void)
 {
     int first;
-    if (bine_lookup_int(PRIORITY_KEY, 0, &first) && first != mca_coll_bine_component.priority) {
-        char values[2][16];
-        snprintf(values[0], sizeof(values[0]), "%d", first);
-        snprintf(values[1], sizeof(values[1]), "%d", mca_coll_bine_component.priority);
-        mca_coll_bine_show_help("different-settings", "coll_bine_priority", values[0],
-                                bine_process_rank(), values[1]);
-        bine_abort_job();
+    if (!bine_lookup_int(PRIORITY_KEY, 0, &first) || first == mca_coll_bine_component.priority) {
+        return;
     }
+    char values[2][16];
+    snprintf(values[0], sizeof(values[0]), "%d", first);
+    snprintf(values[1], sizeof(values[1]), "%d", mca_coll_bine_component.priority);
+
+    /* The lowest rank that differs speaks at once, and its abort ends the others' wait. */
+    int rank = bine_process_rank();
+    for (int lower = rank - 1, priority; lower > 0; --lower) {
+        if (bine_lookup_int(PRIORITY_KEY, lower, &priority) && priority != first) {
+            mca_coll_bine_stop_job("different-settings", "coll_bine_priority", values[0], rank,
+                                   values[1]);
+        }
+    }
+    mca_coll_bine_show_help("different-settings", "coll_bine_priority", values[0], rank, values[1]);
+    bine_abort_job();
 }
 
 void mca_coll_bine_prepare_settings(void)

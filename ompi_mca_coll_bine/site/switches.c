@@ -110,10 +110,17 @@ static bool add_line(fabric_t *fabric, char *line, bine_complaint_t *complaint)
         return (NULL == added.hosts && NULL == added.children)
                || BINE_COMPLAIN(complaint, "the line has no SwitchName or BlockName");
     }
-    if ((NULL != added.hosts && !bine_hostlist_count(added.hosts, &fabric->listed_hosts, complaint))
+    size_t names = 0;
+    if (!bine_hostlist_count(added.name, &names, complaint)
+        || (NULL != added.hosts
+            && !bine_hostlist_count(added.hosts, &fabric->listed_hosts, complaint))
         || (NULL != added.children
             && !bine_hostlist_count(added.children, &fabric->listed_children, complaint))) {
         return false;
+    }
+
+    if (1 != names) {
+        return BINE_COMPLAIN(complaint, "\"%.60s\" is more than one name", added.name);
     }
 
     int found = BINE_RESERVE(fabric->switches, fabric->switch_capacity, (size_t) number + 1)

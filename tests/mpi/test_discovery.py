@@ -152,12 +152,12 @@ def test_a_bad_parameter_stops_the_job(unequal, name, value, cause):
 @pytest.mark.parametrize("name, value, shown", [
     ("allreduce_algorithm", "fallback", "On rank 0: auto\n  On rank 2: fallback"),
     ("bcast_segment_size", "1k", "On rank 0: 0\n  On rank 2: 1024"),
-    ("cart_dims", "3", 'On rank 0: ""\n  On rank 2: "3"'),
+    ("cart_dims", "4", 'On rank 0: ""\n  On rank 2: "4"'),
     ("strict", "1", "On rank 0: false\n  On rank 2: true"),
     ("priority", "1", "On rank 0: 50\n  On rank 2: 1"),
 ])
 def test_different_settings_stop_the_job(unequal, name, value, shown):
-    job = unequal([], [], [f"OMPI_MCA_coll_bine_{name}={value}"], check=False)
+    job = unequal([], [], *[[f"OMPI_MCA_coll_bine_{name}={value}"]] * 2, check=False)
     assert_stopped_with_one(f"Parameter: coll_bine_{name}\n  {shown}", job)
 
 

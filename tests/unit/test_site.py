@@ -132,6 +132,8 @@ def test_levels_of_an_uneven_tree_with_twin_parents(parse, saved, level, groups)
     (CONF + "SwitchName=c Switches=c\n", 4, "loop"),
     (CONF + "SwitchName=c Node=n9\n", 4, '"Node" is none of'),
     (CONF + "SwitchName=c Nodes=\n", 4, "exactly one value"),
+    (CONF + "SwitchName=c\u00a0Nodes=n9\n", 4, "character 2 is not a letter"),
+    (CONF + "SwitchName=c[1-2] Nodes=n9\n", 4, "more than one name"),
     (CONF + "Nodes=n9\n", 4, "no SwitchName"),
     (CONF + "n9 c\n", 4, "expected KEY=VALUE"),
 ])
