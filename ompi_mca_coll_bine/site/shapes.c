@@ -21,7 +21,7 @@ typedef struct list_t {
 
 static bool take_number(list_t *list, int *number, bine_complaint_t *complaint)
 {
-    const char *start = list->rest + strspn(list->rest, PADDING);
+    const char *start = NULL == list->rest ? "" : list->rest + strspn(list->rest, PADDING);
     const char *digits_end = start + strspn(start, "0123456789");
     const char *end = digits_end + strspn(digits_end, PADDING);
     int length = (int) strcspn(start, list->separators);
