@@ -21,7 +21,8 @@ def matrix(mpirun, program):
 def test_every_algorithm_serves_or_refuses_in_strict_mode(matrix):
     job = matrix()
     assert_forced_algorithms_served(job, exactly=True)
-    assert all(score.served > 0 for score in scores(job))
+    # test_placement.py gives the Cartesian algorithms their grids.
+    assert all(score.served > 0 for score in scores(job) if "cart" not in score.algorithm)
     assert {score.collective for score in scores(job) if score.algorithm == "bine"} \
         == set(BINE_COLLECTIVES)
 
