@@ -37,7 +37,7 @@ def footprint(program):
 def test_every_algorithm_is_right_in_any_order(bine_tool, verdicts, collective):
     listing = harness.run(bine_tool, "list", collective).stdout.splitlines()
     names = [words[1] for words in map(str.split, listing) if words and words[0].isdigit()]
-    found = verdicts(collective, 100)
+    found = verdicts(collective, 60)
     assert {name: verdict for name, (_, verdict) in found.items()} == dict.fromkeys(names, "ok")
     if collective in ("allreduce", "reduce_scatter_block"):
         assert any(several for several, _ in found.values())

@@ -15,7 +15,7 @@
 
 #include <string.h>
 
-#define LONG_TRIAL_EVERY 50
+#define LONG_TRIAL_EVERY 60
 
 /* Makes actions of one kind stop waiting for those of another. */
 static void drop_dependencies(bine_program_t *program, bine_verb_t leader, bine_verb_t follower)

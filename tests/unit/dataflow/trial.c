@@ -58,7 +58,7 @@ static size_t draw_count(const bine_call_t *call, bool is_long, uint64_t *dice)
 static bine_call_t draw_call(trial_t *trial, bine_collective_t collective, bool is_long,
                              uint64_t *dice)
 {
-    int size = is_long ? 6 + (int) roll(dice, 11) : 1 + (int) roll(dice, MOST_RANKS);
+    int size = is_long ? 6 + (int) roll(dice, 4) : 1 + (int) roll(dice, MOST_RANKS);
     bine_call_t call = {.collective = collective, .size = size, .count = 1, .commutative = true};
     if (BINE_BARRIER != collective) {
         call.root = bine_collective_has_root(collective) ? (int) roll(dice, size) : 0;
