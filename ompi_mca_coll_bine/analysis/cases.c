@@ -7,6 +7,7 @@
 
 #include "analysis/dice.h"
 #include "plan/arithmetic.h"
+#include "select/constraints.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -16,6 +17,10 @@
 #define EVERY_ROOT_TO 32
 #define EVERY_SIZE_TO 128
 #define PERSONALISED_SIZES_TO 1024
+#define LINEAR_SIZES_TO 513
+
+/* Half of the radices are small, and on many ranks all are: scratch may grow with the radix. */
+#define SMALL_RADIX_TO 6
 
 /* Odd, even and powers of two, with both odd and even numbers of rounds. */
 static const int sampled_sizes[] = {129, 192, 255, 256, 342, 513, 1022, 4096};
@@ -164,19 +169,43 @@ void bine_case_print(const bine_case_t *a_case, FILE *stream)
     if (0 != call->segment_bytes) {
         fprintf(stream, ", segments of %zu B", call->segment_bytes);
     }
+    if (0 != call->radix) {
+        fprintf(stream, ", radix %d", call->radix);
+    }
     if (!call->commutative) {
         fputs(", non-commutative", stream);
     }
 }
 
-bool bine_cases_sweep_size(bine_collective_t collective, int size)
+/* Whether rank 0 has a round for every other rank, or swaps with them all in one. */
+static bool is_linear(bine_collective_t collective, const bine_algorithm_t *algorithm)
+{
+    bine_case_t a_case = bine_case_in_blocks(collective, EVERY_SIZE_TO, 0, 0);
+    bine_call_t *calls = bine_case_calls(&a_case);
+    bine_plan_t plan = {0};
+    bine_step_t step = {0};
+    bool built = NULL != calls && NULL == bine_constraint_broken(algorithm, calls)
+                 && bine_plan_build(&plan, calls, algorithm->build);
+    bool linear = built && plan.rounds >= EVERY_SIZE_TO - 1;
+    for (int round = 0; built && !linear && round < plan.rounds; ++round) {
+        linear =
+            bine_plan_step(&plan, round, &step) && step.transfer_count / 2 >= EVERY_SIZE_TO - 1;
+    }
+    bine_step_free(&step);
+    bine_plan_free(&plan);
+    free(calls);
+    return linear;
+}
+
+bool bine_cases_sweep_size(bine_collective_t collective, const bine_algorithm_t *algorithm,
+                           int size)
 {
     if (bine_collective_is_personalised(collective) && size > PERSONALISED_SIZES_TO) {
         return false;
     }
     for (size_t i = 0; i < LENGTH_OF(sampled_sizes); ++i) {
         if (size == sampled_sizes[i]) {
-            return true;
+            return size <= LINEAR_SIZES_TO || !is_linear(collective, algorithm);
         }
     }
     return size <= EVERY_SIZE_TO;
@@ -197,27 +226,43 @@ static bool visit_operations(bine_case_t a_case, const bine_algorithm_t *algorit
 }
 
 /* Small sizes are cheap, and have most of the corner cases. */
-static int seeds_per_recipe(const bine_call_t *call)
+static int draws_per_recipe(const bine_call_t *call)
 {
     if (BINE_BARRIER == call->collective) {
         return call->size <= EVERY_SIZE_TO ? 16 : 2;
     }
     if (bine_collective_has_root(call->collective)) {
-        return call->size <= 8 ? 4 : 1; /* each root has seeds of its own */
+        return call->size <= 8 ? 4 : 1; /* each root has draws of its own */
     }
     return call->size <= 16 ? 16 : (call->size <= EVERY_ROOT_TO ? 4 : 1);
 }
 
-static bool visit_seeds(bine_case_t a_case, const bine_algorithm_t *algorithm, int recipe,
+/* 0 for the default, or up to one more than the ranks. */
+static int draw_radix(bine_dice_t *dice)
+{
+    bool is_small = dice->size > EVERY_SIZE_TO || 0 == bine_roll(dice, 2);
+    int radix =
+        1 + bine_roll(dice, bine_min(dice->size + 1, is_small ? SMALL_RADIX_TO : BINE_MAX_RADIX));
+    return 1 == radix ? 0 : radix;
+}
+
+static bool visit_draws(bine_case_t a_case, const bine_algorithm_t *algorithm, int recipe,
                         bine_case_visitor_t *visit, void *context)
 {
-    if (BINE_NO_SEED != a_case.seed || !bine_surroundings_matter(algorithm)) {
+    bool draws_seed = BINE_NO_SEED == a_case.seed && bine_surroundings_matter(algorithm);
+    bool draws_radix = 0 == a_case.call.radix && 0 != (algorithm->tags & BINE_TAG_RADIX);
+    if (!draws_seed && !draws_radix) {
         return visit_operations(a_case, algorithm, visit, context);
     }
     bine_dice_t dice = {.size = a_case.call.size,
                         .seed = a_case.call.root * (int) LENGTH_OF(recipes) + recipe};
-    for (int turn = 0; turn < seeds_per_recipe(&a_case.call); ++turn) {
-        a_case.seed = 1 + bine_roll(&dice, BINE_MAX_SEED);
+    for (int turn = 0; turn < draws_per_recipe(&a_case.call); ++turn) {
+        if (draws_seed) {
+            a_case.seed = 1 + bine_roll(&dice, BINE_MAX_SEED);
+        }
+        if (draws_radix) {
+            a_case.call.radix = draw_radix(&dice);
+        }
         if (!visit_operations(a_case, algorithm, visit, context)) {
             return false;
         }
@@ -239,12 +284,13 @@ static int sampled_root(int size, int recipe)
 }
 
 bool bine_cases_visit(bine_collective_t collective, const bine_algorithm_t *algorithm, int size,
-                      int root, int seed, bine_case_visitor_t *visit, void *context)
+                      bine_fixed_t fixed, bine_case_visitor_t *visit, void *context)
 {
     bine_case_t a_case = bine_case_in_blocks(collective, size, 0, 0);
-    a_case.seed = seed;
+    a_case.seed = fixed.seed;
+    a_case.call.radix = 0 == (algorithm->tags & BINE_TAG_RADIX) ? 0 : fixed.radix;
     if (BINE_BARRIER == collective) {
-        return visit_seeds(a_case, algorithm, 0, visit, context);
+        return visit_draws(a_case, algorithm, 0, visit, context);
     }
 
     bool has_blocks = bine_collective_has_blocks(collective);
@@ -256,19 +302,19 @@ bool bine_cases_visit(bine_collective_t collective, const bine_algorithm_t *algo
         a_case.call.unit_bytes = recipes[i].unit_bytes;
         a_case.call.segment_bytes = recipes[i].segment_bytes;
 
-        int first_root = root;
+        int first_root = fixed.root;
         int roots = 1;
         if (!bine_collective_has_root(collective)) {
             first_root = 0;
-        } else if (BINE_ANY_ROOT == root && size <= EVERY_ROOT_TO) {
+        } else if (BINE_ANY_ROOT == fixed.root && size <= EVERY_ROOT_TO) {
             first_root = 0;
             roots = size;
-        } else if (BINE_ANY_ROOT == root) {
+        } else if (BINE_ANY_ROOT == fixed.root) {
             first_root = sampled_root(size, i);
         }
         for (int turn = 0; turn < roots; ++turn) {
             a_case.call.root = first_root + turn;
-            if (!visit_seeds(a_case, algorithm, i, visit, context)) {
+            if (!visit_draws(a_case, algorithm, i, visit, context)) {
                 return false;
             }
         }

@@ -39,16 +39,21 @@ bine_call_t *bine_case_calls(const bine_case_t *a_case);
 void bine_case_print(const bine_case_t *a_case, FILE *stream);
 
 /* Whether the default sweep includes this number of ranks. */
-bool bine_cases_sweep_size(bine_collective_t collective, int size);
+bool bine_cases_sweep_size(bine_collective_t collective, const bine_algorithm_t *algorithm,
+                           int size);
+
+/* What the cases have in common. Each of these varies, where it matters, unless it is given. */
+typedef struct bine_fixed_t {
+    int root;  /* or BINE_ANY_ROOT */
+    int seed;  /* or BINE_NO_SEED */
+    int radix; /* or 0 */
+} bine_fixed_t;
 
 /* Returns false to stop. */
 typedef bool bine_case_visitor_t(const bine_case_t *a_case, void *context);
 
-/*
- * Visits the cases for a size, fewer the larger it is. With BINE_ANY_ROOT the roots vary, and with
- * BINE_NO_SEED the seeds, where they matter. False if the visitor stopped.
- */
+/* Visits the cases for a size, fewer the larger it is. False if the visitor stopped. */
 bool bine_cases_visit(bine_collective_t collective, const bine_algorithm_t *algorithm, int size,
-                      int root, int seed, bine_case_visitor_t *visit, void *context);
+                      bine_fixed_t fixed, bine_case_visitor_t *visit, void *context);
 
 #endif

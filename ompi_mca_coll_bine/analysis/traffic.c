@@ -29,6 +29,9 @@ typedef struct counter_t {
     location_t *locations; /* by rank; all zero without a topology */
     port_t *ranks;
     port_t *uplinks;
+    bool *has_message; /* by round; made once the first plan gives their number */
+    int planned_rounds;
+    int rounds;
     uint64_t between_groups;
     uint64_t between_nodes;
     bine_links_t links;
@@ -81,6 +84,7 @@ static void free_counter(counter_t *counter)
     free(counter->locations);
     free(counter->ranks);
     free(counter->uplinks);
+    free(counter->has_message);
     bine_links_free(&counter->links);
     bine_plan_free(&counter->plan);
     bine_step_free(&counter->step);
@@ -112,14 +116,23 @@ static bool count_rank(counter_t *counter, bine_builder_t *builder, int rank)
     if (!bine_plan_build(&counter->plan, &counter->call, builder)) {
         return false;
     }
+    if (0 == rank) {
+        counter->has_message = calloc((size_t) counter->plan.rounds + 1, sizeof(bool));
+        counter->planned_rounds = counter->plan.rounds;
+    }
+    if (NULL == counter->has_message) {
+        return false;
+    }
     bine_step_t *step = &counter->step;
-    for (int round = 0; round < counter->plan.rounds; ++round) {
+    for (int round = 0; round < counter->planned_rounds; ++round) {
         if (!bine_plan_step(&counter->plan, round, step)) {
             return false;
         }
         for (size_t i = 0; i < step->transfer_count; ++i) {
             const bine_transfer_t *transfer = &step->transfers[i];
             if (BINE_SEND == transfer->kind && rank != transfer->peer) {
+                counter->rounds += !counter->has_message[round];
+                counter->has_message[round] = true;
                 count_message(counter, rank, transfer->peer,
                               bine_step_length(step, transfer) * counter->call.unit_bytes);
             }
@@ -146,7 +159,7 @@ bool bine_traffic_count(const bine_call_t *call, bine_builder_t *builder, bine_t
         counted = count_rank(&counter, builder, rank);
     }
     if (counted) {
-        *traffic = (bine_traffic_t){.rounds = counter.plan.rounds,
+        *traffic = (bine_traffic_t){.rounds = counter.rounds,
                                     .busiest_rank = busiest(counter.ranks, call->size),
                                     .between_groups = (double) counter.between_groups,
                                     .busiest_uplink = busiest(counter.uplinks, call->size),

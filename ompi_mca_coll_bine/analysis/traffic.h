@@ -19,7 +19,7 @@
 
 /* In bytes, over the whole call. "Busiest" counts the two directions apart. */
 typedef struct bine_traffic_t {
-    int rounds;
+    int rounds; /* in which some message leaves a rank */
     double busiest_rank;
 
     /* If the call has a topology. */

@@ -4,9 +4,9 @@
  */
 
 /*
- * Usage: print_cases COLLECTIVE SIZE
- * Prints the cases for an algorithm without constraints, one a line: root, unit_bytes, commutative
- * and count, then each rank's offsets after a bar.
+ * Usage: print_cases COLLECTIVE SIZE [ALGORITHM]
+ * Prints the cases, by default for an algorithm without constraints or tags, one a line: root,
+ * unit_bytes, commutative, count and radix, then each rank's offsets after a bar.
  */
 
 #include "analysis/cases.h"
@@ -20,7 +20,8 @@ static bool print_case(const bine_case_t *a_case, void *context)
     if (NULL == calls) {
         return false;
     }
-    printf("%d %zu %d %zu", calls->root, calls->unit_bytes, calls->commutative, calls->count);
+    printf("%d %zu %d %zu %d", calls->root, calls->unit_bytes, calls->commutative, calls->count,
+           calls->radix);
     int blocks = calls->size * (bine_collective_is_personalised(calls->collective) ? 2 : 1);
     for (int rank = 0; NULL != calls->offsets && rank < calls->size; ++rank) {
         fputs(" |", stdout);
@@ -36,14 +37,17 @@ static bool print_case(const bine_case_t *a_case, void *context)
 int main(int argc, char **argv)
 {
     bine_collective_t collective;
-    if (3 != argc || !bine_collective_parse(argv[1], &collective)) {
-        fputs("usage: print_cases COLLECTIVE SIZE\n", stderr);
+    if (argc < 3 || !bine_collective_parse(argv[1], &collective)) {
+        fputs("usage: print_cases COLLECTIVE SIZE [ALGORITHM]\n", stderr);
         return EXIT_FAILURE;
     }
     int size = (int) strtol(argv[2], NULL, 10);
-    bine_algorithm_t algorithm = {0};
-    return bine_cases_visit(collective, &algorithm, size, BINE_ANY_ROOT, BINE_NO_SEED, print_case,
-                            NULL)
+    const bine_algorithm_t plain = {0};
+    const bine_algorithm_t *algorithm =
+        argc > 3 ? bine_algorithm_by_name(collective, argv[3]) : &plain;
+    bine_fixed_t fixed = {.root = BINE_ANY_ROOT, .seed = BINE_NO_SEED};
+    return NULL != algorithm
+                   && bine_cases_visit(collective, algorithm, size, fixed, print_case, NULL)
                ? EXIT_SUCCESS
                : EXIT_FAILURE;
 }

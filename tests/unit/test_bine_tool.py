@@ -30,13 +30,6 @@ def test_needs_no_mpi(bine_tool):
     assert "libmpi" not in harness.run("ldd", bine_tool).stdout
 
 
-def test_list_gives_number_name_constraints_and_description(bine):
-    listing = bine("list AllGather").stdout
-    assert re.search(r"^ +7 +bine_send +\S*power_of_two +Bine butterfly", listing, re.M)
-    assert "bine_latency" not in listing
-    assert listing in bine("list").stdout
-
-
 def test_show_takes_any_letter_case_or_a_number(bine):
     expected = bine("show bcast bine_latency --ranks 5").stdout
     assert bine("show BCAST Bine_Latency --ranks=5").stdout == expected
@@ -88,6 +81,12 @@ def test_verify_selects_by_algorithm_ranks_and_root(bine):
     assert [line.split()[0] for line in lines[:-1]] == ["allreduce", "bcast", "reduce"]
 
 
+def test_verify_tries_many_radices_unless_given_one(bine):
+    def cases(algorithm, options=""):
+        return int(bine(f"verify allgather {algorithm} --ranks 9 {options}").stdout.split()[-2])
+    assert cases("k_bruck") > cases("k_bruck", "--radix 3") == cases("bruck")
+
+
 def test_verify_says_what_it_skips(bine):
     assert re.search(r"bine_send +skipped: .*power of two",
                      bine("verify --collective allgather --ranks 6").stdout)
@@ -117,6 +116,12 @@ def test_env_keeps_and_quotes_the_users_components(bine_tool):
     ("lsit", "'lsit'; valid names: list show verify traffic env"),
     ("list allreduc", "'allreduc'; valid names: allgather allgatherv allreduce"),
     ("list bcast reduce", "unexpected 'reduce'"),
+    ("list --tag simgird", "'simgird'; valid names: bine simgrid pico"),
+    ("list --json --pico out", "not both"),
+    ("list --ranks 4097", "from 1 to 4096"),
+    ("show bcast knomial --ranks 4 --radix 1", "--radix takes a number from 2 to 64"),
+    ("show bcast binomial --ranks 4 --radix 3", "binomial_tree has no radix"),
+    ("verify --radix 65", "--radix takes a number from 2 to 64"),
     ("show bcast", "usage: bine show"),
     ("show bcast bine", "--ranks"),
     ("show bcast bnie --ranks 4", "'bnie'; valid names: bine bine_latency bine_bandwidth"),

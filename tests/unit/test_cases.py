@@ -6,7 +6,7 @@ import pytest
 
 import harness
 
-Case = namedtuple("Case", "root unit_bytes commutative count blocks")
+Case = namedtuple("Case", "root unit_bytes commutative count radix blocks")
 
 
 @pytest.fixture
@@ -15,8 +15,8 @@ def cases(program):
         shared, *tables = [[int(word) for word in part.split()] for part in line.split("|")]
         return Case(*shared, [[b - a for a, b in zip(table, table[1:])] for table in tables])
 
-    def cases_of(collective, size):
-        job = harness.run(program("unit/print_cases"), collective, size)
+    def cases_of(collective, size, *algorithm):
+        job = harness.run(program("unit/print_cases"), collective, size, *algorithm)
         return [parse(line) for line in job.stdout.splitlines()]
     return cases_of
 
@@ -32,6 +32,12 @@ def test_counts_and_unit_sizes_vary(cases, size):
     assert {1, 2 * size // 3, size, 2 * size - 1} <= {case.count for case in found}
     assert {1, 2**10, 2**24} <= {case.unit_bytes for case in found}
     assert len({case.root for case in found}) >= 3
+
+
+def test_the_radix_varies_where_it_matters(cases):
+    assert {case.radix for case in cases("allgather", 9, "k_bruck")} == {0, *range(2, 11)}
+    assert max(case.radix for case in cases("barrier", 100, "recursive_exchange")) > 32
+    assert {case.radix for case in cases("allgather", 9, "bruck")} == {0}
 
 
 def test_the_largest_size_still_tests_rank_order(cases):

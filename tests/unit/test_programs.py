@@ -5,13 +5,12 @@ import re
 import pytest
 
 import harness
+import registry
 
 MIB = 1 << 20
-COLLECTIVES = ["allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", "barrier", "bcast",
-               "gather", "reduce", "reduce_scatter", "reduce_scatter_block", "scatter"]
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def verdicts(program):
     """Gives, by algorithm, how many trials took several programs, and the verdict."""
     def run(collective, trials, *damage):
@@ -33,11 +32,17 @@ def footprint(program):
     return run
 
 
-@pytest.mark.parametrize("collective", COLLECTIVES)
-def test_every_algorithm_is_right_in_any_order(bine_tool, verdicts, collective):
-    listing = harness.run(bine_tool, "list", collective).stdout.splitlines()
-    names = [words[1] for words in map(str.split, listing) if words and words[0].isdigit()]
-    found = verdicts(collective, 60)
+@pytest.fixture(scope="module")
+def all_verdicts(verdicts):
+    """By collective. One run of them all keeps every core busy."""
+    found = registry.on_all_cores(lambda name: verdicts(name, 60), registry.COLLECTIVES)
+    return dict(zip(registry.COLLECTIVES, found))
+
+
+@pytest.mark.parametrize("collective", registry.COLLECTIVES)
+def test_every_algorithm_is_right_in_any_order(all_verdicts, collective):
+    names = [row["name"] for row in registry.rows(collective)]
+    found = all_verdicts[collective]
     assert {name: verdict for name, (_, verdict) in found.items()} == dict.fromkeys(names, "ok")
     if collective in ("allreduce", "reduce_scatter_block"):
         assert any(several for several, _ in found.values())

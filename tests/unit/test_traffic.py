@@ -11,6 +11,7 @@ from collections import Counter
 import pytest
 
 import harness
+import registry
 
 N = 960  # bytes in the vector: whole elements in each of 8 or 24 blocks
 
@@ -50,6 +51,8 @@ def figures(bine):
     # The pair 0-1 swaps halves, 1 hands in its half, and gets the result. 0-2 swap halves twice.
     ("allreduce rabenseifner --groups 1+2", [4.5, 2.5, 4.5, 2.5, 5]),
     ("allreduce recursive_doubling --groups 4+4", [8, 4, 24, 3, 3]),
+    # The root sends to 3 and 6, and then 0, 3 and 6 to the next two.
+    ("bcast knomial --groups 3+6 --radix 3", [2, 2, 8, 4, 2]),
 ])
 def test_groups(figures, line, expected):
     assert figures(line, "between_groups", "busiest_uplink", "between_nodes", "busiest_rank",
@@ -145,10 +148,10 @@ def test_ranks_every_algorithm_that_can_serve(bine):
         assert loads == sorted(loads) and loads[0] < loads[-1]
         return {row["algorithm"] for row in rows}
 
-    listing = [line.split() for line in bine("list allgather").stdout.splitlines()[2:]]
-    assert ranking("--torus 4x4", "busiest_link") == {row[1] for row in listing}
+    needs = {row["name"]: set(row["needs"]) for row in registry.rows("allgather")}
+    assert ranking("--torus 4x4", "busiest_link") == set(needs)
     assert ranking("--groups 3+5+6", "between_groups") \
-        == {row[1] for row in listing if not re.search("grid|power_of_two", row[2])}
+        == {name for name in needs if not needs[name] & {"grid", "power_of_two", "three_factors"}}
 
 
 def test_counts_far_more_ranks_than_the_verifier_takes(figures):

@@ -27,12 +27,16 @@ static const struct {
     [BINE_OPTION_GROUPS] = {"--groups", true},
     [BINE_OPTION_HELP] = {"--help", false},
     [BINE_OPTION_HOSTS] = {"--hosts", true},
+    [BINE_OPTION_JSON] = {"--json", false},
     [BINE_OPTION_LEVEL] = {"--level", true},
+    [BINE_OPTION_PICO] = {"--pico", true},
+    [BINE_OPTION_RADIX] = {"--radix", true},
     [BINE_OPTION_RANK] = {"--rank", true},
     [BINE_OPTION_RANKS] = {"--ranks", true},
     [BINE_OPTION_RANKS_PER_NODE] = {"--ranks-per-node", true},
     [BINE_OPTION_ROOT] = {"--root", true},
     [BINE_OPTION_SEED] = {"--seed", true},
+    [BINE_OPTION_TAG] = {"--tag", true},
     [BINE_OPTION_TOPOLOGY_FILE] = {"--topology-file", true},
     [BINE_OPTION_TORUS] = {"--torus", true},
 };
@@ -208,6 +212,15 @@ int bine_argument_root(const bine_arguments_t *arguments, bine_collective_t coll
         bine_usage_error("%s has no root", bine_collective_name(collective));
     }
     return bine_argument_number(arguments, BINE_OPTION_ROOT, 0, size - 1, 0);
+}
+
+int bine_argument_radix(const bine_arguments_t *arguments, const bine_algorithm_t *algorithm)
+{
+    int radix = bine_argument_number(arguments, BINE_OPTION_RADIX, 2, BINE_MAX_RADIX, 0);
+    if (0 != radix && NULL != algorithm && 0 == (algorithm->tags & BINE_TAG_RADIX)) {
+        bine_usage_error("%s has no radix; see 'bine list --tag radix'", algorithm->name);
+    }
+    return radix;
 }
 
 bine_collective_t bine_argument_collective(const char *text)

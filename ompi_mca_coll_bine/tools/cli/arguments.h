@@ -26,12 +26,16 @@ typedef enum bine_option_t {
     BINE_OPTION_GROUPS,
     BINE_OPTION_HELP,
     BINE_OPTION_HOSTS,
+    BINE_OPTION_JSON,
     BINE_OPTION_LEVEL,
+    BINE_OPTION_PICO,
+    BINE_OPTION_RADIX,
     BINE_OPTION_RANK,
     BINE_OPTION_RANKS,
     BINE_OPTION_RANKS_PER_NODE,
     BINE_OPTION_ROOT,
     BINE_OPTION_SEED,
+    BINE_OPTION_TAG,
     BINE_OPTION_TOPOLOGY_FILE,
     BINE_OPTION_TORUS,
     BINE_OPTION_COUNT
@@ -73,6 +77,9 @@ size_t bine_argument_bytes(const bine_arguments_t *arguments, uint64_t least, ui
 
 /* The value of --root, or 0. */
 int bine_argument_root(const bine_arguments_t *arguments, bine_collective_t collective, int size);
+
+/* The value of --radix, or 0. `algorithm` is the only one in question, or NULL. */
+int bine_argument_radix(const bine_arguments_t *arguments, const bine_algorithm_t *algorithm);
 
 bine_collective_t bine_argument_collective(const char *text);
 

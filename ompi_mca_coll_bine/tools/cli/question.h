@@ -16,6 +16,7 @@ typedef struct bine_question_t {
     const bine_algorithm_t *algorithm; /* or NULL for all */
     size_t bytes;
     int root;
+    int radix;
     bool as_csv;
 } bine_question_t;
 
@@ -34,6 +35,7 @@ static inline bine_call_t bine_question_call(const bine_question_t *question,
 {
     bine_call_t call =
         bine_traffic_call(question->collective, layout->size, question->root, question->bytes);
+    call.radix = question->radix;
     call.topology = layout->surroundings.topology;
     call.grid = layout->surroundings.has_grid ? &layout->surroundings.grid : NULL;
     return call;

@@ -38,6 +38,9 @@ static void print_title(const bine_schedule_t *schedule, const bine_algorithm_t 
     if (bine_collective_has_root(call->collective)) {
         printf(", root %d", call->root);
     }
+    if (0 != (algorithm->tags & BINE_TAG_RADIX)) {
+        printf(", radix %d", bine_call_radix(call));
+    }
     printf(", rounds %d", schedule->rounds);
     if (BINE_BARRIER == call->collective) {
         return;
@@ -78,6 +81,16 @@ static void print_edge(const bine_schedule_t *schedule, const bine_edge_t *edge)
     puts(BINE_COMBINE == first->receive->kind ? orders[first->receive->order] : "");
 }
 
+static bool is_fenced(const bine_schedule_t *schedule)
+{
+    for (int rank = 0; rank < schedule->size; ++rank) {
+        if (schedule->steps[rank].fenced) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Shows the edges at `rank`, or all for BINE_NOBODY. */
 static bool show_rounds(bine_schedule_t *schedule, int rank, bool draws, bine_fault_t *fault)
 {
@@ -86,7 +99,7 @@ static bool show_rounds(bine_schedule_t *schedule, int rank, bool draws, bine_fa
             return false;
         }
         if (!draws) {
-            printf("round %d\n", round);
+            printf("round %d%s\n", round, is_fenced(schedule) ? " (fenced)" : "");
         }
         bine_edges_sort(schedule, rank);
         for (bine_edge_t edge = {0}; bine_edge_next(schedule, &edge);) {
@@ -125,6 +138,7 @@ static int run_show(const bine_arguments_t *arguments)
     const bine_algorithm_t *algorithm = bine_argument_algorithm(collective, arguments->words[1]);
     bine_layout_t layout = bine_layout_read(arguments, BINE_MAX_CASE_RANKS);
     bine_case_t a_case = read_case(arguments, collective, &layout);
+    a_case.call.radix = bine_argument_radix(arguments, algorithm);
     int rank =
         bine_argument_number(arguments, BINE_OPTION_RANK, 0, a_case.call.size - 1, BINE_NOBODY);
     int seed = bine_argument_number(arguments, BINE_OPTION_SEED, 1, BINE_MAX_SEED, BINE_NO_SEED);
@@ -163,6 +177,7 @@ const bine_command_t bine_show_command = {
             "  --rank R   only what this rank sends and receives\n"
             "  --bytes N  the size of the whole vector, such as 64k, by which algorithms\n"
             "             choose their variant; default: one byte per block\n"
+            "  --radix K  for algorithms with the tag 'radix'; default: 4\n"
             "  --seed S   on a random hierarchy or grid, as 'bine verify' names it\n"
             "  --dot      a drawing of at most 128 ranks: pipe it to 'dot -Tsvg'\n\n"
             "The vector is cut into one block per rank. t0, t1, ... are temporary blocks, and\n"
@@ -170,6 +185,7 @@ const bine_command_t bine_show_command = {
     .max_words = 2,
     .options = BINE_LAYOUT_OPTIONS | BINE_BIT(BINE_OPTION_RANKS) | BINE_BIT(BINE_OPTION_ROOT)
                | BINE_BIT(BINE_OPTION_RANK) | BINE_BIT(BINE_OPTION_BYTES)
-               | BINE_BIT(BINE_OPTION_DOT) | BINE_BIT(BINE_OPTION_SEED),
+               | BINE_BIT(BINE_OPTION_DOT) | BINE_BIT(BINE_OPTION_SEED)
+               | BINE_BIT(BINE_OPTION_RADIX),
     .run = run_show,
 };

@@ -109,6 +109,7 @@ static bine_question_t read_question(const bine_arguments_t *arguments, int size
         bine_argument_require_algorithm(BINE_BIT(collective), arguments->words[1]);
         question.algorithm = bine_argument_algorithm(collective, arguments->words[1]);
     }
+    question.radix = bine_argument_radix(arguments, question.algorithm);
     return question;
 }
 
@@ -138,17 +139,19 @@ static int run_traffic(const bine_arguments_t *arguments)
 
 const bine_command_t bine_traffic_command = {
     .name = "traffic",
-    .synopsis = "traffic COLLECTIVE [ALGORITHM] LAYOUT [--bytes N] [--root R] [--csv]",
+    .synopsis = "traffic COLLECTIVE [ALGORITHM] LAYOUT [OPTIONS]",
     .summary = "Count the bytes between network groups, or on the links of a torus",
     .help = "Without an algorithm it ranks all that can serve the call. At most 65536 ranks.\n\n"
             "  --bytes N  the size of the whole vector, up to 1TiB; default: 1GiB\n"
             "  --root R   default: 0\n"
+            "  --radix K  for algorithms with the tag 'radix'; default: 4\n"
             "  --csv      CSV, in whole bytes\n\n" BINE_LAYOUT_HELP
             "  --allocations FILE [--ranks-per-node N]\n"
             "        a CSV file of jobs with a column 'groups'. --csv prints its rows with\n"
             "        'global_traffic': bytes between groups per byte of the vector\n",
     .max_words = 2,
     .options = BINE_LAYOUT_OPTIONS | BINE_BIT(BINE_OPTION_ALLOCATIONS) | BINE_BIT(BINE_OPTION_BYTES)
-               | BINE_BIT(BINE_OPTION_CSV) | BINE_BIT(BINE_OPTION_ROOT),
+               | BINE_BIT(BINE_OPTION_CSV) | BINE_BIT(BINE_OPTION_ROOT)
+               | BINE_BIT(BINE_OPTION_RADIX),
     .run = run_traffic,
 };

@@ -16,8 +16,7 @@
 typedef struct request_t {
     unsigned collectives;
     const char *algorithm; /* or NULL for all */
-    int root;              /* or BINE_ANY_ROOT */
-    int seed;              /* or BINE_NO_SEED */
+    bine_fixed_t fixed;
     bine_surroundings_t surroundings;
     bool has_sizes;
     bool sizes[BINE_MAX_CASE_RANKS + 1];
@@ -66,11 +65,12 @@ static void read_request(const bine_arguments_t *arguments, request_t *request)
     while (request->has_sizes && !request->sizes[largest_size]) {
         --largest_size;
     }
-    request->root =
+    request->fixed.radix = bine_argument_radix(arguments, NULL);
+    request->fixed.root =
         bine_argument_number(arguments, BINE_OPTION_ROOT, 0, largest_size - 1, BINE_ANY_ROOT);
     /* A layout needs no variety of seeds. */
-    request->seed = bine_argument_number(arguments, BINE_OPTION_SEED, 1, BINE_MAX_SEED,
-                                         0 == layout.size ? BINE_NO_SEED : 1);
+    request->fixed.seed = bine_argument_number(arguments, BINE_OPTION_SEED, 1, BINE_MAX_SEED,
+                                               0 == layout.size ? BINE_NO_SEED : 1);
 }
 
 static bool wants_algorithm(const request_t *request, bine_collective_t collective,
@@ -81,12 +81,14 @@ static bool wants_algorithm(const request_t *request, bine_collective_t collecti
                || algorithm == bine_argument_algorithm(collective, request->algorithm));
 }
 
-static bool wants_size(const request_t *request, bine_collective_t collective, int size)
+static bool wants_size(const request_t *request, bine_collective_t collective,
+                       const bine_algorithm_t *algorithm, int size)
 {
-    if (bine_collective_has_root(collective) && request->root >= size) {
+    if (bine_collective_has_root(collective) && request->fixed.root >= size) {
         return false;
     }
-    return request->has_sizes ? request->sizes[size] : bine_cases_sweep_size(collective, size);
+    return request->has_sizes ? request->sizes[size]
+                              : bine_cases_sweep_size(collective, algorithm, size);
 }
 
 static bool verify_case(const bine_case_t *a_case, void *context)
@@ -131,19 +133,22 @@ static void print_failure(const sweep_t *sweep)
     if (bine_collective_has_root(call->collective)) {
         printf(" --root %d", call->root);
     }
+    if (0 != call->radix) {
+        printf(" --radix %d", call->radix);
+    }
     printf(" --seed %d\n", sweep->last_case.seed);
 }
 
 /* Prints the algorithm's line. It stops at the first fault, which is thus on the fewest ranks. */
 static bool verify_algorithm(const request_t *request, bine_collective_t collective, sweep_t *sweep)
 {
-    printf("%-21s %-22s ", bine_collective_name(collective), sweep->algorithm->name);
+    printf("%-21s %-28s ", bine_collective_name(collective), sweep->algorithm->name);
     fflush(stdout);
 
     for (int size = 1; size <= BINE_MAX_CASE_RANKS; ++size) {
-        if (wants_size(request, collective, size)
-            && !bine_cases_visit(collective, sweep->algorithm, size, request->root, request->seed,
-                                 verify_case, sweep)) {
+        if (wants_size(request, collective, sweep->algorithm, size)
+            && !bine_cases_visit(collective, sweep->algorithm, size, request->fixed, verify_case,
+                                 sweep)) {
             print_failure(sweep);
             return false;
         }
@@ -191,19 +196,21 @@ static int run_verify(const bine_arguments_t *arguments)
 
 const bine_command_t bine_verify_command = {
     .name = "verify",
-    .synopsis = "verify [COLLECTIVE [ALGORITHM]] [--ranks LIST | LAYOUT] [--root R] [--seed S]",
+    .synopsis = "verify [COLLECTIVE [ALGORITHM]] [--ranks LIST | LAYOUT] [OPTIONS]",
     .summary = "Prove algorithms right by symbolic execution",
     .help = "  --collective NAME  the same as COLLECTIVE; default: all\n"
             "  --algorithm NAME   the same as ALGORITHM, in any collective; default: all\n"
             "  --ranks LIST       numbers of ranks, as in 6 or 1-16,100; at most 4096\n"
-            "                     default: all to 128, and samples to 4096 (alltoall: 1024)\n"
+            "                     default: all to 128, and samples to at most 4096\n"
             "  --root R           default: all roots to 32 ranks, and samples above\n"
+            "  --radix K          for algorithms with the tag 'radix'; default: many\n"
             "  --seed S           only this random hierarchy or grid; default: "
             "many\n\n" BINE_LAYOUT_HELP "\n"
             "The exit status is 0 if all pass, 1 after a failure, and 2 for bad arguments.\n",
     .max_words = 2,
     .options = BINE_LAYOUT_OPTIONS | BINE_BIT(BINE_OPTION_COLLECTIVE)
                | BINE_BIT(BINE_OPTION_ALGORITHM) | BINE_BIT(BINE_OPTION_RANKS)
-               | BINE_BIT(BINE_OPTION_ROOT) | BINE_BIT(BINE_OPTION_SEED),
+               | BINE_BIT(BINE_OPTION_ROOT) | BINE_BIT(BINE_OPTION_SEED)
+               | BINE_BIT(BINE_OPTION_RADIX),
     .run = run_verify,
 };

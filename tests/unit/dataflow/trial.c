@@ -15,6 +15,7 @@
 /* A unit is one value whatever its stated size, so large units reach long variants cheaply. */
 static const size_t unit_sizes[] = {1, 8, 200, 4 * BINE_KIB, 48 * BINE_KIB, BINE_MIB};
 static const size_t segment_units[] = {0, 0, 0, 1, 2, 7};
+static const int radices[] = {0, 2, 3, 5, 8, 13, BINE_MAX_RADIX};
 
 static bine_topology_t *draw_topology(int size, uint64_t *dice)
 {
@@ -139,6 +140,9 @@ bool trial_draw(trial_t *trial, bine_collective_t collective, const bine_algorit
         call = draw_call(trial, collective, is_long, dice);
     } while (NULL != bine_constraint_broken(algorithm, &call));
 
+    if (0 != (algorithm->tags & BINE_TAG_RADIX)) {
+        call.radix = PICK(dice, radices);
+    }
     trial->algorithm = algorithm;
     bool in_place = roll(dice, 2);
     uint64_t lengths = roll(dice, SIZE_MAX);
@@ -161,8 +165,9 @@ void trial_free(trial_t *trial)
 void trial_print(const trial_t *trial, FILE *stream)
 {
     const bine_call_t *call = &trial->parties[0].call;
-    fprintf(stream, "%d ranks, root %d, %zu units of %zu B, segments of %zu B%s%s", call->size,
-            call->root, bine_call_vector(call).length, call->unit_bytes, call->segment_bytes,
+    fprintf(stream, "%d ranks, root %d, %zu units of %zu B, segments of %zu B, radix %d%s%s",
+            call->size, call->root, bine_call_vector(call).length, call->unit_bytes,
+            call->segment_bytes, call->radix,
             trial->parties[call->root].layout.in_place ? ", in place" : "",
             call->commutative ? "" : ", non-commutative");
 }

@@ -1,0 +1,19 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Descriptor files for the benchmark suite PICO (HLC-Lab/pico). */
+
+#ifndef BINE_TOOLS_CLI_PICO_H
+#define BINE_TOOLS_CLI_PICO_H
+
+#include "plan/collective.h"
+
+/*
+ * Writes the rows that have `tags` to COLLECTIVE.json, making the directory if it is missing.
+ * False after a message.
+ */
+bool bine_pico_write(const char *directory, bine_collective_t collective, unsigned tags);
+
+#endif
