@@ -18,6 +18,7 @@ BEGIN_C_DECLS
 typedef struct mca_coll_bine_choice_t {
     int algorithm;
     size_t segment_size;
+    int radix;
 } mca_coll_bine_choice_t;
 
 typedef struct mca_coll_bine_component_t {

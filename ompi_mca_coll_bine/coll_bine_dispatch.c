@@ -73,6 +73,7 @@ static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,
     binding.call.surroundings = surroundings->fingerprint;
 
     binding.call.segment_bytes = choice->segment_size;
+    binding.call.radix = choice->radix;
     bine_entry_t *entry = bine_cache_find(&workspace->cache, &binding, choice->algorithm);
     if (NULL == entry) {
         return OMPI_ERR_OUT_OF_RESOURCE;

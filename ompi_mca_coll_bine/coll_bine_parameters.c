@@ -41,6 +41,15 @@ static void register_choice(bine_collective_t collective, mca_coll_bine_choice_t
              "algorithm's own choice)",
              prefix);
     mca_coll_bine_register_size(SETTABLE(name, 5, help), &choice->segment_size);
+
+    if (bine_collective_has_radix(collective)) {
+        snprintf(name, sizeof(name), "%s_radix", prefix);
+        snprintf(help, sizeof(help),
+                 "Radix of the algorithms that \"bine list %s --tag radix\" shows, from 2 to %d "
+                 "(0: the default, %d)",
+                 prefix, BINE_MAX_RADIX, BINE_DEFAULT_RADIX);
+        mca_coll_bine_register_radix(SETTABLE(name, 5, help), &choice->radix);
+    }
 }
 
 static bool is_layout(const char *text, bine_complaint_t *complaint)

@@ -111,6 +111,25 @@ void mca_coll_bine_register_bool(mca_coll_bine_variable_t variable, bool *value)
     register_variable(variable, MCA_BASE_VAR_TYPE_BOOL, NULL, value);
 }
 
+/* An enumeration, because that is the only range that MPI_T enforces. */
+void mca_coll_bine_register_radix(mca_coll_bine_variable_t variable, int *value)
+{
+    mca_base_var_enum_value_t values[BINE_MAX_RADIX + 1] = {{0}};
+    char names[BINE_MAX_RADIX][sizeof("-2147483648")];
+    for (int i = 0; i < BINE_MAX_RADIX; ++i) {
+        values[i] = (mca_base_var_enum_value_t){0 == i ? 0 : i + 1, names[i]};
+        snprintf(names[i], sizeof(names[i]), "%d", values[i].value);
+    }
+
+    const char *text = register_enumeration(variable, MCA_BASE_VAR_TYPE_INT, values, value);
+    if (NULL != text
+        && (!bine_parse_int(text, value) || *value < 0 || 1 == *value || *value > BINE_MAX_RADIX)) {
+        char expected[64];
+        snprintf(expected, sizeof(expected), "0, or a number from 2 to %d", BINE_MAX_RADIX);
+        note_mistake(variable.name, text, expected);
+    }
+}
+
 void mca_coll_bine_register_algorithm(mca_coll_bine_variable_t variable,
                                       bine_collective_t collective, int *value)
 {

@@ -28,6 +28,7 @@ void mca_coll_bine_register_size(mca_coll_bine_variable_t variable, size_t *valu
 /* `is_valid` may be NULL. It does not see an empty text. */
 void mca_coll_bine_register_text(mca_coll_bine_variable_t variable,
                                  bool (*is_valid)(const char *, bine_complaint_t *), char **value);
+void mca_coll_bine_register_radix(mca_coll_bine_variable_t variable, int *value);
 void mca_coll_bine_register_algorithm(mca_coll_bine_variable_t variable,
                                       bine_collective_t collective, int *value);
 

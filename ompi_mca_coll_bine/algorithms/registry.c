@@ -86,3 +86,12 @@ const bine_algorithm_t *bine_algorithm_by_number(bine_collective_t collective, i
     }
     return row;
 }
+
+bool bine_collective_has_radix(bine_collective_t collective)
+{
+    const bine_algorithm_t *row = bine_algorithm_next(collective, NULL);
+    while (NULL != row && 0 == (row->tags & BINE_TAG_RADIX)) {
+        row = bine_algorithm_next(collective, row);
+    }
+    return NULL != row;
+}

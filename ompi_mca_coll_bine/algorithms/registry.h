@@ -22,26 +22,26 @@ enum {
     BINE_NEEDS_COMMUTATIVE = 1 << 0, /* without it, an algorithm promises rank order */
     BINE_NEEDS_POWER_OF_TWO = 1 << 1,
     BINE_NEEDS_GRID = 1 << 2,
-BINE_NEEDS_TWO_FACTORS = 1 << 3,
-BINE_NEEDS_THREE_FACTORS = 1 << 4,
-BINE_NEEDS_ROOM_FOR_ALL = 1 << 5, /* scratch for the input of every rank */
+    BINE_NEEDS_TWO_FACTORS = 1 << 3,
+    BINE_NEEDS_THREE_FACTORS = 1 << 4,
+    BINE_NEEDS_ROOM_FOR_ALL = 1 << 5, /* scratch for the input of every rank */
 };
 
 enum {
     BINE_TAG_HIERARCHICAL = 1 << 0, /* follows the nodes and groups */
-BINE_TAG_SEGMENTED = 1 << 1, /* pipelined unless told otherwise */
-BINE_TAG_RADIX = 1 << 2, /* takes the radix parameter */
-BINE_TAG_BINE = 1 << 3,
-BINE_TAG_SIMGRID = 1 << 4, /* has a name in SimGrid's registry */
-BINE_TAG_PICO = 1 << 5, /* one of PICO's baselines */
+    BINE_TAG_SEGMENTED = 1 << 1,    /* pipelined unless told otherwise */
+    BINE_TAG_RADIX = 1 << 2,        /* takes the radix parameter */
+    BINE_TAG_BINE = 1 << 3,
+    BINE_TAG_SIMGRID = 1 << 4, /* has a name in SimGrid's registry */
+    BINE_TAG_PICO = 1 << 5,    /* one of PICO's baselines */
     BINE_TAG_ARRIVAL = 1 << 6, /* its plan is run for each batch of ranks that have arrived */
-    BINE_TAG_PUSH = 1 << 7, /* while no rank is waiting, the root sends to an absent one */
+    BINE_TAG_PUSH = 1 << 7,    /* while no rank is waiting, the root sends to an absent one */
 };
 
 typedef struct bine_algorithm_t {
     int number; /* stable from release to release */
     const char *name;
-const char *aliases; /* other names for it, separated by spaces */
+    const char *aliases;  /* other names for it, separated by spaces */
     unsigned collectives; /* a set of BINE_BIT()s */
     bine_builder_t *build;
     unsigned constraints;
@@ -56,5 +56,8 @@ const bine_algorithm_t *bine_algorithm_next(bine_collective_t collective,
 /* Both return NULL if the collective has no such algorithm. Aliases and any letter case work. */
 const bine_algorithm_t *bine_algorithm_by_name(bine_collective_t collective, const char *name);
 const bine_algorithm_t *bine_algorithm_by_number(bine_collective_t collective, int number);
+
+/* Whether one of the collective's algorithms has BINE_TAG_RADIX. */
+bool bine_collective_has_radix(bine_collective_t collective);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "mpi/matrix_cases.h"
 
+#include "algorithms/registry.h"
 #include "mpi/expect.h"
 
 /* Long enough that each block of 17 needs a rendezvous. */
@@ -39,6 +40,11 @@ static case_t draft(source_t *source, int count, type_t type, op_t op)
     c.seed = (uint32_t) draw(source, INT32_MAX);
     c.root = draw(source, source->size);
     c.in_place = 0 == draw(source, 2);
+    const bine_algorithm_t *algorithm = bine_algorithm_by_number(c.collective, c.algorithm);
+    if (NULL != algorithm && 0 != (algorithm->tags & BINE_TAG_RADIX)) {
+        static const int radices[] = {0, 2, 3, 5, 8, BINE_MAX_RADIX};
+        c.radix = radices[draw(source, LENGTH(radices))];
+    }
     if (bine_collective_has_offsets(c.collective)) {
         c.spread = 0 == draw(source, 2) ? SPREAD_EVEN : SPREAD_UNEVEN;
         c.placement = (placement_t) draw(source, PLACEMENT_COUNT);

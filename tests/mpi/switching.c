@@ -37,8 +37,11 @@ int main(void)
     settings_set_algorithm(BINE_ALLREDUCE, number_of("bine_latency"));
     reduce(8);
 
-    /* A number that names nothing is refused, and changes nothing. */
+    /* A number that names nothing, or is no radix, is refused, and changes nothing. */
     EXPECT(MPI_SUCCESS != settings_try_algorithm(BINE_ALLREDUCE, BINE_NUMBER_LIMIT));
+    EXPECT(MPI_SUCCESS == settings_try_radix(BINE_ALLREDUCE, BINE_MAX_RADIX));
+    EXPECT(MPI_SUCCESS != settings_try_radix(BINE_ALLREDUCE, BINE_MAX_RADIX + 1));
+    EXPECT(MPI_SUCCESS != settings_try_radix(BINE_ALLREDUCE, 1));
     reduce(16);
 
     /* Ending the tool interface must not take the parameters with it. */

@@ -40,12 +40,12 @@ def discovery_traffic(ranks):
 @pytest.fixture
 def traffic(mpirun, program, tmp_path):
     """Makes one call, and gives the bytes that each rank sent to each other."""
-    def measure(ranks, collective, algorithm, count):
+    def measure(ranks, collective, algorithm, count, **parameters):
         monitoring = {"coll": "bine,tuned,monitoring", "pml": "ob1,monitoring",
                       "pml_monitoring_enable": 2, "pml_monitoring_enable_output": 3,
                       "pml_monitoring_filename": tmp_path / "rank"}
         mpirun(ranks, program("mpi/calls"), "--count", count, collective,
-               bine=forcing(algorithm, [collective]), mca=monitoring)
+               bine=forcing(algorithm, [collective]) | parameters, mca=monitoring)
         rows = [line.split() for rank in range(ranks)
                 for line in (tmp_path / f"rank.{rank}.prof").read_text().splitlines()]
         # The I lines count real messages with a collective's tag; the C lines are nominal.
@@ -78,3 +78,9 @@ def test_latency_allreduce_swaps_whole_vectors(traffic):
 def test_latency_bcast_follows_the_tree(traffic, ranks):
     assert traffic(ranks, "bcast", "bine_latency", BLOCK_COUNT) \
         == {edge: BLOCK_BYTES for edge in TREES[ranks]}
+
+
+@pytest.mark.parametrize("radix, parents", [(0, [0, 0, 0, 0, 4, 4]), (3, [0, 0, 0, 3, 3, 0])])
+def test_the_radix_parameter_shapes_the_tree(traffic, radix, parents):
+    assert traffic(7, "bcast", "knomial", BLOCK_COUNT, bcast_radix=radix) \
+        == {(parent, child): BLOCK_BYTES for child, parent in enumerate(parents, 1)}

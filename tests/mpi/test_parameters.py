@@ -6,6 +6,7 @@ from collections import defaultdict
 import pytest
 
 import harness
+import registry
 from jobs import COLLECTIVES, forcing
 
 
@@ -34,6 +35,11 @@ def test_ompi_info_lists_algorithms_with_their_stable_numbers(parameters):
             "value:4:bine_bandwidth"} <= set(parameters["allreduce_algorithm"]["enumerator"])
 
 
+def test_only_collectives_that_can_use_a_radix_have_one(parameters):
+    assert {name for name in parameters if name.endswith("_radix")} \
+        == {f"{row['collective']}_radix" for row in registry.rows("--tag", "radix")}
+
+
 @pytest.fixture
 def calls(mpirun, program):
     """Runs calls.c on 3 ranks."""
@@ -49,6 +55,11 @@ def test_an_algorithm_is_a_name_in_any_case_or_a_number(calls):
         ("bcast", "bine_latency", 1, 400),
         ("reduce", "fallback", 1, 400),
     ]
+
+
+def test_an_alias_selects_its_algorithm(calls):
+    job = calls("allreduce", bine=forcing("RAB_rsag", ["allreduce"]))
+    assert job.served("allreduce") == {"rabenseifner": 1}
 
 
 def test_nothing_is_printed_by_default(calls):
@@ -80,13 +91,14 @@ def test_an_unknown_algorithm_stops_the_job_with_one_message(calls, value):
         assert word in job.stderr
 
 
-@pytest.mark.parametrize("value", ["64q", "-4096"])
-def test_a_bad_segment_size_stops_the_job_with_one_message(calls, value):
-    job = calls("barrier", env={"OMPI_MCA_coll_bine_bcast_segment_size": value},
+@pytest.mark.parametrize("name, value", [("segment_size", "64q"), ("segment_size", "-4096"),
+                                         ("radix", "4711"), ("radix", "four")])
+def test_a_bad_number_stops_the_job_with_one_message(calls, name, value):
+    job = calls("barrier", env={f"OMPI_MCA_coll_bine_bcast_{name}": value},
                 mca=EVERY_MESSAGE, check=False)
     assert job.returncode != 0
     assert job.stderr.count(value) == 1, str(job)
-    assert "coll_bine_bcast_segment_size" in job.stderr
+    assert f"coll_bine_bcast_{name}" in job.stderr
 
 
 UNFIT = pytest.mark.parametrize("options, collective, algorithm, reason", [

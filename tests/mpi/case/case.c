@@ -75,12 +75,12 @@ const char *case_describe(const case_t *c)
     int rank = rank_in(c->comm);
     snprintf(text, sizeof(text),
              "%s %s, rank %d of %d, root %d, %d x %s%s%s (send %s, receive %s), op %s, "
-             "segment %zu, seed %u%s%s%s",
+             "segment %zu, radix %d, seed %u%s%s%s",
              bine_collective_name(c->collective), case_algorithm_name(c), rank, size_of(c->comm),
              c->root, c->count, type_name(c->type), spreads[c->spread], placements[c->placement],
              type_name(case_send_type(c, rank)), type_name(case_recv_type(c, rank)),
              bine_collective_reduces(c->collective) ? operations[c->op].name : "none",
-             c->segment_bytes, c->seed, c->in_place ? ", in place" : "",
+             c->segment_bytes, c->radix, c->seed, c->in_place ? ", in place" : "",
              c->bottom ? ", MPI_BOTTOM" : "", c->strict ? ", strict" : "");
     return text;
 }

@@ -58,6 +58,7 @@ typedef struct case_t {
 
     int algorithm; /* BINE_AUTO, BINE_FALLBACK or a number from the registry */
     size_t segment_bytes;
+    int radix;
     bool strict;
 } case_t;
 

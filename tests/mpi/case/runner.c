@@ -59,6 +59,7 @@ static bine_call_t call_of(const case_t *c, size_t *offsets)
         .unit_bytes = reduces ? type_size(c->type) : 1,
         .commutative = operations[c->op].commutative,
         .segment_bytes = c->segment_bytes,
+        .radix = c->radix,
         .grid = grid_of(c->comm),
     };
     if (BINE_BARRIER == c->collective) {
@@ -108,6 +109,9 @@ static int call_forced(trial_t *trial)
     const case_t *c = trial->c;
     settings_set_algorithm(c->collective, c->algorithm);
     settings_set_segment(c->collective, c->segment_bytes);
+    if (bine_collective_has_radix(c->collective)) {
+        EXPECT(MPI_SUCCESS == settings_try_radix(c->collective, c->radix));
+    }
     settings_set_strict(c->strict);
     int error = trial_call(trial);
     settings_set_algorithm(c->collective, BINE_FALLBACK);

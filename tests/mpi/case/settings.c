@@ -5,10 +5,12 @@
 
 #include "mpi/case/settings.h"
 
+#include "algorithms/registry.h"
 #include "mpi/expect.h"
 
 static MPI_T_cvar_handle algorithm_handles[BINE_COLLECTIVE_COUNT];
 static MPI_T_cvar_handle segment_handles[BINE_COLLECTIVE_COUNT];
+static MPI_T_cvar_handle radix_handles[BINE_COLLECTIVE_COUNT];
 static MPI_T_cvar_handle strict_handle;
 
 static MPI_T_cvar_handle open_variable(const char *name)
@@ -36,6 +38,9 @@ void settings_open(void)
     for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {
         algorithm_handles[i] = open_variable_of(i, "algorithm");
         segment_handles[i] = open_variable_of(i, "segment_size");
+        if (bine_collective_has_radix((bine_collective_t) i)) {
+            radix_handles[i] = open_variable_of(i, "radix");
+        }
     }
     strict_handle = open_variable("coll_bine_strict");
 }
@@ -45,6 +50,9 @@ void settings_close(void)
     for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {
         MPI_T_cvar_handle_free(&algorithm_handles[i]);
         MPI_T_cvar_handle_free(&segment_handles[i]);
+        if (bine_collective_has_radix((bine_collective_t) i)) {
+            MPI_T_cvar_handle_free(&radix_handles[i]);
+        }
     }
     MPI_T_cvar_handle_free(&strict_handle);
     MPI_T_finalize();
@@ -53,6 +61,11 @@ void settings_close(void)
 int settings_try_algorithm(bine_collective_t collective, int number)
 {
     return MPI_T_cvar_write(algorithm_handles[collective], &number);
+}
+
+int settings_try_radix(bine_collective_t collective, int radix)
+{
+    return MPI_T_cvar_write(radix_handles[collective], &radix);
 }
 
 void settings_set_algorithm(bine_collective_t collective, int number)

@@ -16,8 +16,9 @@
 void settings_open(void);
 void settings_close(void);
 
-/* Returns MPI_T's error code. */
+/* Both return MPI_T's error code. */
 int settings_try_algorithm(bine_collective_t collective, int number);
+int settings_try_radix(bine_collective_t collective, int radix);
 
 void settings_set_algorithm(bine_collective_t collective, int number);
 void settings_set_segment(bine_collective_t collective, size_t bytes);
