@@ -33,6 +33,9 @@
 /* Up to here a ring takes at most one more round than a butterfly, and loads all links alike. */
 #define MOST_FOR_RING 4
 
+/* Two trees keep every link full only if their flows share it evenly. A short chain is safer. */
+#define MOST_FOR_CHAIN 6
+
 /* Alltoall blocks up to this size are cheaper to copy than to send one by one. */
 #define AGGREGATED_BLOCK_BYTES 256
 
@@ -94,9 +97,13 @@ static void broadcast_in_lanes(bine_plan_t *plan, const bine_hierarchy_t *hierar
         bine_lane_t lane = bine_hierarchy_lane(plan, hierarchy, i);
         bine_parallel_branch(plan, &parallel, 0);
         bine_hierarchy_relieve_root(plan, hierarchy, &lane, i, range);
-        bine_tree_broadcast(
-            plan, bine_plan_turn_team(plan, &lane.top.team, lane.top.speaker, 0 == i % 2 ? 1 : -1),
-            range, 0, bine_tree_stemmed);
+        if (lane.top.team.size <= MOST_FOR_CHAIN) {
+            bine_tree_broadcast(plan, lane.top.team, range, lane.top.speaker, bine_tree_chain);
+        } else {
+            bine_team_t team =
+                bine_plan_turn_team(plan, &lane.top.team, lane.top.speaker, 0 == i % 2 ? 1 : -1);
+            bine_tree_broadcast(plan, team, range, 0, bine_tree_stemmed);
+        }
         bine_hierarchy_spread(plan, hierarchy, &lane, range);
     }
     bine_parallel_join(plan, &parallel);
@@ -130,8 +137,11 @@ void bine_hier_bcast(bine_plan_t *plan)
 
 static void allgather_in_lane(bine_plan_t *plan, bine_team_t team, bine_view_t blocks, int largest)
 {
-    bine_stage_t *stage = team.size <= MOST_FOR_RING ? bine_ring_allgather(plan, team, blocks)
-              : bine_butterfly_allgather(plan, team, blocks, bine_butterfly_create(plan, BINE_RULE_BINE, team.size));
+    bine_stage_t *stage =
+        team.size <= MOST_FOR_RING
+            ? bine_ring_allgather(plan, team, blocks)
+            : bine_butterfly_allgather(plan, team, blocks,
+                                       bine_butterfly_create(plan, BINE_RULE_BINE, team.size));
     stage->packed = bine_blocks_are_short(&plan->call);
     bine_allow_rounds(plan, largest <= MOST_FOR_RING ? largest - 1 : bine_ceil_log2(largest));
 }

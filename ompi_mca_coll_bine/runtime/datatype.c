@@ -8,6 +8,9 @@
 #include "opal/datatype/opal_convertor.h"
 #include "plan/arithmetic.h"
 
+#include <limits.h>
+#include <string.h>
+
 /* Sparse elements are reduced in batches that span about this much. */
 #define BATCH_BYTES (32 * BINE_KIB)
 
@@ -93,4 +96,19 @@ int bine_datatype_reduce(ompi_op_t *op, void *source, void *target, size_t count
     }
     ompi_op_reduce(op, (char *) source + origin, (char *) target + origin, count, type);
     return OMPI_SUCCESS;
+}
+
+int bine_datatype_combine(ompi_op_t *op, void *left, void *right, void *result, size_t count,
+                          ompi_datatype_t *type, bine_memory_t *room)
+{
+    if (result == left || result == right) {
+        return bine_datatype_reduce(op, result == left ? right : left, result, count, type, room);
+    }
+    if (ompi_op_is_intrinsic(op) && ompi_datatype_is_predefined(type)
+        && bine_datatype_is_dense(type, 2) && count <= INT_MAX) {
+        ompi_3buff_op_reduce(op, left, right, result, (int) count, type);
+        return OMPI_SUCCESS;
+    }
+    memcpy(result, right, count * type->super.size);
+    return bine_datatype_reduce(op, left, result, count, type, room);
 }

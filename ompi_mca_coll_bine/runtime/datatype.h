@@ -30,4 +30,8 @@ int bine_datatype_unpack(const void *packed, void *elements, size_t count, ompi_
 int bine_datatype_reduce(ompi_op_t *op, void *source, void *target, size_t count,
                          ompi_datatype_t *type, bine_memory_t *room);
 
+/* result = left op right, for a commutative op. The result may be either operand. */
+int bine_datatype_combine(ompi_op_t *op, void *left, void *right, void *result, size_t count,
+                          ompi_datatype_t *type, bine_memory_t *room);
+
 #endif
