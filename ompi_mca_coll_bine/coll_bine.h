@@ -40,6 +40,11 @@ typedef struct mca_coll_bine_component_t {
     char *fake_groups;
     char *cart_dims;
     bool cart_is_torus;
+
+    size_t shm_size;
+    char *shm_directory;
+    bool shm_single_copy;
+    int shm_cores;
 } mca_coll_bine_component_t;
 
 OMPI_DECLSPEC extern mca_coll_bine_component_t mca_coll_bine_component;
@@ -71,6 +76,10 @@ typedef struct mca_coll_bine_module_t {
 
     mca_coll_bine_surroundings_t surroundings;
 
+    struct bine_shm_t *shm;
+    bine_shm_state_t shm_state;
+    size_t calls_without_shm;
+
     /* What served each collective before bine was enabled. The modules are retained. */
     struct {
         MCA_COLL_BINE_FOREACH(MCA_COLL_BINE_FALLBACK_FIELD)
@@ -91,6 +100,12 @@ int mca_coll_bine_dispatch(const bine_arguments_t *arguments, mca_coll_bine_modu
 /* coll_bine_surroundings.c: once for the process, then collectively for each communicator. */
 void mca_coll_bine_prepare_surroundings(void);
 int mca_coll_bine_discover(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings);
+
+/* coll_bine_shared_memory.c: counts a call that wants it, and then sets it up, collectively. */
+bool mca_coll_bine_earns_shared_memory(mca_coll_bine_module_t *module,
+                                       const bine_decision_t *decision, size_t bytes);
+int mca_coll_bine_set_up_shared_memory(mca_coll_bine_module_t *module, ompi_communicator_t *comm,
+                                       const bine_call_t *call);
 
 /* coll_bine_place.c */
 typedef struct mca_coll_bine_place_t {

@@ -17,10 +17,25 @@ static int decide(bine_entry_t *entry, const bine_call_t *call)
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
     entry->is_decided = true;
+    if (BINE_SHARED_MEMORY_NEEDED == entry->decision.shared_memory) {
+        return OMPI_SUCCESS;
+    }
     mca_coll_bine_log(0 == call->rank ? 1 : 2, "%s of %zu bytes on %d ranks: %s (%s)",
                       bine_collective_name(call->collective), bine_call_bytes(call), call->size,
                       mca_coll_bine_decision_name(&entry->decision), entry->decision.why);
     return OMPI_SUCCESS;
+}
+
+static inline int look_up(bine_workspace_t *workspace, bine_binding_t *binding, int forced,
+                          const mca_coll_bine_module_t *module, bine_entry_t **entry)
+{
+    binding->shm = module->shm;
+    binding->call.shm_state = module->shm_state;
+    *entry = bine_cache_find(&workspace->cache, binding, forced);
+    if (NULL == *entry) {
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    }
+    return (*entry)->is_decided ? OMPI_SUCCESS : decide(*entry, &binding->call);
 }
 
 /* The forced algorithm cannot serve the call. All ranks get here together, and one speaks. */
@@ -74,12 +89,15 @@ static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,
 
     binding.call.segment_bytes = choice->segment_size;
     binding.call.radix = choice->radix;
-    bine_entry_t *entry = bine_cache_find(&workspace->cache, &binding, choice->algorithm);
-    if (NULL == entry) {
-        return OMPI_ERR_OUT_OF_RESOURCE;
-    }
-    if (!entry->is_decided) {
-        error = decide(entry, &binding.call);
+    bine_entry_t *entry;
+    error = look_up(workspace, &binding, choice->algorithm, module, &entry);
+    if (OPAL_UNLIKELY(OMPI_SUCCESS == error
+                      && entry->decision.shared_memory >= BINE_SHARED_MEMORY_WANTED)
+        && mca_coll_bine_earns_shared_memory(module, &entry->decision, bytes)) {
+        error = mca_coll_bine_set_up_shared_memory(module, arguments->comm, &binding.call);
+        if (OMPI_SUCCESS == error) {
+            error = look_up(workspace, &binding, choice->algorithm, module, &entry);
+        }
     }
     if (OMPI_SUCCESS == error && NULL != entry->decision.refused) {
         error = announce_refusal(entry, arguments->comm, module);
@@ -92,6 +110,9 @@ static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,
     OPAL_THREAD_ADD_FETCH_SIZE_T(&entry->tally->bytes, bytes);
     if (NULL == entry->decision.algorithm) {
         return OPAL_ERR_TAKE_NEXT_OPTION;
+    }
+    if (!entry->is_compiled) {
+        bine_decision_apply(&entry->decision, &binding.call);
     }
     return bine_workspace_run(workspace, entry, arguments, &binding);
 }

@@ -10,6 +10,8 @@
 
 #include "coll_bine.h"
 
+#include "shm/segment.h"
+
 #include <string.h>
 
 #define SAVE_FALLBACK(name)                                                                        \
@@ -38,6 +40,9 @@ static void module_construct(mca_coll_bine_module_t *module)
 {
     memset(&module->surroundings, 0, sizeof(module->surroundings));
     memset(&module->fallback, 0, sizeof(module->fallback));
+    module->shm = NULL;
+    module->shm_state = 0 == mca_coll_bine_component.shm_size ? BINE_SHM_MISSING : BINE_SHM_UNTRIED;
+    module->calls_without_shm = 0;
     module->super.coll_module_enable = module_enable;
     mca_coll_bine_set_entries(&module->super);
 }
@@ -45,6 +50,7 @@ static void module_construct(mca_coll_bine_module_t *module)
 static void module_destruct(mca_coll_bine_module_t *module)
 {
     MCA_COLL_BINE_FOREACH(RELEASE_FALLBACK)
+    bine_shm_destroy(module->shm);
     bine_discovery_free(&module->surroundings.found);
 }
 

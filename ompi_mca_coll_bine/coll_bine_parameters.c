@@ -123,6 +123,37 @@ static void register_topology(mca_coll_bine_component_t *component)
         &component->cart_is_torus);
 }
 
+static void register_shared_memory(mca_coll_bine_component_t *component)
+{
+    component->shm_size = 16 * BINE_MIB;
+    mca_coll_bine_register_size(
+        READ_ONLY("shm_size", 5,
+                  "Most bytes of shared memory that a process owns; each communicator takes about "
+                  "332k, and later ones use messages (0: no shared memory)"),
+        &component->shm_size);
+
+    component->shm_directory = "/dev/shm";
+    mca_coll_bine_register_text(
+        VARIABLE("shm_directory", 6,
+                 "Directory of a tmpfs, for the unnamed files behind shared memory", LOCAL, false),
+        NULL, &component->shm_directory);
+
+    component->shm_single_copy = true;
+    mca_coll_bine_register_bool(
+        VARIABLE("shm_single_copy", 6,
+                 "Copy long blocks straight between processes, where the kernel allows it", LOCAL,
+                 false),
+        &component->shm_single_copy);
+
+    component->shm_cores = 0;
+    mca_coll_bine_register_int(
+        VARIABLE("shm_cores", 9,
+                 "Cores that a node has for the job; with more ranks than that, waits yield and "
+                 "steps are longer (0: ask the system)",
+                 LOCAL, false),
+        &component->shm_cores);
+}
+
 int mca_coll_bine_register_parameters(void)
 {
     mca_coll_bine_component_t *component = &mca_coll_bine_component;
@@ -166,6 +197,7 @@ int mca_coll_bine_register_parameters(void)
         &component->supply_components);
 
     register_topology(component);
+    register_shared_memory(component);
     for (int collective = 0; collective < BINE_COLLECTIVE_COUNT; ++collective) {
         register_choice((bine_collective_t) collective, &component->choices[collective]);
     }

@@ -63,7 +63,8 @@ void bine_allgather_permute(bine_plan_t *plan)
 
 void bine_allgather_send(bine_plan_t *plan)
 {
-    bine_butterfly_allgather_by_position(plan, plan->world, bine_view_of_call(&plan->call), BINE_RULE_BINE);
+    bine_butterfly_allgather_by_position(plan, plan->world, bine_view_of_call(&plan->call),
+                                         BINE_RULE_BINE);
     bine_overlap(plan);
     bine_orient(plan);
 }

@@ -12,6 +12,6 @@
 void bine_alltoall_bine(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
-    bine_relay_alltoall(plan, plan->world, bine_view_of_call(call),
-                        bine_view_of_results(call), call->count);
+    bine_relay_alltoall(plan, plan->world, bine_view_of_call(call), bine_view_of_results(call),
+                        call->count);
 }

@@ -41,20 +41,20 @@ void bine_allgather_3dmesh(bine_plan_t *plan)
 
 void bine_allgather_bruck(bine_plan_t *plan)
 {
-    bine_bruck_allgather(plan, plan->world, blocks(plan), 2)->packed
-        = bine_blocks_are_short(&plan->call);
+    bine_bruck_allgather(plan, plan->world, blocks(plan), 2)->packed =
+        bine_blocks_are_short(&plan->call);
 }
 
 void bine_allgather_k_bruck(bine_plan_t *plan)
 {
-    bine_bruck_allgather(plan, plan->world, blocks(plan), bine_call_radix(&plan->call))->packed
-        = bine_blocks_are_short(&plan->call);
+    bine_bruck_allgather(plan, plan->world, blocks(plan), bine_call_radix(&plan->call))->packed =
+        bine_blocks_are_short(&plan->call);
 }
 
 void bine_allgather_sparbit(bine_plan_t *plan)
 {
-    bine_sparbit_allgather(plan, plan->world, blocks(plan))->packed
-        = bine_blocks_are_short(&plan->call);
+    bine_sparbit_allgather(plan, plan->world, blocks(plan))->packed =
+        bine_blocks_are_short(&plan->call);
 }
 
 void bine_allgather_gather_bcast(bine_plan_t *plan)
@@ -128,7 +128,8 @@ void bine_allgather_smp_ring(bine_plan_t *plan)
         int node = bine_mod(nodes.node - back, leaders.top.team.size);
         bounds[1] += bine_view_list_cells(&leaders.top.blocks, node, cells + bounds[1]);
     }
-    bine_stage_t *chain = bine_tree_broadcast(plan, leaders.node.team, (bine_range_t){0}, 0, bine_tree_chain);
+    bine_stage_t *chain =
+        bine_tree_broadcast(plan, leaders.node.team, (bine_range_t){0}, 0, bine_tree_chain);
     chain->view = blocks(plan);
     chain->view.cells = cells;
     chain->view.bounds = bounds;

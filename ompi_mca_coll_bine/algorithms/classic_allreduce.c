@@ -14,22 +14,12 @@
 #include "patterns/direct.h"
 #include "patterns/doubling.h"
 #include "patterns/recursive_exchange.h"
-#include "patterns/ring.h"
 
 typedef void allreduce_t(bine_plan_t *plan, bine_team_t team, bine_range_t range);
 
 static void doubling(bine_plan_t *plan, bine_team_t team, bine_range_t range)
 {
     bine_allreduce_whole(plan, team, range, BINE_RULE_XOR_FAR, BINE_FOLD_FIRST);
-}
-
-static void ring(bine_plan_t *plan, bine_team_t team, bine_range_t range)
-{
-    bine_view_t view = bine_view_even(range, team.size);
-    bine_mark_t mark = bine_mark(plan);
-    bine_ring_allgather_downwards(plan, team, view);
-    bine_reverse(plan, mark, BINE_COLLECT_REDUCING);
-    bine_ring_allgather(plan, team, view);
 }
 
 static void far_halving(bine_plan_t *plan, bine_team_t team, bine_range_t range)
@@ -93,7 +83,7 @@ void bine_allreduce_rabenseifner(bine_plan_t *plan)
 
 void bine_allreduce_ring(bine_plan_t *plan)
 {
-    among_all(plan, ring);
+    among_all(plan, bine_allreduce_round_ring);
 }
 
 void bine_allreduce_far_halving(bine_plan_t *plan)
@@ -144,7 +134,7 @@ void bine_allreduce_smp_doubling(bine_plan_t *plan)
 
 void bine_allreduce_smp_ring(bine_plan_t *plan)
 {
-    among_leaders(plan, ring);
+    among_leaders(plan, bine_allreduce_round_ring);
 }
 
 void bine_allreduce_smp_halving(bine_plan_t *plan)

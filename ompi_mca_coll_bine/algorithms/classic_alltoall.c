@@ -13,10 +13,10 @@
 #include "patterns/doubling.h"
 #include "patterns/moves.h"
 
-#define DIRECT(name, partners, pace) \
-    void bine_alltoall_##name(bine_plan_t *plan) \
-    { \
-        bine_direct_alltoall(plan, partners, pace); \
+#define DIRECT(name, partners, pace)                                                               \
+    void bine_alltoall_##name(bine_plan_t *plan)                                                   \
+    {                                                                                              \
+        bine_direct_alltoall(plan, partners, pace);                                                \
     }
 
 DIRECT(pair, BINE_BY_XOR, BINE_ONE_BY_ONE)
@@ -45,7 +45,8 @@ static void replicate(bine_plan_t *plan, int width, const bine_grid_t *mesh)
     int place = call->rank % width;
     bine_range_t input = bine_call_input(call);
     bine_range_t copies = bine_plan_temporary(plan, input.length * (size_t) width);
-    bine_moves_copy(bine_moves_create(plan, 2, false), input, bine_range_part(copies, place, width));
+    bine_moves_copy(bine_moves_create(plan, 2, false), input,
+                    bine_range_part(copies, place, width));
 
     bine_team_t plane = bine_team_slice(&plan->world, call->rank - place, 1, width);
     if (NULL == mesh) {
@@ -57,8 +58,9 @@ static void replicate(bine_plan_t *plan, int width, const bine_grid_t *mesh)
     bine_moves_t *moves = bine_moves_create(plan, 2 * (size_t) call->size, true);
     for (int mate = place; mate < call->size; mate += width) {
         for (int member = 0; member < width; ++member) {
-            bine_moves_send(moves, mate,
-                            bine_range_part(bine_range_part(copies, member, width), mate, call->size));
+            bine_moves_send(
+                moves, mate,
+                bine_range_part(bine_range_part(copies, member, width), mate, call->size));
         }
         bine_moves_receive(moves, mate, bine_call_blocks(call, call->size + mate - place, width));
     }

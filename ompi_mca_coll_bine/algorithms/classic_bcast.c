@@ -18,7 +18,8 @@
 static bine_stage_t *along(bine_plan_t *plan, bine_tree_shape_t *shape)
 {
     const bine_call_t *call = &plan->call;
-    bine_stage_t *stage = bine_tree_broadcast(plan, plan->world, bine_call_vector(call), call->root, shape);
+    bine_stage_t *stage =
+        bine_tree_broadcast(plan, plan->world, bine_call_vector(call), call->root, shape);
     bine_orient(plan);
     return stage;
 }
@@ -92,6 +93,14 @@ void bine_reduce_halving_gather(bine_plan_t *plan)
                              bine_butterfly_create(plan, BINE_RULE_XOR_FAR, fold.core.size));
     bine_fold_out(plan, &fold, vector);
     bine_orient(plan);
+}
+
+void bine_reduce_direct(bine_plan_t *plan)
+{
+    bine_tree_scatter(plan, plan->world, bine_view_of_call(&plan->call), plan->call.root,
+                      bine_tree_flat)
+        ->only_moves = true;
+    bine_reduce_scatter_direct(plan);
 }
 
 static void through_leaders(bine_plan_t *plan, bine_tree_shape_t *shape)

@@ -22,8 +22,8 @@ static void with_xor_partners(bine_plan_t *plan, bine_fold_style_t style, bine_r
         bine_butterfly_allgather_by_position(plan, fold.core, view, rule);
     } else {
         bine_butterfly_t *butterfly = bine_butterfly_create(plan, rule, fold.core.size);
-        bine_butterfly_allgather(plan, fold.core, view, butterfly)->packed
-            = bine_should_pack(plan, view.range, butterfly);
+        bine_butterfly_allgather(plan, fold.core, view, butterfly)->packed =
+            bine_should_pack(plan, view.range, butterfly);
     }
     bine_fold_out(plan, &fold, view.range);
 }
@@ -34,7 +34,8 @@ void bine_reduce_scatter_halving(bine_plan_t *plan)
     bine_orient(plan);
 }
 
-/* The next three meet the nearest partner first, so every partial result is an interval of ranks. */
+/* The next three meet the nearest partner first, so every partial result is an interval of ranks.
+ */
 void bine_reduce_scatter_doubling(bine_plan_t *plan)
 {
     with_xor_partners(plan, BINE_FOLD_FIRST, BINE_RULE_XOR, false);
@@ -57,5 +58,11 @@ void bine_reduce_scatter_ordered(bine_plan_t *plan)
 void bine_reduce_scatter_ring(bine_plan_t *plan)
 {
     bine_ring_allgather_downwards(plan, plan->world, bine_view_of_call(&plan->call));
+    bine_orient(plan);
+}
+
+void bine_reduce_scatter_direct(bine_plan_t *plan)
+{
+    bine_allgather_spread(plan);
     bine_orient(plan);
 }

@@ -13,6 +13,7 @@
 
 #include "compose/aggregate.h"
 #include "compose/allreduce.h"
+#include "compose/costs.h"
 #include "compose/lanes.h"
 #include "compose/segments.h"
 #include "compose/timing.h"
@@ -46,10 +47,26 @@ static int count_lanes(const bine_call_t *call, const bine_hierarchy_t *hierarch
     return (int) bine_min_size((size_t) wanted, affordable);
 }
 
+/* Without a map of the groups, only hops between neighbouring nodes are sure to be cheap. */
+static bool prefers_ring(const bine_call_t *call, size_t bytes, int members)
+{
+    return 1 == call->topology->group_count && members > 2 && bine_ring_pays(bytes, members);
+}
+
+static bool prefers_chain(const bine_call_t *call, int members)
+{
+    size_t bytes = bine_call_bytes(call);
+    return members <= MOST_FOR_CHAIN
+           || (1 == call->topology->group_count
+               && bine_chain_cost(bytes, members) < bine_butterfly_cost(bytes, members));
+}
+
 static void allreduce_across(bine_plan_t *plan, bine_team_t team, int lane, bine_range_t range)
 {
     if (bine_call_bytes(&plan->call) < SHORT_BYTES) {
         bine_allreduce_whole(plan, team, range, BINE_RULE_BINE, BINE_FOLD_EVENLY);
+    } else if (prefers_ring(&plan->call, range.length * plan->call.unit_bytes, team.size)) {
+        bine_allreduce_round_ring(plan, team, range);
     } else if (BINE_NOBODY == team.me) {
         plan->rounds += 2 * bine_ceil_log2(team.size);
     } else {
@@ -97,7 +114,7 @@ static void broadcast_in_lanes(bine_plan_t *plan, const bine_hierarchy_t *hierar
         bine_lane_t lane = bine_hierarchy_lane(plan, hierarchy, i);
         bine_parallel_branch(plan, &parallel, 0);
         bine_hierarchy_relieve_root(plan, hierarchy, &lane, i, range);
-        if (lane.top.team.size <= MOST_FOR_CHAIN) {
+        if (prefers_chain(&plan->call, lane.top.team.size)) {
             bine_tree_broadcast(plan, lane.top.team, range, lane.top.speaker, bine_tree_chain);
         } else {
             bine_team_t team =
@@ -137,13 +154,16 @@ void bine_hier_bcast(bine_plan_t *plan)
 
 static void allgather_in_lane(bine_plan_t *plan, bine_team_t team, bine_view_t blocks, int largest)
 {
+    const bine_call_t *call = &plan->call;
+    size_t lane_bytes = bine_call_bytes(call) / (size_t) call->size * (size_t) largest;
+    bool all_take_rings = largest <= MOST_FOR_RING || prefers_ring(call, lane_bytes, largest);
     bine_stage_t *stage =
-        team.size <= MOST_FOR_RING
+        all_take_rings || team.size <= MOST_FOR_RING
             ? bine_ring_allgather(plan, team, blocks)
             : bine_butterfly_allgather(plan, team, blocks,
                                        bine_butterfly_create(plan, BINE_RULE_BINE, team.size));
-    stage->packed = bine_blocks_are_short(&plan->call);
-    bine_allow_rounds(plan, largest <= MOST_FOR_RING ? largest - 1 : bine_ceil_log2(largest));
+    stage->packed = bine_blocks_are_short(call);
+    bine_allow_rounds(plan, all_take_rings ? largest - 1 : bine_ceil_log2(largest));
 }
 
 void bine_hier_allgather(bine_plan_t *plan)

@@ -25,6 +25,8 @@ enum {
     BINE_NEEDS_TWO_FACTORS = 1 << 3,
     BINE_NEEDS_THREE_FACTORS = 1 << 4,
     BINE_NEEDS_ROOM_FOR_ALL = 1 << 5, /* scratch for the input of every rank */
+    BINE_NEEDS_ONE_NODE = 1 << 6,
+    BINE_NEEDS_SHARED_MEMORY = 1 << 7,
 };
 
 enum {
@@ -36,6 +38,7 @@ enum {
     BINE_TAG_PICO = 1 << 5,    /* one of PICO's baselines */
     BINE_TAG_ARRIVAL = 1 << 6, /* its plan is run for each batch of ranks that have arrived */
     BINE_TAG_PUSH = 1 << 7,    /* while no rank is waiting, the root sends to an absent one */
+    BINE_TAG_SHARED_MEMORY = 1 << 8,
 };
 
 typedef struct bine_algorithm_t {

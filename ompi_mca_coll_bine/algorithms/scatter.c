@@ -17,7 +17,8 @@
 static void along(bine_plan_t *plan, bine_tree_shape_t *shape)
 {
     const bine_call_t *call = &plan->call;
-    bine_tree_scatter(plan, plan->world, bine_view_of_call(call), call->root, shape)->packed = bine_call_bytes(call) < SHORT_BYTES;
+    bine_tree_scatter(plan, plan->world, bine_view_of_call(call), call->root, shape)->packed =
+        bine_call_bytes(call) < SHORT_BYTES;
     bine_orient(plan);
 }
 

@@ -6,6 +6,7 @@
 #include "compose/allreduce.h"
 
 #include "patterns/butterfly_stages.h"
+#include "patterns/ring.h"
 #include "plan/arithmetic.h"
 
 /* From about this size, copying a block costs more than a message of its own. */
@@ -46,5 +47,16 @@ void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t 
 
 void bine_allreduce_in_order(bine_plan_t *plan, bine_team_t team, bine_range_t range)
 {
-    bine_allreduce_scattered(plan, team, range, bine_butterfly_create_relabelled(plan, BINE_RULE_XOR, team.size), BINE_COLLECT_IN_ORDER);
+    bine_allreduce_scattered(plan, team, range,
+                             bine_butterfly_create_relabelled(plan, BINE_RULE_XOR, team.size),
+                             BINE_COLLECT_IN_ORDER);
+}
+
+void bine_allreduce_round_ring(bine_plan_t *plan, bine_team_t team, bine_range_t range)
+{
+    bine_view_t view = bine_view_even(range, team.size);
+    bine_mark_t mark = bine_mark(plan);
+    bine_ring_allgather_downwards(plan, team, view);
+    bine_reverse(plan, mark, BINE_COLLECT_REDUCING);
+    bine_ring_allgather(plan, team, view);
 }

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The two ways to make an allreduce of a butterfly. */
+/* Allreduces for any team, made of butterflies and rings. */
 
 #ifndef BINE_COMPOSE_ALLREDUCE_H
 #define BINE_COMPOSE_ALLREDUCE_H
@@ -21,6 +21,9 @@ void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t 
 
 /* The same in rank order, for a power of two. */
 void bine_allreduce_in_order(bine_plan_t *plan, bine_team_t team, bine_range_t range);
+
+/* A reduce-scatter and an allgather, both from each member to the next. */
+void bine_allreduce_round_ring(bine_plan_t *plan, bine_team_t team, bine_range_t range);
 
 /* Whether to pack the runs of a butterfly's messages, when a range is cut into a block per member.
  */

@@ -15,7 +15,8 @@ bine_fold_t bine_fold(bine_plan_t *plan, bine_team_t team, bine_fold_style_t sty
     return bine_fold_to(plan, team, style, 1 << bine_floor_log2(team.size));
 }
 
-bine_fold_t bine_fold_to(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style, int core_size)
+bine_fold_t bine_fold_to(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style,
+                         int core_size)
 {
     bine_fold_t fold = {.core = team};
     int surplus = team.size - core_size;

@@ -21,7 +21,7 @@ typedef enum bine_fold_style_t {
 typedef struct bine_fold_t {
     bine_team_t core; /* the members that do the work */
     bine_team_t pair; /* this member's core member, then its surplus one if it has any */
-    int pair_first; /* the pair's first member in the whole team */
+    int pair_first;   /* the pair's first member in the whole team */
     /* Core member i stands for members bounds[i] to bounds[i + 1] - 1. NULL if none is surplus. */
     const int *bounds;
 } bine_fold_t;
@@ -29,7 +29,8 @@ typedef struct bine_fold_t {
 bine_fold_t bine_fold(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style);
 
 /* To any size that is at least half of the team's. */
-bine_fold_t bine_fold_to(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style, int core_size);
+bine_fold_t bine_fold_to(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style,
+                         int core_size);
 
 /* Surplus members send their blocks to their core members. Returns the blocks of the core. */
 bine_view_t bine_fold_blocks(bine_plan_t *plan, const bine_fold_t *fold, bine_view_t view);

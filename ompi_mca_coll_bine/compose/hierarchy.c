@@ -6,6 +6,7 @@
 #include "compose/hierarchy.h"
 
 #include "compose/timing.h"
+#include "patterns/node.h"
 
 bool bine_has_hierarchy(const bine_call_t *call)
 {
@@ -147,19 +148,27 @@ bine_lane_t bine_hierarchy_lane(bine_plan_t *plan, const bine_hierarchy_t *hiera
 }
 
 static void broadcast_in(bine_plan_t *plan, const bine_level_t *level, int most_members,
-                         bine_range_t range)
+                         bine_range_t range, bine_tree_shape_t *shape)
 {
     if (most_members > 1) {
-        bine_tree_broadcast(plan, level->team, range, level->speaker, bine_tree_bine);
-        bine_allow_rounds(plan, bine_ceil_log2(most_members));
+        bine_tree_broadcast(plan, level->team, range, level->speaker, shape);
+        bine_allow_rounds(plan, bine_tree_rounds(plan, shape, most_members));
     }
 }
 
 void bine_hierarchy_spread(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
                            const bine_lane_t *lane, bine_range_t range)
 {
-    broadcast_in(plan, &lane->group, hierarchy->most_nodes_in_group, range);
-    broadcast_in(plan, &lane->node, hierarchy->most_ranks_in_node, range);
+    const bine_call_t *call = &plan->call;
+    broadcast_in(plan, &lane->group, hierarchy->most_nodes_in_group, range, bine_tree_bine);
+    if (BINE_SHM_READY == call->shm_state && call->unit_bytes <= BINE_SHM_LONGEST_UNIT_BYTES) {
+        bine_node_broadcast(plan, lane->node.team, range, lane->node.speaker);
+        return;
+    }
+    /* A short vector gets the same bits with shared memory and without. */
+    broadcast_in(plan, &lane->node, hierarchy->most_ranks_in_node, range,
+                 bine_call_bytes(call) <= BINE_SHM_SHORT_BYTES ? bine_tree_of_flags
+                                                               : bine_tree_bine);
 }
 
 static void scatter_in(bine_plan_t *plan, const bine_level_t *level, int most_members)

@@ -36,7 +36,8 @@ static int member_in_lane(int lane, int members, int lanes)
  * the holders in cluster `own` afterwards.
  */
 static holders_t cross_clusters(bine_plan_t *plan, const holders_t *holders, const int *first,
-                                int clusters, int own, bine_lane_allgather_t *allgather, int most_clusters)
+                                int clusters, int own, bine_lane_allgather_t *allgather,
+                                int most_clusters)
 {
     int lanes = 0;
     for (int c = 0; c < clusters; ++c) {
@@ -78,21 +79,25 @@ static holders_t cross_clusters(bine_plan_t *plan, const holders_t *holders, con
             allgather(plan, bine_team_of(ranks, clusters, plan->call.rank), blocks, most_clusters);
         }
     }
-bine_parallel_join(plan, &parallel);
+    bine_parallel_join(plan, &parallel);
     return after;
 }
 
-void bine_lanes_allgather(bine_plan_t *plan, const bine_hierarchy_t *hierarchy, bine_lane_allgather_t *between_nodes, bine_lane_allgather_t *inside_nodes)
+void bine_lanes_allgather(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
+                          bine_lane_allgather_t *between_nodes, bine_lane_allgather_t *inside_nodes)
 {
     const bine_topology_t *topology = &hierarchy->topology;
     holders_t holders = {topology->ranks, topology->size, bine_view_of_call(&plan->call)};
     holders.blocks.cells = topology->ranks;
-    holders = cross_clusters(plan, &holders, topology->group_first, topology->group_count, hierarchy->group, between_nodes, topology->group_count);
+    holders = cross_clusters(plan, &holders, topology->group_first, topology->group_count,
+                             hierarchy->group, between_nodes, topology->group_count);
 
     int first_node = hierarchy->first_node[hierarchy->group];
-    holders = cross_clusters(plan, &holders, &topology->node_first[first_node],
-                             hierarchy->first_node[hierarchy->group + 1] - first_node,
-                             hierarchy->node - first_node, between_nodes, hierarchy->most_nodes_in_group);
+    holders =
+        cross_clusters(plan, &holders, &topology->node_first[first_node],
+                       hierarchy->first_node[hierarchy->group + 1] - first_node,
+                       hierarchy->node - first_node, between_nodes, hierarchy->most_nodes_in_group);
 
-    inside_nodes(plan, bine_team_of(holders.ranks, holders.count, plan->call.rank), holders.blocks, hierarchy->most_ranks_in_node);
+    inside_nodes(plan, bine_team_of(holders.ranks, holders.count, plan->call.rank), holders.blocks,
+                 hierarchy->most_ranks_in_node);
 }

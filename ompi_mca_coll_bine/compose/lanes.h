@@ -14,8 +14,11 @@
 #include "compose/hierarchy.h"
 
 /* Adds an allgather that takes as many rounds as it would on a team of `largest`. */
-typedef void bine_lane_allgather_t(bine_plan_t *plan, bine_team_t team, bine_view_t blocks, int largest);
+typedef void bine_lane_allgather_t(bine_plan_t *plan, bine_team_t team, bine_view_t blocks,
+                                   int largest);
 
-void bine_lanes_allgather(bine_plan_t *plan, const bine_hierarchy_t *hierarchy, bine_lane_allgather_t *between_nodes, bine_lane_allgather_t *inside_nodes);
+void bine_lanes_allgather(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
+                          bine_lane_allgather_t *between_nodes,
+                          bine_lane_allgather_t *inside_nodes);
 
 #endif

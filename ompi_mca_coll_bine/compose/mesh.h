@@ -10,7 +10,8 @@
 
 #include "plan/plan.h"
 
-/* Factors `size` into 2 or 3 dimensions above 1, as equal as can be and rising. False if it cannot. */
+/* Factors `size` into 2 or 3 dimensions above 1, as equal as can be and rising. False if it cannot.
+ */
 bool bine_mesh_factor(int size, int dimensions, bine_grid_t *mesh);
 
 /* Along the last dimension first. Dimensions before `first_dimension` are left out. */

@@ -21,14 +21,17 @@ static size_t segment_between(size_t bytes, size_t shortest)
     return bine_min_size(bine_max_size(bytes, shortest), CACHED_SEGMENT_BYTES);
 }
 
+size_t bine_overlap_bytes(const bine_call_t *call)
+{
+    if (bine_call_spans_nodes(call)) {
+        return segment_between(bine_call_bytes(call) / 32, EAGER_SEGMENT_BYTES);
+    }
+    return bine_collective_reduces(call->collective) ? CACHED_SEGMENT_BYTES : 0;
+}
+
 void bine_overlap(bine_plan_t *plan)
 {
-    const bine_call_t *call = &plan->call;
-    if (bine_call_spans_nodes(call)) {
-        plan->segment_bytes = segment_between(bine_call_bytes(call) / 32, EAGER_SEGMENT_BYTES);
-    } else if (bine_collective_reduces(call->collective)) {
-        plan->segment_bytes = CACHED_SEGMENT_BYTES;
-    }
+    plan->segment_bytes = bine_overlap_bytes(&plan->call);
 }
 
 void bine_pipeline(bine_plan_t *plan, size_t message_bytes, size_t segments)

@@ -15,6 +15,7 @@
 
 /* For plans that do not depend on pipelining: only as many segments as it pays to overlap. */
 void bine_overlap(bine_plan_t *plan);
+size_t bine_overlap_bytes(const bine_call_t *call);
 
 /* Cuts a message of this size into about `segments`, but none so short that its overhead shows. */
 void bine_pipeline(bine_plan_t *plan, size_t message_bytes, size_t segments);

@@ -23,8 +23,8 @@ static void allgather_round(const bine_stage_t *stage, int round, bine_step_t *s
 
 bine_stage_t *bine_bruck_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view, int radix)
 {
-    bine_stage_t *stage
-        = bine_plan_add(plan, allgather_round, team, view, bine_ceil_log(radix, team.size));
+    bine_stage_t *stage =
+        bine_plan_add(plan, allgather_round, team, view, bine_ceil_log(radix, team.size));
     stage->radix = radix;
     return stage;
 }
@@ -83,8 +83,9 @@ void bine_bruck_alltoall(bine_plan_t *plan)
 {
     bine_view_t *to = bine_plan_allocate(plan, 1, sizeof(*to));
     *to = bine_view_of_results(&plan->call);
-    bine_stage_t *stage = bine_plan_add(plan, alltoall_round, plan->world, bine_view_of_call(&plan->call),
-                                        bine_max(bine_ceil_log2(plan->call.size), 1));
+    bine_stage_t *stage =
+        bine_plan_add(plan, alltoall_round, plan->world, bine_view_of_call(&plan->call),
+                      bine_max(bine_ceil_log2(plan->call.size), 1));
     stage->shape = to;
     stage->packed = true;
 }

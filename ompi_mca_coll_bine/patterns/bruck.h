@@ -14,7 +14,8 @@
 #include "plan/plan.h"
 
 /* Sends all that it holds to radix - 1 members below: log_radix p rounds, n(p - 1)/p bytes. */
-bine_stage_t *bine_bruck_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view, int radix);
+bine_stage_t *bine_bruck_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view,
+                                   int radix);
 
 /* The same cost upwards, farthest first, so that most bytes travel least (Loch and Koslovski). */
 bine_stage_t *bine_sparbit_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view);

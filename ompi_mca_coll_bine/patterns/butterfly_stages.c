@@ -192,7 +192,8 @@ static void handing_round(const bine_stage_t *stage, int round, bine_step_t *ste
     }
 }
 
-void bine_butterfly_allgather_by_position(bine_plan_t *plan, bine_team_t team, bine_view_t view, bine_rule_t rule)
+void bine_butterfly_allgather_by_position(bine_plan_t *plan, bine_team_t team, bine_view_t view,
+                                          bine_rule_t rule)
 {
     bine_butterfly_t *butterfly = bine_butterfly_create_relabelled(plan, rule, team.size);
     bine_stage_t *stage = bine_plan_add(plan, handing_round, team, view, 1);

@@ -18,7 +18,8 @@ bine_stage_t *bine_butterfly_allgather(bine_plan_t *plan, bine_team_t team, bine
  * For powers of two: each member first hands its block to the member at that position, so that
  * every later message is one run.
  */
-void bine_butterfly_allgather_by_position(bine_plan_t *plan, bine_team_t team, bine_view_t view, bine_rule_t rule);
+void bine_butterfly_allgather_by_position(bine_plan_t *plan, bine_team_t team, bine_view_t view,
+                                          bine_rule_t rule);
 
 /*
  * A scatter along the root's own paths, then an allgather that skips those paths, so that each

@@ -7,6 +7,7 @@
 
 #include "patterns/tree.h"
 
+#include "patterns/node.h"
 #include "plan/arithmetic.h"
 
 /* This member's number when counting from the root, after making room for its edges. */
@@ -24,7 +25,8 @@ static void star(bine_plan_t *plan, bine_tree_t *tree, bool one_by_one)
     }
     bool is_root = tree->me == tree->root;
     begin_edges(plan, tree, is_root ? tree->size : 1);
-    for (int member = is_root ? 0 : tree->me; member < (is_root ? tree->size : tree->me + 1); ++member) {
+    for (int member = is_root ? 0 : tree->me; member < (is_root ? tree->size : tree->me + 1);
+         ++member) {
         int round = one_by_one ? member - (member > tree->root) : 0;
         int child = member - tree->root;
         if (0 != child) {
@@ -55,7 +57,8 @@ static void with_radix(bine_plan_t *plan, bine_tree_t *tree, int radix)
         int parent = me / width / radix * radix * width;
         for (int i = bine_min(radix - 1, (tree->size - 1 - parent) / width); i > 0; --i) {
             int child = parent + i * width;
-            bine_tree_add_edge(tree, (bine_edge_t){round, parent, child, child, bine_min(width, tree->size - child)});
+            bine_tree_add_edge(tree, (bine_edge_t){round, parent, child, child,
+                                                   bine_min(width, tree->size - child)});
         }
     }
 }
@@ -70,6 +73,11 @@ void bine_tree_knomial(bine_plan_t *plan, bine_tree_t *tree)
     with_radix(plan, tree, bine_call_radix(&plan->call));
 }
 
+void bine_tree_of_flags(bine_plan_t *plan, bine_tree_t *tree)
+{
+    with_radix(plan, tree, BINE_SHM_RADIX);
+}
+
 void bine_tree_chain(bine_plan_t *plan, bine_tree_t *tree)
 {
     tree->rounds = tree->size - 1;
@@ -78,7 +86,8 @@ void bine_tree_chain(bine_plan_t *plan, bine_tree_t *tree)
     }
     int me = begin_edges(plan, tree, 2);
     for (int child = bine_max(me, 1); child <= me + 1 && child < tree->size; ++child) {
-        bine_tree_add_edge(tree, (bine_edge_t){child - 1, child - 1, child, child, tree->size - child});
+        bine_tree_add_edge(tree,
+                           (bine_edge_t){child - 1, child - 1, child, child, tree->size - child});
     }
 }
 
@@ -94,7 +103,9 @@ static void heap(bine_plan_t *plan, bine_tree_t *tree, int offset)
     for (int i = 0; i < 3; ++i) {
         int place = places[i];
         if (place > offset && place < tree->size + offset) {
-            bine_tree_add_edge(tree, (bine_edge_t){.round = bine_floor_log2(place) - offset, .parent = place / 2 - offset, .child = place - offset});
+            bine_tree_add_edge(tree, (bine_edge_t){.round = bine_floor_log2(place) - offset,
+                                                   .parent = place / 2 - offset,
+                                                   .child = place - offset});
         }
     }
 }

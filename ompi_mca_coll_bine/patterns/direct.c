@@ -84,8 +84,9 @@ static bine_stage_t *add_direct(bine_plan_t *plan, bine_team_t team, bine_view_t
     if (BINE_AFTER_ONE_BARRIER == style.pace) {
         bine_plan_add(plan, barrier_round, team, from, barrier_rounds)->lockstep = true;
     }
-    style.waiting_rounds
-        = BINE_AFTER_EACH_BARRIER == style.pace ? barrier_rounds : BINE_AFTER_EACH_SIGNAL == style.pace;
+    style.waiting_rounds = BINE_AFTER_EACH_BARRIER == style.pace
+                               ? barrier_rounds
+                               : BINE_AFTER_EACH_SIGNAL == style.pace;
     bool at_once = BINE_ALL_AT_ONCE == style.pace || 1 == team.size;
 
     direct_t *direct = bine_plan_allocate(plan, 1, sizeof(*direct));

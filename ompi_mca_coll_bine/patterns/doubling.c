@@ -46,6 +46,7 @@ void bine_doubling_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t vi
     for (int level = 0; level < bine_ceil_log2(team.size); ++level) {
         int width = 1 << level;
         bool needs_repair = 0 != (team.size & width) && 0 != team.size % width;
-        bine_plan_add(plan, doubling_round, team, view, needs_repair ? 1 + level : 1)->radix = width;
+        bine_plan_add(plan, doubling_round, team, view, needs_repair ? 1 + level : 1)->radix =
+            width;
     }
 }

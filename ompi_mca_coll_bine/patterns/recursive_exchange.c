@@ -16,8 +16,8 @@ static void exchange_round(const bine_stage_t *stage, int round, bine_step_t *st
     const bine_view_t *slots = stage->shape;
     int me = stage->team.me;
     int last = stage->team.size - 1;
-    bine_transfer_t arrival = {.kind = BINE_COMBINE, .order = BINE_PEER_FIRST,
-                               .peer = bine_team_rank(&stage->team, me)};
+    bine_transfer_t arrival = {
+        .kind = BINE_COMBINE, .order = BINE_PEER_FIRST, .peer = bine_team_rank(&stage->team, me)};
     if (0 == round) {
         for (int member = 0; member <= last; ++member) {
             if (member != me || me != last) {
@@ -60,7 +60,8 @@ void bine_recursive_exchange(bine_plan_t *plan, bine_team_t team, bine_range_t r
     for (int stride = 1, members; stride < team.size; stride *= members) {
         members = bine_min(radix, team.size / stride);
         int me = bine_max(team.me, 0);
-        bine_team_t peers = bine_team_slice(&team, me - me / stride % members * stride, stride, members);
+        bine_team_t peers =
+            bine_team_slice(&team, me - me / stride % members * stride, stride, members);
         bine_plan_add(plan, exchange_round, peers, bine_view_even(range, 1), 3)->shape = slots;
     }
 }

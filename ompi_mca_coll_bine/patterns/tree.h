@@ -61,11 +61,13 @@ bine_tree_shape_t bine_tree_one_by_one;
 /* Farthest child first; the k-nomial tree takes the call's radix. */
 bine_tree_shape_t bine_tree_binomial;
 bine_tree_shape_t bine_tree_knomial;
+bine_tree_shape_t bine_tree_of_flags; /* with the radix of shared memory */
 
 /* Each member sends to the next. */
 bine_tree_shape_t bine_tree_chain;
 
-/* The subtrees of these two are no intervals, so they cannot scatter. Children 2m + 1 and 2m + 2: */
+/* The subtrees of these two are no intervals, so they cannot scatter. Children 2m + 1 and 2m + 2:
+ */
 bine_tree_shape_t bine_tree_binary;
 
 /* A binary tree below the root's only child. The later half of the members are its leaves. */

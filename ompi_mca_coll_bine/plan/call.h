@@ -39,6 +39,13 @@ typedef struct bine_range_t {
     size_t length;
 } bine_range_t;
 
+/* Of the communicator's shared memory; alike on all ranks. */
+typedef enum bine_shm_state_t {
+    BINE_SHM_UNTRIED,
+    BINE_SHM_READY,
+    BINE_SHM_MISSING
+} bine_shm_state_t;
+
 typedef struct bine_call_t {
     bine_collective_t collective;
     int rank;
@@ -50,10 +57,11 @@ typedef struct bine_call_t {
     const size_t *offsets;
     size_t unit_bytes;
     bool commutative;
+    bine_shm_state_t shm_state;
     /* The user's segment size, or 0 to leave it to the algorithm. */
     size_t segment_bytes;
-/* The user's radix, or 0 for the default. */
-int radix;
+    /* The user's radix, or 0 for the default. */
+    int radix;
     const bine_topology_t *topology; /* NULL stands for one node */
     const bine_grid_t *grid;         /* NULL if the communicator has no shape */
     uint64_t surroundings;           /* a fingerprint of those two, which outlives them */
@@ -69,7 +77,8 @@ static inline bool bine_call_same_shape(const bine_call_t *a, const bine_call_t 
 {
     return a->count == b->count && a->collective == b->collective && a->root == b->root
            && a->rank == b->rank && a->size == b->size && a->unit_bytes == b->unit_bytes
-           && a->commutative == b->commutative && a->segment_bytes == b->segment_bytes && a->radix == b->radix
+           && a->commutative == b->commutative && a->segment_bytes == b->segment_bytes
+           && a->radix == b->radix && a->shm_state == b->shm_state
            && a->surroundings == b->surroundings;
 }
 

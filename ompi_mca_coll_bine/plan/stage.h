@@ -26,9 +26,9 @@ struct bine_stage_t {
     const void *shape; /* the pattern's own tables */
     bine_team_t team;
     bine_view_t view;
-    int root; /* a member */
+    int root;  /* a member */
     int radix; /* or another number that the pattern needs */
-int first_round;
+    int first_round;
     int rounds;
     bool packed;     /* one message per peer and round, instead of one per run */
     bool lockstep;   /* each round waits for the one before */

@@ -29,7 +29,10 @@ typedef enum bine_transfer_kind_t {
     BINE_SEND,
     BINE_RECEIVE,
     BINE_REPLACE,
-    BINE_COMBINE
+    BINE_COMBINE,
+    /* Among all ranks of a node, with the peer as the root. Only if its shared memory is ready. */
+    BINE_NODE_BCAST,
+    BINE_NODE_REDUCE
 } bine_transfer_kind_t;
 
 /* The operands of a BINE_COMBINE. */

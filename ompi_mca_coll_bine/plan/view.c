@@ -35,7 +35,9 @@ bine_view_t bine_view_of_call(const bine_call_t *call)
 
 bine_view_t bine_view_of_results(const bine_call_t *call)
 {
-    return (bine_view_t){.range = bine_call_output(call), .cell_count = call->size, .offsets = NULL == call->offsets ? NULL : call->offsets + call->size};
+    return (bine_view_t){.range = bine_call_output(call),
+                         .cell_count = call->size,
+                         .offsets = NULL == call->offsets ? NULL : call->offsets + call->size};
 }
 
 static bine_range_t cell_range(const bine_view_t *view, int first, int count)

@@ -193,6 +193,24 @@ static void add_receive(bine_compiler_t *compiler, const message_t *message)
     }
 }
 
+static void add_node_action(bine_compiler_t *compiler, const message_t *message)
+{
+    bool reduces = BINE_NODE_REDUCE == message->transfer->kind;
+    bool is_root = message->transfer->peer == compiler->plan->call.rank;
+    bine_action_t action = {.verb = reduces ? BINE_DO_NODE_REDUCE : BINE_DO_NODE_BCAST,
+                            .peer = message->transfer->peer,
+                            .length = message->length};
+    if (reduces || is_root) {
+        action.from = prepare_send(compiler, message);
+    }
+    if (reduces == is_root) {
+        bine_piece_t home = bine_placement_home(&compiler->placement, message->runs[0]);
+        bine_placement_move(&compiler->placement, home);
+        action.to = home.address;
+    }
+    bine_writer_add(&compiler->writer, action);
+}
+
 /* Describes a transfer's part in a pass; false if it has none. */
 static bool cut_message(const bine_compiler_t *compiler, size_t index, size_t pass,
                         message_t *message)
@@ -252,7 +270,10 @@ static bool add_pass(bine_compiler_t *compiler, size_t pass)
             continue;
         }
         has_messages = true;
-        if (message.transfer->peer == rank) {
+        if (BINE_NODE_BCAST == message.transfer->kind
+            || BINE_NODE_REDUCE == message.transfer->kind) {
+            add_node_action(compiler, &message);
+        } else if (message.transfer->peer == rank) {
             absorb_runs(compiler, &message, compiler->local_messages[local_count++]);
         } else {
             add_receive(compiler, &message);

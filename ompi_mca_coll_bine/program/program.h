@@ -49,7 +49,10 @@ typedef enum bine_verb_t {
     BINE_DO_RECEIVE, /* to */
     BINE_DO_COPY,    /* to = from */
     BINE_DO_REDUCE,  /* to = from op to */
-    BINE_DO_FENCE    /* nothing, after all earlier actions and before all later ones */
+    /* With all ranks of the node, in the order of the program. The peer is the root. */
+    BINE_DO_NODE_BCAST,  /* the root's from, to the others' to */
+    BINE_DO_NODE_REDUCE, /* everyone's from, to the root's to */
+    BINE_DO_FENCE        /* nothing, after all earlier actions and before all later ones */
 } bine_verb_t;
 
 typedef struct bine_action_t {
@@ -91,6 +94,11 @@ size_t bine_program_bytes(const bine_program_t *program);
 static inline bool bine_action_is_message(const bine_action_t *action)
 {
     return BINE_DO_SEND == action->verb || BINE_DO_RECEIVE == action->verb;
+}
+
+static inline bool bine_action_is_for_node(const bine_action_t *action)
+{
+    return BINE_DO_NODE_BCAST == action->verb || BINE_DO_NODE_REDUCE == action->verb;
 }
 
 #endif

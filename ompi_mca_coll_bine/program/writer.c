@@ -36,6 +36,7 @@ bool bine_writer_begin(bine_writer_t *writer, bine_program_t *program)
     writer->program = program;
     writer->reader_count = 0;
     writer->last_fence = BINE_NO_INDEX;
+    writer->last_for_node = BINE_NO_INDEX;
     writer->out_of_memory = false;
     program->action_count = 0;
     program->follower_count = 0;
@@ -156,10 +157,14 @@ void bine_writer_add(bine_writer_t *writer, bine_action_t action)
         note_message(writer, index);
         program->longest_message = bine_max_size(program->longest_message, action.length);
     }
-    if (BINE_DO_RECEIVE != action.verb && BINE_INPUT != bine_address_buffer(action.from)) {
+    if (bine_action_is_for_node(&action)) {
+        wait_for(writer, index, writer->last_for_node);
+        writer->last_for_node = index;
+    }
+    if (BINE_INPUT != bine_address_buffer(action.from)) {
         note_read(writer, index, action.from, action.length);
     }
-    if (BINE_DO_SEND != action.verb) {
+    if (BINE_INPUT != bine_address_buffer(action.to)) {
         note_write(writer, index, action.to, action.length);
     }
 }

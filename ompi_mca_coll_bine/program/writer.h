@@ -18,6 +18,7 @@ typedef struct bine_writer_t {
     size_t reader_count;
     size_t reader_capacity;
     int last_fence;
+    int last_for_node;
     bool out_of_memory;
 } bine_writer_t;
 
@@ -25,7 +26,7 @@ typedef struct bine_writer_t {
 bool bine_writer_begin(bine_writer_t *writer, bine_program_t *program);
 void bine_writer_free(bine_writer_t *writer);
 
-/* Appends an action, given its verb, peer, addresses and length. */
+/* Appends an action, given its verb, peer, addresses and length. An address that it lacks is 0. */
 void bine_writer_add(bine_writer_t *writer, bine_action_t action);
 
 /* False if memory ran out on the way. */

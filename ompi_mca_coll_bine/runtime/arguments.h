@@ -49,6 +49,7 @@ typedef struct bine_binding_t {
     bool stages_output;
     char *input;
     char *output;
+    struct bine_shm_t *shm;
     const int *ranks; /* if the call is among some ranks only: which, by their rank in the call */
 } bine_binding_t;
 

@@ -49,26 +49,45 @@ int bine_datatype_unpack(const void *packed, void *elements, size_t count, ompi_
     return convert(false, elements, count, type, (void *) packed);
 }
 
+/* How sparse elements are laid out for the op: `count` of them in `span` bytes from `low` on. */
+typedef struct batch_t {
+    size_t count;
+    ptrdiff_t low;
+    size_t span;
+} batch_t;
+
+static batch_t batch_of(const opal_datatype_t *type)
+{
+    ptrdiff_t extent = type->ub - type->lb;
+    /* Elements that interleave, like the columns of a matrix, are only safe one at a time. */
+    size_t count = extent < type->true_ub - type->true_lb
+                       ? 1
+                       : bine_max_size(BATCH_BYTES / (size_t) extent, 1);
+
+    /* The type's origin may be far outside the room, and must be aligned all the same. */
+    ptrdiff_t low = type->true_lb & -(ptrdiff_t) BINE_CACHE_LINE;
+    ptrdiff_t high = type->true_ub + (ptrdiff_t) (count - 1) * extent;
+    return (batch_t){count, low,
+                     (size_t) (high - low + BINE_CACHE_LINE - 1) / BINE_CACHE_LINE
+                         * BINE_CACHE_LINE};
+}
+
+bool bine_datatype_reserve(const ompi_datatype_t *type, bine_memory_t *room)
+{
+    return bine_memory_reserve(room, 2 * batch_of(&type->super).span);
+}
+
 static int reduce_sparse(ompi_op_t *op, char *source, char *target, size_t count,
                          ompi_datatype_t *type, bine_memory_t *room)
 {
     const opal_datatype_t *base = &type->super;
-    ptrdiff_t extent = base->ub - base->lb;
-    /* Elements that interleave, like the columns of a matrix, are only safe one at a time. */
-    size_t batch = 1;
-    if (extent >= base->true_ub - base->true_lb) {
-        batch = bine_min_size(count, bine_max_size(BATCH_BYTES / (size_t) extent, 1));
-    }
-
-    /* The type's origin may be far outside the room, and must be aligned all the same. */
-    ptrdiff_t low = base->true_lb & -(ptrdiff_t) BINE_CACHE_LINE;
-    ptrdiff_t high = base->true_ub + (ptrdiff_t) (batch - 1) * extent;
-    size_t span = (size_t) (high - low + BINE_CACHE_LINE - 1) / BINE_CACHE_LINE * BINE_CACHE_LINE;
-    if (!bine_memory_reserve(room, 2 * span)) {
+    batch_t layout = batch_of(base);
+    if (!bine_datatype_reserve(type, room)) {
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
-    char *left = (char *) room->start - low;
-    char *right = left + span;
+    char *left = (char *) room->start - layout.low;
+    char *right = left + layout.span;
+    size_t batch = layout.count;
 
     int error = OMPI_SUCCESS;
     for (size_t done = 0; done < count && OMPI_SUCCESS == error; done += batch) {

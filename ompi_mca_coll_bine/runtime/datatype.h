@@ -26,6 +26,9 @@ static inline bool bine_datatype_is_dense(const ompi_datatype_t *type, size_t co
 int bine_datatype_pack(const void *elements, size_t count, ompi_datatype_t *type, void *packed);
 int bine_datatype_unpack(const void *packed, void *elements, size_t count, ompi_datatype_t *type);
 
+/* Makes `room` large enough that no reduction of a sparse type can run out of memory. */
+bool bine_datatype_reserve(const ompi_datatype_t *type, bine_memory_t *room);
+
 /* target = source op target, on packed elements. Sparse ones are laid out in `room` on the way. */
 int bine_datatype_reduce(ompi_op_t *op, void *source, void *target, size_t count,
                          ompi_datatype_t *type, bine_memory_t *room);

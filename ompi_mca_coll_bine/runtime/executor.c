@@ -7,6 +7,7 @@
 
 #include "plan/arithmetic.h"
 #include "runtime/datatype.h"
+#include "shm/collectives.h"
 
 #include <limits.h>
 #include <string.h>
@@ -35,6 +36,9 @@ typedef struct run_t {
     char *buffers[BINE_BUFFER_COUNT];
     size_t unit_bytes;
     const int *ranks;
+    const bine_binding_t *binding;
+    bool is_in_node_action;
+    int error_meanwhile;
     int tag;
     int *waits;
     queue_t messages;
@@ -132,9 +136,30 @@ static inline int post(const run_t *run, const bine_action_t *action, ompi_reque
                               run->tag, run->arguments->comm, request));
 }
 
+static int work_with_node(const run_t *run, const bine_action_t *action)
+{
+    const bine_topology_t *topology = run->binding->call.topology;
+    bine_shm_t *shm = run->binding->shm;
+    int root =
+        shm->me + topology->index_of[action->peer] - topology->index_of[run->binding->call.rank];
+    bine_task_t task = {.shm = shm,
+                        .input = resolve(run, action->from),
+                        .output = resolve(run, action->to),
+                        .root = root,
+                        .count = action->length,
+                        .unit_bytes = run->unit_bytes,
+                        .op = run->arguments->op,
+                        .type = run->arguments->receive.type,
+                        .reduction = &run->executor->reduction};
+    return bine_shm_run_task(BINE_DO_NODE_BCAST == action->verb ? BINE_BCAST : BINE_REDUCE, &task);
+}
+
 static inline int compute(const run_t *run, const bine_action_t *action)
 {
     size_t bytes = action->length * run->unit_bytes;
+    if (OPAL_UNLIKELY(bine_action_is_for_node(action))) {
+        return work_with_node(run, action);
+    }
     if (0 == bytes) {
         return OMPI_SUCCESS;
     }
@@ -153,7 +178,8 @@ static int start_message(run_t *run, int index)
     note_start(run, index);
 
     /* With nothing else to do meanwhile, the PML's blocking calls are quicker. */
-    if (0 == run->flight_count && is_empty(&run->messages) && is_empty(&run->local_work)) {
+    if (0 == run->flight_count && is_empty(&run->messages) && is_empty(&run->local_work)
+        && !run->is_in_node_action) {
         finish(run, index);
         return transfer_now(run, action);
     }
@@ -200,6 +226,36 @@ static int do_local_work(run_t *run, int index)
     return error;
 }
 
+/* A rank that waits for its node may hold the very message that another member is waiting for. */
+static void go_on_meanwhile(void *context)
+{
+    run_t *run = context;
+    int error = OMPI_SUCCESS == run->error_meanwhile ? poll_flights(run) : run->error_meanwhile;
+    while (OMPI_SUCCESS == error && !(is_empty(&run->messages) && is_empty(&run->local_work))) {
+        error = is_empty(&run->messages) ? do_local_work(run, *run->local_work.head++)
+                                         : start_message(run, *run->messages.head++);
+    }
+    run->error_meanwhile = error;
+}
+
+static int do_work_with_node(run_t *run, int index)
+{
+    bine_shm_t *shm = run->binding->shm;
+    shm->meanwhile = go_on_meanwhile;
+    shm->context = run;
+    run->is_in_node_action = true;
+    int error = work_with_node(run, &run->actions[index]);
+    run->is_in_node_action = false;
+    shm->meanwhile = NULL;
+
+    finish(run, index);
+    if (OMPI_SUCCESS == error && OMPI_SUCCESS == run->error_meanwhile && 0 != run->flight_count) {
+        opal_progress();
+        return poll_flights(run);
+    }
+    return OMPI_SUCCESS == error ? run->error_meanwhile : error;
+}
+
 /*
  * Receives are cancelled, or finished if they have matched. Sends can be neither, since the peer
  * may have given up too, so they are left for the PML to free.
@@ -224,6 +280,8 @@ static int run_by_data_flow(run_t *run, int count, int done)
 {
     int *numbers = (int *) (run->flights + count);
     run->waits = numbers;
+    run->is_in_node_action = false;
+    run->error_meanwhile = OMPI_SUCCESS;
     numbers += count;
     run->messages = (queue_t){numbers, numbers};
     run->local_work = (queue_t){numbers + count, numbers + count};
@@ -247,7 +305,9 @@ static int run_by_data_flow(run_t *run, int count, int done)
         if (!is_empty(&run->messages)) {
             error = start_message(run, *run->messages.head++);
         } else if (!is_empty(&run->local_work)) {
-            error = do_local_work(run, *run->local_work.head++);
+            int index = *run->local_work.head++;
+            error = bine_action_is_for_node(&run->actions[index]) ? do_work_with_node(run, index)
+                                                                  : do_local_work(run, index);
         } else if (0 != run->flight_count) {
             opal_progress();
             error = poll_flights(run);
@@ -307,6 +367,7 @@ int bine_executor_run(bine_executor_t *executor, const bine_program_t *program,
     run.buffers[BINE_BOUNCE] = executor->bounce.start;
     run.unit_bytes = unit_bytes;
     run.ranks = binding->ranks;
+    run.binding = binding;
     run.tag = tags[arguments->collective];
     run.flights = executor->bookkeeping.start;
     run.flight_count = 0;

@@ -6,6 +6,7 @@
 #include "runtime/workspace.h"
 
 #include "runtime/arrival.h"
+#include "shm/collectives.h"
 
 #include <stdlib.h>
 
@@ -144,8 +145,12 @@ int bine_workspace_run(bine_workspace_t *workspace, bine_entry_t *entry,
         return error;
     }
     const bine_algorithm_t *algorithm = entry->decision.algorithm;
-    error = entry->is_compiled || 0 == (algorithm->tags & BINE_TAG_ARRIVAL)
-                ? bine_workspace_run_plan(workspace, entry, arguments, binding)
-                : bine_arrival_run(workspace, algorithm, arguments, binding);
+    if (0 != (algorithm->constraints & BINE_NEEDS_SHARED_MEMORY)) {
+        error = bine_shm_run_call(arguments, binding, &workspace->executor.reduction);
+    } else if (0 != (algorithm->tags & BINE_TAG_ARRIVAL)) {
+        error = bine_arrival_run(workspace, algorithm, arguments, binding);
+    } else {
+        error = bine_workspace_run_plan(workspace, entry, arguments, binding);
+    }
     return OMPI_SUCCESS == error && stages ? bine_arguments_stage_out(arguments, binding) : error;
 }

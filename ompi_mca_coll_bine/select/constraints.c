@@ -6,6 +6,7 @@
 #include "select/constraints.h"
 
 #include "compose/mesh.h"
+#include "patterns/node.h"
 #include "plan/arithmetic.h"
 
 static bool is_commutative(const bine_call_t *call)
@@ -40,6 +41,16 @@ static bool has_room_for_all(const bine_call_t *call)
     return call->size <= 256 && bine_call_bytes(call) <= 256 * BINE_MIB / (size_t) call->size;
 }
 
+static bool is_in_one_node(const bine_call_t *call)
+{
+    return !bine_call_spans_nodes(call);
+}
+
+static bool has_shared_memory(const bine_call_t *call)
+{
+    return BINE_SHM_MISSING != call->shm_state && call->unit_bytes <= BINE_SHM_LONGEST_UNIT_BYTES;
+}
+
 const bine_constraint_t bine_constraints[] = {
     {BINE_NEEDS_COMMUTATIVE, "commutative", "the operation is non-commutative", is_commutative},
     {BINE_NEEDS_POWER_OF_TWO, "power_of_two", "the number of ranks is not a power of two",
@@ -47,9 +58,16 @@ const bine_constraint_t bine_constraints[] = {
     {BINE_NEEDS_GRID, "grid",
      "the communicator is not Cartesian, and coll_bine_cart_dims does not give its shape",
      has_grid},
-{BINE_NEEDS_TWO_FACTORS, "two_factors", "the number of ranks is not a product of two factors", has_two_factors},
-{BINE_NEEDS_THREE_FACTORS, "three_factors", "the number of ranks is not a product of three factors", has_three_factors},
-{BINE_NEEDS_ROOM_FOR_ALL, "room_for_all", "it keeps the input of every rank, and is limited to 256 ranks and 256 MiB in all", has_room_for_all},
+    {BINE_NEEDS_TWO_FACTORS, "two_factors", "the number of ranks is not a product of two factors",
+     has_two_factors},
+    {BINE_NEEDS_THREE_FACTORS, "three_factors",
+     "the number of ranks is not a product of three factors", has_three_factors},
+    {BINE_NEEDS_ROOM_FOR_ALL, "room_for_all",
+     "it keeps the input of every rank, and is limited to 256 ranks and 256 MiB in all",
+     has_room_for_all},
+    {BINE_NEEDS_ONE_NODE, "one_node", "the ranks are on several nodes", is_in_one_node},
+    {BINE_NEEDS_SHARED_MEMORY, "shared_memory",
+     "there is no shared memory, or an element is larger than 64 KiB", has_shared_memory},
 };
 
 const int bine_constraint_count = sizeof(bine_constraints) / sizeof(bine_constraints[0]);

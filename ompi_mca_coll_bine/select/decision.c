@@ -6,57 +6,66 @@
 #include "select/decision.h"
 
 #include "compose/hierarchy.h"
-#include "plan/arithmetic.h"
+#include "patterns/node.h"
+#include "select/defaults.h"
 
-static bine_decision_t choose(const bine_call_t *call, const char *name, const char *why)
-{
-    return (bine_decision_t){.algorithm = bine_algorithm_by_name(call->collective, name),
-                             .why = why};
-}
-
-static bine_decision_t hand_over(const char *why)
-{
-    return (bine_decision_t){.why = why};
-}
-
-static bine_decision_t decide_by_default(const bine_call_t *call)
-{
-    if (BINE_ALLTOALLV == call->collective) {
-        return hand_over("bine has no algorithm for it");
-    }
-    if (!call->commutative) {
-        return choose(call, "ordered", "the operation is non-commutative");
-    }
-    bool has_long_blocks = BINE_ALLTOALL == call->collective && call->count > 256;
-    if (NULL != call->grid && call->grid->is_network && !has_long_blocks) {
-        bool is_short = bine_call_bytes(call) < 16 * BINE_KIB;
-        return choose(call, is_short ? "bine_cart" : "bine_cart_multiport",
-                      "the network is a torus");
-    }
-    if (bine_has_hierarchy(call)) {
-        return choose(call, "bine_hier", "there are nodes or groups to follow");
-    }
-    if (has_long_blocks) {
-        return choose(call, "bine_hier", "long blocks are faster sent directly");
-    }
-    return choose(call, "bine", "the default");
-}
-
-bine_decision_t bine_decide(const bine_call_t *call, int forced)
+static bine_decision_t decide_as_forced(const bine_call_t *call, int forced)
 {
     if (BINE_FALLBACK == forced) {
-        return hand_over("forced");
+        return (bine_decision_t){.why = "forced"};
     }
     const bine_algorithm_t *wanted = bine_algorithm_by_number(call->collective, forced);
     if (NULL == wanted) {
-        return decide_by_default(call);
+        return bine_default(call);
     }
     const bine_constraint_t *broken = bine_constraint_broken(wanted, call);
     if (NULL == broken) {
         return (bine_decision_t){.algorithm = wanted, .why = "forced"};
     }
-    bine_decision_t decision = decide_by_default(call);
+    bine_decision_t decision = bine_default(call);
     decision.refused = wanted;
     decision.broken = broken;
+    return decision;
+}
+
+static bool could_use_shared_memory(const bine_algorithm_t *algorithm, const bine_call_t *call)
+{
+    if (NULL == algorithm || 0 == (algorithm->tags & BINE_TAG_SHARED_MEMORY)) {
+        return false;
+    }
+    return 0 == (algorithm->tags & BINE_TAG_HIERARCHICAL)
+           || (bine_has_hierarchy(call) && call->topology->node_count < call->size
+               && call->unit_bytes <= BINE_SHM_LONGEST_UNIT_BYTES);
+}
+
+/* Setting up shared memory costs as much as many calls, so `auto` waits where no bit would differ.
+ */
+static bine_decision_t put_off_shared_memory(const bine_call_t *call, bine_decision_t decision,
+                                             int forced)
+{
+    bool is_hierarchical = 0 != (decision.algorithm->tags & BINE_TAG_HIERARCHICAL);
+    bool bits_differ = is_hierarchical && bine_collective_reduces(call->collective)
+                       && bine_call_bytes(call) > BINE_SHM_SHORT_BYTES;
+    if (BINE_AUTO != forced || bits_differ) {
+        decision.shared_memory = BINE_SHARED_MEMORY_NEEDED;
+        return decision;
+    }
+    if (!is_hierarchical) {
+        decision = bine_default_like_shm(call);
+    }
+    decision.shared_memory = BINE_SHARED_MEMORY_WANTED;
+    return decision;
+}
+
+bine_decision_t bine_decide(const bine_call_t *call, int forced)
+{
+    bine_decision_t decision = decide_as_forced(call, forced);
+    if (!could_use_shared_memory(decision.algorithm, call) || BINE_SHM_MISSING == call->shm_state) {
+        return decision;
+    }
+    if (BINE_SHM_UNTRIED == call->shm_state) {
+        return put_off_shared_memory(call, decision, forced);
+    }
+    decision.shared_memory = BINE_SHARED_MEMORY_USED;
     return decision;
 }

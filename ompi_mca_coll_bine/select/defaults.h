@@ -1,0 +1,21 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* What `auto` chooses. docs/tuning.md has the same as a table. */
+
+#ifndef BINE_SELECT_DEFAULTS_H
+#define BINE_SELECT_DEFAULTS_H
+
+#include "select/decision.h"
+
+bine_decision_t bine_default(const bine_call_t *call);
+
+/*
+ * Messages that give the same bits as `shm` would, for a communicator that has not yet earned its
+ * shared memory.
+ */
+bine_decision_t bine_default_like_shm(const bine_call_t *call);
+
+#endif

@@ -1,0 +1,38 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Creates and destroys a communicator's shared memory. The file behind it never has a name, so only
+ * its user can reach it and no kill can leave it behind.
+ */
+
+#ifndef BINE_SHM_SEGMENT_H
+#define BINE_SHM_SEGMENT_H
+
+#include "plan/team.h"
+#include "runtime/compat.h"
+#include "shm/ring.h"
+
+typedef struct bine_shm_request_t {
+    ompi_communicator_t *comm;
+    /* The module underneath, through which the ranks agree. */
+    mca_coll_base_module_allreduce_fn_t allreduce;
+    mca_coll_base_module_t *allreduce_module;
+    bine_team_t node;
+    const char *directory;
+    size_t limit_bytes; /* for the rings that this process owns, in all communicators */
+    bool allows_single_copy;
+    int cores; /* of the node, or 0 to ask the system */
+} bine_shm_request_t;
+
+/*
+ * Collective over the communicator. Either every node has shared memory afterwards, or none has:
+ * then `*shm` is NULL and `*failure` is an errno value that some rank met. Returns MPI errors only.
+ */
+int bine_shm_create(const bine_shm_request_t *request, bine_shm_t **shm, int *failure);
+
+void bine_shm_destroy(bine_shm_t *shm);
+
+#endif
