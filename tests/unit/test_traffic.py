@@ -149,9 +149,10 @@ def test_ranks_every_algorithm_that_can_serve(bine):
         return {row["algorithm"] for row in rows}
 
     needs = {row["name"]: set(row["needs"]) for row in registry.rows("allgather")}
+    unmet = {"grid", "power_of_two", "three_factors", "one_node"}
     assert ranking("--torus 4x4", "busiest_link") == set(needs)
     assert ranking("--groups 3+5+6", "between_groups") \
-        == {name for name in needs if not needs[name] & {"grid", "power_of_two", "three_factors"}}
+        == {name for name in needs if not needs[name] & unmet}
 
 
 def test_counts_far_more_ranks_than_the_verifier_takes(figures):
