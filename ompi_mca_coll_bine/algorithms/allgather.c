@@ -71,5 +71,7 @@ void bine_allgather_send(bine_plan_t *plan)
 
 void bine_allgather_bine(bine_plan_t *plan)
 {
-    in_natural_order(plan, BINE_RULE_BINE, bine_blocks_are_short(&plan->call));
+    const bine_call_t *call = &plan->call;
+    in_natural_order(plan, bine_runs_are_too_many(call) ? BINE_RULE_BINE_FAR : BINE_RULE_BINE,
+                     bine_blocks_are_short(call));
 }

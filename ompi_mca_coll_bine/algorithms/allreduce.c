@@ -35,18 +35,32 @@ void bine_allreduce_latency(bine_plan_t *plan)
                          BINE_FOLD_EVENLY);
 }
 
-void bine_allreduce_bandwidth(bine_plan_t *plan)
+static void scatter_and_gather(bine_plan_t *plan, bine_team_t team)
 {
     bine_overlap(plan);
-    bine_allreduce_scattered(
-        plan, plan->world, bine_call_vector(&plan->call),
-        bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, plan->call.size),
-        BINE_COLLECT_REDUCING);
+    bine_allreduce_scattered(plan, team, bine_call_vector(&plan->call),
+                             bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, team.size),
+                             BINE_COLLECT_REDUCING);
+}
+
+void bine_allreduce_bandwidth(bine_plan_t *plan)
+{
+    scatter_and_gather(plan, plan->world);
 }
 
 void bine_allreduce_bine(bine_plan_t *plan)
 {
-    (is_short(&plan->call) ? bine_allreduce_latency : bine_allreduce_bandwidth)(plan);
+    if (is_short(&plan->call)) {
+        bine_allreduce_latency(plan);
+    } else if (bine_runs_are_too_many(&plan->call)) {
+        /* On a power of two, every message is one run. */
+        bine_fold_t fold = bine_fold(plan, plan->world, BINE_FOLD_EVENLY);
+        bine_fold_in(plan, &fold, bine_call_vector(&plan->call));
+        scatter_and_gather(plan, fold.core);
+        bine_fold_out(plan, &fold, bine_call_vector(&plan->call));
+    } else {
+        bine_allreduce_bandwidth(plan);
+    }
 }
 
 /* The nearest XOR partner comes first, so every partial result is an interval of ranks. */

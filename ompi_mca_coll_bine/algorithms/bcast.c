@@ -28,22 +28,36 @@ void bine_bcast_latency(bine_plan_t *plan)
     bine_orient(plan);
 }
 
-void bine_bcast_bandwidth(bine_plan_t *plan)
+static void scatter_and_gather(bine_plan_t *plan, bine_team_t team, int root)
 {
-    const bine_call_t *call = &plan->call;
-    bine_range_t vector = bine_call_vector(call);
-    bine_butterfly_t *butterfly =
-        bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, call->size);
-    bine_butterfly_broadcast(plan, plan->world, vector, call->root, butterfly,
+    bine_range_t vector = bine_call_vector(&plan->call);
+    bine_butterfly_t *butterfly = bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, team.size);
+    bine_butterfly_broadcast(plan, team, vector, root, butterfly,
                              bine_should_pack(plan, vector, butterfly));
     bine_overlap(plan);
+}
+
+void bine_bcast_bandwidth(bine_plan_t *plan)
+{
+    scatter_and_gather(plan, plan->world, plan->call.root);
     bine_orient(plan);
 }
 
 void bine_bcast_bine(bine_plan_t *plan)
 {
-    bool use_tree = bine_call_bytes(&plan->call) < SHORT_BYTES || plan->call.size <= 2;
-    (use_tree ? bine_bcast_latency : bine_bcast_bandwidth)(plan);
+    const bine_call_t *call = &plan->call;
+    if (bine_call_bytes(call) < SHORT_BYTES || call->size <= 2) {
+        bine_bcast_latency(plan);
+    } else if (bine_runs_are_too_many(call)) {
+        /* On a power of two, every message is one run. */
+        bine_fold_t fold = bine_fold(plan, bine_plan_turn_team(plan, &plan->world, call->root, 1),
+                                     BINE_FOLD_EVENLY);
+        scatter_and_gather(plan, fold.core, 0);
+        bine_fold_out(plan, &fold, bine_call_vector(call));
+        bine_orient(plan);
+    } else {
+        bine_bcast_bandwidth(plan);
+    }
 }
 
 void bine_bcast_ordered(bine_plan_t *plan)

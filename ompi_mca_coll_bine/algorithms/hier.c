@@ -146,7 +146,8 @@ void bine_hier_bcast(bine_plan_t *plan)
     } else {
         bine_range_t vector = bine_call_vector(&plan->call);
         bine_lane_t lane = bine_hierarchy_lane(plan, &hierarchy, 0);
-        bine_tree_broadcast(plan, lane.top.team, vector, lane.top.speaker, bine_tree_bine);
+        bine_tree_broadcast(plan, lane.top.team, vector, lane.top.speaker,
+                            bine_hierarchy_tree(&plan->call));
         bine_hierarchy_spread(plan, &hierarchy, &lane, vector);
     }
     bine_orient(plan);
@@ -183,7 +184,7 @@ void bine_hier_allgather(bine_plan_t *plan)
         bine_hierarchy_scatter(plan, &hierarchy, &lane);
         bine_reverse(plan, mark, BINE_COLLECT_BLOCKS);
         bine_butterfly_t *butterfly =
-            bine_butterfly_create(plan, BINE_RULE_BINE, lane.top.team.size);
+            bine_butterfly_create(plan, BINE_RULE_BINE_FAR, lane.top.team.size);
         bine_butterfly_allgather(plan, lane.top.team, lane.top.blocks, butterfly)->packed = true;
         bine_hierarchy_spread(plan, &hierarchy, &lane, bine_call_vector(call));
     }

@@ -30,6 +30,12 @@ void bine_allreduce_round_ring(bine_plan_t *plan, bine_team_t team, bine_range_t
 bool bine_should_pack(const bine_plan_t *plan, bine_range_t range,
                       const bine_butterfly_t *butterfly);
 
+/*
+ * Whether a butterfly on all ranks, with its blocks scattered, would spend longer on handling so
+ * many short runs than on sending them.
+ */
+bool bine_runs_are_too_many(const bine_call_t *call);
+
 /* Whether the call's own blocks are that short, on average. */
 bool bine_blocks_are_short(const bine_call_t *call);
 

@@ -147,9 +147,16 @@ bine_lane_t bine_hierarchy_lane(bine_plan_t *plan, const bine_hierarchy_t *hiera
             speaker_of_node(&election, hierarchy->node) - first, &topology->ranks[first], NULL)};
 }
 
-static void broadcast_in(bine_plan_t *plan, const bine_level_t *level, int most_members,
-                         bine_range_t range, bine_tree_shape_t *shape)
+/* The wide tree also gives a short vector the same bits with shared memory and without. */
+bine_tree_shape_t *bine_hierarchy_tree(const bine_call_t *call)
 {
+    return bine_call_bytes(call) <= BINE_SHM_SHORT_BYTES ? bine_tree_wide : bine_tree_bine;
+}
+
+static void broadcast_in(bine_plan_t *plan, const bine_level_t *level, int most_members,
+                         bine_range_t range)
+{
+    bine_tree_shape_t *shape = bine_hierarchy_tree(&plan->call);
     if (most_members > 1) {
         bine_tree_broadcast(plan, level->team, range, level->speaker, shape);
         bine_allow_rounds(plan, bine_tree_rounds(plan, shape, most_members));
@@ -160,15 +167,12 @@ void bine_hierarchy_spread(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
                            const bine_lane_t *lane, bine_range_t range)
 {
     const bine_call_t *call = &plan->call;
-    broadcast_in(plan, &lane->group, hierarchy->most_nodes_in_group, range, bine_tree_bine);
+    broadcast_in(plan, &lane->group, hierarchy->most_nodes_in_group, range);
     if (BINE_SHM_READY == call->shm_state && call->unit_bytes <= BINE_SHM_LONGEST_UNIT_BYTES) {
         bine_node_broadcast(plan, lane->node.team, range, lane->node.speaker);
         return;
     }
-    /* A short vector gets the same bits with shared memory and without. */
-    broadcast_in(plan, &lane->node, hierarchy->most_ranks_in_node, range,
-                 bine_call_bytes(call) <= BINE_SHM_SHORT_BYTES ? bine_tree_of_flags
-                                                               : bine_tree_bine);
+    broadcast_in(plan, &lane->node, hierarchy->most_ranks_in_node, range);
 }
 
 static void scatter_in(bine_plan_t *plan, const bine_level_t *level, int most_members)

@@ -55,6 +55,9 @@ bine_hierarchy_t bine_hierarchy_of_nodes(bine_plan_t *plan);
 /* The call's root, if there is one, speaks for its node and its group in every lane. */
 bine_lane_t bine_hierarchy_lane(bine_plan_t *plan, const bine_hierarchy_t *hierarchy, int lane);
 
+/* The tree for the whole vector at any level: wide if it is short, and otherwise Bine. */
+bine_tree_shape_t *bine_hierarchy_tree(const bine_call_t *call);
+
 /* Broadcasts a range from each group's speaker to its nodes, and then to their ranks. */
 void bine_hierarchy_spread(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
                            const bine_lane_t *lane, bine_range_t range);

@@ -73,7 +73,7 @@ void bine_tree_knomial(bine_plan_t *plan, bine_tree_t *tree)
     with_radix(plan, tree, bine_call_radix(&plan->call));
 }
 
-void bine_tree_of_flags(bine_plan_t *plan, bine_tree_t *tree)
+void bine_tree_wide(bine_plan_t *plan, bine_tree_t *tree)
 {
     with_radix(plan, tree, BINE_SHM_RADIX);
 }

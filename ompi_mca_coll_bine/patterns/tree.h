@@ -61,7 +61,8 @@ bine_tree_shape_t bine_tree_one_by_one;
 /* Farthest child first; the k-nomial tree takes the call's radix. */
 bine_tree_shape_t bine_tree_binomial;
 bine_tree_shape_t bine_tree_knomial;
-bine_tree_shape_t bine_tree_of_flags; /* with the radix of shared memory */
+bine_tree_shape_t
+    bine_tree_wide; /* radix 8, as in shared memory: for vectors that cost nothing to send */
 
 /* Each member sends to the next. */
 bine_tree_shape_t bine_tree_chain;

@@ -16,8 +16,8 @@
 
 #include <stdlib.h>
 
-/* A program ends with the first round that takes it past this many actions. */
-#define ACTION_LIMIT 8192
+/* About 3 MiB of program. */
+#define ACTION_LIMIT 32768
 
 /* Segments grow so that no message has more. */
 #define SEGMENT_LIMIT 1024
@@ -325,6 +325,7 @@ bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
 
     compiler->plan = plan;
     compiler->round = 0;
+    compiler->action_limit = ACTION_LIMIT;
     compiler->segment_units = bine_max_size(segment_bytes / unit_bytes, 1);
     compiler->bounce_budget = bine_min_size(bounce_bytes, most_bytes) / unit_bytes;
     return bine_placement_begin(&compiler->placement, call, layout);
@@ -339,7 +340,7 @@ bool bine_compiler_next(bine_compiler_t *compiler, bine_program_t *program)
     compiler->bounce_used = 0;
     program->bounce_units = 0;
 
-    while (!bine_compiler_finished(compiler) && program->action_count < ACTION_LIMIT) {
+    while (!bine_compiler_finished(compiler) && program->action_count < compiler->action_limit) {
         if (!add_round(compiler)) {
             return false;
         }

@@ -18,6 +18,7 @@
 typedef struct bine_compiler_t {
     const bine_plan_t *plan;
     int round;
+    size_t action_limit; /* a program ends with the first round that takes it past this */
     size_t segment_units;
     bine_step_t step;
     bine_placement_t placement;

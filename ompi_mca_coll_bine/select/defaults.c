@@ -14,6 +14,9 @@
 /* Up to here, relaying alltoall's blocks saves more in messages than it costs in bytes. */
 #define RELAYED_BLOCK_BYTES 256
 
+/* Up to here, three sends in a row take less than one more round. */
+#define WIDE_TREE_BYTES (2 * BINE_KIB)
+
 /* From here on, a torus gains more from all its links than it loses to shorter messages. */
 #define MULTIPORT_BYTES (16 * BINE_KIB)
 
@@ -47,8 +50,14 @@ static bine_decision_t whole_or_scattered(const bine_call_t *call, double neighb
         decision.segment_bytes = BINE_ALLREDUCE == call->collective ? bine_overlap_bytes(call) : 0;
         return decision;
     }
-    return whole <= scattered ? choose(call, "bine_latency", "rounds cost more than bytes")
-                              : choose(call, "bine_bandwidth", "bytes cost more than rounds");
+    if (BINE_ALLREDUCE != call->collective && bytes <= WIDE_TREE_BYTES) {
+        return choose(call, "knomial", "sends are so short that several fit in one latency");
+    }
+    if (whole <= scattered) {
+        return choose(call, "bine_latency", "rounds cost more than bytes");
+    }
+    return choose(call, bine_runs_are_too_many(call) ? "bine" : "bine_bandwidth",
+                  "bytes cost more than rounds");
 }
 
 /* One rank per node and no groups, or one node without its shared memory. */

@@ -275,6 +275,8 @@ static void start_rank(machine_t *machine, int rank)
     me->buffers[BINE_SCRATCH] = data_blank(0);
     need_memory(bine_plan_build(&me->plan, &party->call, machine->trial->algorithm->build)
                 && bine_compiler_begin(&me->compiler, &me->plan, &party->layout));
+    /* Low enough that long trials take several programs. */
+    me->compiler.action_limit = 8192;
     load_program(machine, rank);
 }
 
