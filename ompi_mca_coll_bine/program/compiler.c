@@ -25,6 +25,12 @@
 /* Transports are not all safe past 2^31 bytes. */
 #define LONGEST_SEGMENT_BYTES (1024 * BINE_MIB)
 
+/*
+ * A longer message needs a handshake, and its tail would queue behind the heads of later ones. So
+ * between nodes, such messages go one at a time unless they are segments of a pipeline.
+ */
+#define EAGER_BYTES (32 * BINE_KIB)
+
 /* Once this much bounce space is in use, the next pass starts reusing it. */
 #define LEAST_BOUNCE_BYTES (64 * BINE_KIB)
 #define MOST_BOUNCE_BYTES BINE_MIB
@@ -325,6 +331,8 @@ bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
 
     compiler->plan = plan;
     compiler->round = 0;
+    bool sends_whole = LONGEST_SEGMENT_BYTES == segment_bytes && bine_call_spans_nodes(call);
+    compiler->writer.longest_queued_send = sends_whole ? EAGER_BYTES / unit_bytes : SIZE_MAX;
     compiler->action_limit = ACTION_LIMIT;
     compiler->segment_units = bine_max_size(segment_bytes / unit_bytes, 1);
     compiler->bounce_budget = bine_min_size(bounce_bytes, most_bytes) / unit_bytes;

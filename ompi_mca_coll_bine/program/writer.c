@@ -126,7 +126,9 @@ static void note_message(bine_writer_t *writer, int index)
     actions[index].previous_message = earlier;
     actions[index].waits++;
     actions[earlier].next_message = index;
-    for (int i = 1; i < MESSAGE_WINDOW && BINE_NO_INDEX != earlier; ++i) {
+    bool goes_alone =
+        BINE_DO_SEND == actions[index].verb && actions[index].length > writer->longest_queued_send;
+    for (int i = 1; i < MESSAGE_WINDOW && !goes_alone && BINE_NO_INDEX != earlier; ++i) {
         earlier = actions[earlier].previous_message;
     }
     wait_for(writer, index, earlier);

@@ -19,6 +19,9 @@ typedef struct bine_writer_t {
     size_t reader_capacity;
     int last_fence;
     int last_for_node;
+    /* A send of more units waits until the last one to its peer has finished. The caller sets it.
+     */
+    size_t longest_queued_send;
     bool out_of_memory;
 } bine_writer_t;
 
