@@ -73,6 +73,7 @@ typedef struct mca_coll_bine_surroundings_t {
 /* One per communicator. */
 typedef struct mca_coll_bine_module_t {
     mca_coll_base_module_t super;
+    uint64_t serial; /* from 1 on */
 
     mca_coll_bine_surroundings_t surroundings;
 

@@ -59,6 +59,18 @@ static int announce_refusal(bine_entry_t *entry, ompi_communicator_t *comm,
     return MPI_ERR_UNSUPPORTED_OPERATION;
 }
 
+static inline int carry_out(bine_workspace_t *workspace, bine_entry_t *entry,
+                            const bine_arguments_t *arguments, bine_binding_t *binding,
+                            size_t bytes)
+{
+    OPAL_THREAD_ADD_FETCH_SIZE_T(&entry->tally->calls, 1);
+    OPAL_THREAD_ADD_FETCH_SIZE_T(&entry->tally->bytes, bytes);
+    if (NULL == entry->decision.algorithm) {
+        return OPAL_ERR_TAKE_NEXT_OPTION;
+    }
+    return bine_workspace_run(workspace, entry, arguments, binding);
+}
+
 static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,
                  mca_coll_bine_module_t *module)
 {
@@ -106,15 +118,21 @@ static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,
         return error;
     }
 
-    OPAL_THREAD_ADD_FETCH_SIZE_T(&entry->tally->calls, 1);
-    OPAL_THREAD_ADD_FETCH_SIZE_T(&entry->tally->bytes, bytes);
-    if (NULL == entry->decision.algorithm) {
-        return OPAL_ERR_TAKE_NEXT_OPTION;
+    bine_decision_apply(&entry->decision, &binding.call);
+    if (NULL == entry->decision.refused && entry->decision.shared_memory < BINE_SHARED_MEMORY_WANTED
+        && bine_recent_can_keep(arguments, &binding)) {
+        *bine_recent_slot(workspace->recent, arguments) =
+            (bine_recent_t){module->serial, *arguments, entry, entry->version, bytes, binding};
     }
-    if (!entry->is_compiled) {
-        bine_decision_apply(&entry->decision, &binding.call);
-    }
-    return bine_workspace_run(workspace, entry, arguments, &binding);
+    return carry_out(workspace, entry, arguments, &binding, bytes);
+}
+
+/* MPI_T may have changed the parameters since the entry was made. */
+static inline bool is_up_to_date(const bine_entry_t *entry)
+{
+    const mca_coll_bine_choice_t *choice = &mca_coll_bine_component.choices[entry->call.collective];
+    return entry->forced == choice->algorithm && entry->call.segment_bytes == choice->segment_size
+           && entry->call.radix == choice->radix;
 }
 
 int mca_coll_bine_dispatch(const bine_arguments_t *arguments, mca_coll_bine_module_t *module)
@@ -123,7 +141,16 @@ int mca_coll_bine_dispatch(const bine_arguments_t *arguments, mca_coll_bine_modu
     if (NULL == workspace) {
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
-    int error = serve(workspace, arguments, module);
+    bine_recent_t *recent = bine_recent_slot(workspace->recent, arguments);
+    int error;
+    if (OPAL_LIKELY(bine_recent_matches(recent, module->serial, arguments)
+                    && is_up_to_date(recent->entry))) {
+        recent->binding.input = arguments->send.address;
+        recent->binding.output = arguments->receive.address;
+        error = carry_out(workspace, recent->entry, arguments, &recent->binding, recent->bytes);
+    } else {
+        error = serve(workspace, arguments, module);
+    }
     bine_workspace_return(workspace, mca_coll_bine_component.cache_size);
     return error;
 }

@@ -40,6 +40,8 @@ static void module_construct(mca_coll_bine_module_t *module)
 {
     memset(&module->surroundings, 0, sizeof(module->surroundings));
     memset(&module->fallback, 0, sizeof(module->fallback));
+    static _Atomic uint64_t modules_so_far;
+    module->serial = ++modules_so_far;
     module->shm = NULL;
     module->shm_state = 0 == mca_coll_bine_component.shm_size ? BINE_SHM_MISSING : BINE_SHM_UNTRIED;
     module->calls_without_shm = 0;

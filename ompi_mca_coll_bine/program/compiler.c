@@ -242,6 +242,19 @@ static bool cut_message(const bine_compiler_t *compiler, size_t index, size_t pa
     return true;
 }
 
+/* A short allgather has time to copy its own block while it waits for its first message. */
+static void keep_own_block(bine_compiler_t *compiler)
+{
+    const bine_call_t *call = &compiler->plan->call;
+    bine_range_t own = bine_call_input(call);
+    if (BINE_ALLGATHER == call->collective
+        && own.length * call->unit_bytes <= BINE_SHORT_MESSAGE_BYTES) {
+        bine_piece_t home = bine_placement_home(&compiler->placement, own);
+        copy_out(compiler, own, home.address);
+        bine_placement_move(&compiler->placement, home);
+    }
+}
+
 /* Returns false if no message has a part in this pass. */
 static bool add_pass(bine_compiler_t *compiler, size_t pass)
 {
@@ -268,6 +281,10 @@ static bool add_pass(bine_compiler_t *compiler, size_t pass)
                                                                .from = from,
                                                                .length = message.length});
         }
+    }
+
+    if (has_messages) {
+        keep_own_block(compiler);
     }
 
     local_count = 0;

@@ -16,6 +16,9 @@
 
 #define BINE_NO_INDEX (-1)
 
+/* A program with no longer message is run in order, one action at a time. */
+#define BINE_SHORT_MESSAGE_BYTES ((size_t) 2048)
+
 typedef enum bine_buffer_t {
     BINE_INPUT, /* never written */
     BINE_OUTPUT,

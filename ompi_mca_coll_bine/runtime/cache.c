@@ -32,6 +32,7 @@ static bool matches(const bine_entry_t *entry, const bine_binding_t *binding, in
 static bool reuse(bine_entry_t *entry, const bine_binding_t *binding, int forced)
 {
     size_t table_bytes = binding->table_length * sizeof(size_t);
+    entry->version++;
     entry->is_decided = false;
     entry->is_compiled = false;
     if (!bine_memory_reserve(&entry->tables, table_bytes)) {

@@ -23,6 +23,7 @@ typedef struct bine_entry_t {
     int forced;
     bine_memory_t tables;
 
+    uint64_t version; /* changes when the entry is given to another call */
     bool is_decided;
     bool is_compiled;
     bine_decision_t decision;

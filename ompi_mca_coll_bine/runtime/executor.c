@@ -15,8 +15,6 @@
 /* After local work of this size, messages get a chance to move on. */
 #define PROGRESS_BYTES (32 * BINE_KIB)
 
-#define SHORT_MESSAGE_BYTES BINE_KIB
-
 /* Actions that wait for nothing any more. Each passes through once, so it never wraps. */
 typedef struct queue_t {
     int *head;
@@ -371,7 +369,7 @@ int bine_executor_run(bine_executor_t *executor, const bine_program_t *program,
     run.tag = tags[arguments->collective];
     run.flights = executor->bookkeeping.start;
     run.flight_count = 0;
-    return program->longest_message * unit_bytes <= SHORT_MESSAGE_BYTES
+    return program->longest_message * unit_bytes <= BINE_SHORT_MESSAGE_BYTES
                ? run_in_order(&run, (int) count)
                : run_by_data_flow(&run, (int) count, 0);
 }

@@ -39,6 +39,9 @@ static void free_programs(bine_workspace_t *workspace)
     bine_memory_free(&workspace->executor.bookkeeping);
     bine_memory_free(&workspace->arrivals);
     bine_cache_free(&workspace->cache);
+    for (int i = 0; i < BINE_RECENT_CALLS; ++i) {
+        workspace->recent[i].module = 0;
+    }
     bine_plan_free(&workspace->plan);
     bine_compiler_free(&workspace->compiler);
 }

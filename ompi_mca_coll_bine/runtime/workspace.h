@@ -14,11 +14,13 @@
 #include "program/compiler.h"
 #include "runtime/cache.h"
 #include "runtime/executor.h"
+#include "runtime/recent.h"
 
 typedef struct bine_workspace_t {
     bine_staging_t staging;
     bine_executor_t executor;
     bine_cache_t cache;
+    bine_recent_t recent[BINE_RECENT_CALLS];
     bine_plan_t plan;
     bine_compiler_t compiler;
     bine_memory_t arrivals;
