@@ -11,7 +11,7 @@ for group in "$@"; do
         packages="$packages libopenmpi-dev openmpi-bin"
         ;;
     test)
-        packages="$packages python3-pytest python3-mpi4py python3-numpy"
+        packages="$packages python3-pytest python3-mpi4py python3-numpy python3-matplotlib"
         packages="$packages hpcc lammps lammps-examples graphviz iproute2 procps libsimgrid-dev"
         ;;
     lint)

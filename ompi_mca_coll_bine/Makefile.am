@@ -31,6 +31,7 @@ include shm/Makefile.include
 include Makefile.glue
 include tools/cli/Makefile.include
 include tools/bench/Makefile.include
+include tools/plot/Makefile.include
 
 noinst_LTLIBRARIES = libbine_core.la libbine_analysis.la
 libbine_core_la_SOURCES = $(core_sources)

@@ -1,0 +1,41 @@
+# Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+# SPDX-License-Identifier: BSD-3-Clause
+
+"""Puts a chart, its title and its footnotes into one image."""
+
+import io
+import textwrap
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from curves import draw_curves
+from heat_map import draw_heat_map
+from labels import literal
+from panels import Panel
+
+MOST_FOOTNOTES = 6
+LETTERS_PER_INCH = 17
+
+
+def render(chart: str, panels: list[Panel], title: str, notes: list[str], kind: str) -> bytes:
+    # The user's matplotlibrc could send text through TeX. The salt makes SVG repeatable.
+    matplotlib.rcdefaults()
+    matplotlib.rcParams.update({"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "bine"})
+    figure = Figure(constrained_layout=True)
+    if chart == "best":
+        draw_heat_map(figure, panels)
+    else:
+        draw_curves(figure, panels, is_time=chart == "time")
+    if title:
+        figure.suptitle(literal(title), fontsize=12)
+
+    if len(notes) > MOST_FOOTNOTES + 1:
+        notes = notes[:MOST_FOOTNOTES] + [f"and {len(notes) - MOST_FOOTNOTES} more"]
+    width = int(figure.get_figwidth() * LETTERS_PER_INCH)
+    footnotes = "\n".join(textwrap.fill(note, width, subsequent_indent="    ") for note in notes)
+    figure.text(0.01, -0.01, literal(footnotes), va="top", fontsize=7, color="dimgray")
+
+    image = io.BytesIO()
+    figure.savefig(image, format=kind, dpi=120, bbox_inches="tight", metadata={"Date": None})
+    return image.getvalue()

@@ -1,0 +1,89 @@
+# Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+# SPDX-License-Identifier: BSD-3-Clause
+
+"""The rows of bine-bench and the test bed. Every format ever released must stay readable."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Optional
+
+from labels import counted, exact_size_text, rate_text
+from table import InputError, Row, read_rows
+
+FORMAT = 1
+
+
+class Quartiles(NamedTuple):
+    median: float
+    lower: float
+    upper: float
+
+
+class Figures(NamedTuple):
+    seconds: Quartiles
+    stock_seconds: Quartiles
+    speedup: Quartiles
+
+
+@dataclass(frozen=True)
+class Result:
+    path: Path
+    place: str
+    ranks: int
+    setup: str  # the job in words; results compare only within one
+    collective: str
+    size: int
+    algorithm: str
+    segment_bytes: int
+    status: str
+    reason: str
+    figures: Optional[Figures]  # None unless the status is ok
+
+    @property
+    def candidate(self) -> str:
+        segment = f"/{exact_size_text(self.segment_bytes)}" if self.segment_bytes else ""
+        return self.algorithm + segment
+
+
+def quartiles(row: Row, column: str) -> Quartiles:
+    found = Quartiles(*(row.positive(column + suffix) for suffix in ("", "_q1", "_q3")))
+    if not found.lower <= found.median <= found.upper:
+        raise row.error(f"{column} is not between {column}_q1 and {column}_q3")
+    return found
+
+
+def setup_text(row: Row) -> str:
+    ranks = counted(row.whole("ranks"), "rank")
+    if not row.optional("layout"):
+        return f"{ranks} on {counted(row.whole('nodes'), 'node')}"
+    return (f"{ranks} on test bed {row.text('layout')}"
+            + (" interleaved" if row.whole("interleaved") else "")
+            + f", {rate_text(row.whole('link_bits_per_second'))}"
+            + (", topology file" if row.whole("topology") else ""))
+
+
+def parse(path: Path, row: Row) -> Result:
+    if row.whole("format") != FORMAT:
+        raise row.error(f"format {row.text('format')} is unknown; this bine-plot reads format "
+                        f"{FORMAT}, so use that of the release that wrote the file")
+    status = row.text("status").lower()
+    if status not in ("ok", "skipped", "wrong"):
+        raise row.error(f"status is '{row.text('status')}', not ok, skipped or wrong")
+    if row.whole("ranks") == 0:
+        raise row.error("ranks is 0")
+    collective, size = row.text("collective").lower(), row.whole("bytes")
+    if size == 0 and collective != "barrier":
+        raise row.error("bytes is 0, which only a barrier can have")
+    figures = None
+    if status == "ok":
+        figures = Figures(*(quartiles(row, column) for column in Figures._fields))
+    return Result(path, row.place, row.whole("ranks"), setup_text(row), collective, size,
+                  row.text("algorithm").lower(), row.whole("segment_bytes"), status,
+                  row.optional("reason"), figures)
+
+
+def read_results(path: Path) -> list[Result]:
+    results = [parse(path, row) for row in read_rows(path, key="format")]
+    if not results:
+        raise InputError(f"{path}: no rows below the header")
+    return results
