@@ -19,6 +19,8 @@ typedef struct mca_coll_bine_choice_t {
     int algorithm;
     size_t segment_size;
     int radix;
+    char *rules_text;
+    const bine_rules_t *rules;
 } mca_coll_bine_choice_t;
 
 typedef struct mca_coll_bine_component_t {

@@ -9,20 +9,37 @@
 
 #include "runtime/workspace.h"
 
+#include <stdio.h>
+
+static void log_decision(const bine_decision_t *decision, const bine_call_t *call)
+{
+    const char *collective = bine_collective_name(call->collective);
+    char rule[128] = "";
+    if (0 != decision->rule) {
+        bine_call_t applied = *call;
+        bine_decision_apply(decision, &applied);
+        snprintf(rule, sizeof(rule), ", by rule %d of coll_bine_%s_rules, segment %zu, radix %d",
+                 decision->rule, collective, applied.segment_bytes, applied.radix);
+    }
+    mca_coll_bine_log(0 == call->rank ? 1 : 2, "%s of %zu bytes on %d ranks: %s (%s)%s", collective,
+                      bine_call_bytes(call), call->size, mca_coll_bine_decision_name(decision),
+                      decision->why, rule);
+}
+
 static int decide(bine_entry_t *entry, const bine_call_t *call)
 {
-    entry->decision = bine_decide(call, entry->forced);
+    const bine_rules_t *rules = mca_coll_bine_component.choices[call->collective].rules;
+    entry->decision = BINE_AUTO == entry->forced ? bine_decide_by_rules(call, rules)
+                                                 : bine_decide(call, entry->forced);
     entry->tally = mca_coll_bine_tally(call->collective, &entry->decision);
     if (NULL == entry->tally) {
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
     entry->is_decided = true;
-    if (BINE_SHARED_MEMORY_NEEDED == entry->decision.shared_memory) {
-        return OMPI_SUCCESS;
+    if (mca_coll_bine_component.verbose > 0
+        && BINE_SHARED_MEMORY_NEEDED != entry->decision.shared_memory) {
+        log_decision(&entry->decision, call);
     }
-    mca_coll_bine_log(0 == call->rank ? 1 : 2, "%s of %zu bytes on %d ranks: %s (%s)",
-                      bine_collective_name(call->collective), bine_call_bytes(call), call->size,
-                      mca_coll_bine_decision_name(&entry->decision), entry->decision.why);
     return OMPI_SUCCESS;
 }
 

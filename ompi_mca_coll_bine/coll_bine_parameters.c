@@ -21,12 +21,14 @@
 /* Changes no message, so ranks may differ in it. */
 #define LOCAL(name, level, help) VARIABLE(name, level, help, LOCAL, true)
 
+static bine_rules_t rules[BINE_COLLECTIVE_COUNT];
+
 static void register_choice(bine_collective_t collective, mca_coll_bine_choice_t *choice)
 {
     const char *prefix = bine_collective_name(collective);
     char name[64];
     char help[256];
-    *choice = (mca_coll_bine_choice_t){.algorithm = BINE_AUTO};
+    *choice = (mca_coll_bine_choice_t){.algorithm = BINE_AUTO, .rules = &rules[collective]};
 
     snprintf(name, sizeof(name), "%s_algorithm", prefix);
     snprintf(help, sizeof(help),
@@ -41,6 +43,15 @@ static void register_choice(bine_collective_t collective, mca_coll_bine_choice_t
              "algorithm's own choice)",
              prefix);
     mca_coll_bine_register_size(SETTABLE(name, 5, help), &choice->segment_size);
+
+    /* Read-only, because cached decisions would outlive a change. */
+    snprintf(name, sizeof(name), "%s_rules", prefix);
+    snprintf(help, sizeof(help),
+             "What auto chooses for %s, as rules of which the first match wins: "
+             "ALGORITHM[:ranks=2-8][:nodes=2-][:bytes=-64k][:segment=32k][:radix=4][/RULE]...",
+             prefix);
+    mca_coll_bine_register_rules(READ_ONLY(name, 5, help), collective, &choice->rules_text,
+                                 &rules[collective]);
 
     if (bine_collective_has_radix(collective)) {
         snprintf(name, sizeof(name), "%s_radix", prefix);

@@ -82,6 +82,20 @@ void mca_coll_bine_register_text(mca_coll_bine_variable_t variable,
     }
 }
 
+void mca_coll_bine_register_rules(mca_coll_bine_variable_t variable, bine_collective_t collective,
+                                  char **text, bine_rules_t *rules)
+{
+    register_variable(variable, MCA_BASE_VAR_TYPE_STRING, NULL, text);
+    bine_complaint_t cause;
+    if (!bine_rules_parse(NULL == *text ? "" : *text, collective, rules, &cause)) {
+        char expected[sizeof(mistake.expected)];
+        snprintf(expected, sizeof(expected),
+                 "rules such as fallback:ranks=2-8:nodes=1/auto:segment=64k\n  Mistake:   %s",
+                 cause.text);
+        note_mistake(variable.name, *text, expected);
+    }
+}
+
 /* Stands in for an enumeration's parser, so that Open MPI neither complains nor gives up. */
 static int accept_any_text(mca_base_var_enum_t *self, const char *text, int *value)
 {

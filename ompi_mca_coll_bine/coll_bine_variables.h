@@ -31,5 +31,7 @@ void mca_coll_bine_register_text(mca_coll_bine_variable_t variable,
 void mca_coll_bine_register_radix(mca_coll_bine_variable_t variable, int *value);
 void mca_coll_bine_register_algorithm(mca_coll_bine_variable_t variable,
                                       bine_collective_t collective, int *value);
+void mca_coll_bine_register_rules(mca_coll_bine_variable_t variable, bine_collective_t collective,
+                                  char **text, bine_rules_t *rules);
 
 #endif

@@ -69,3 +69,24 @@ bine_decision_t bine_decide(const bine_call_t *call, int forced)
     decision.shared_memory = BINE_SHARED_MEMORY_USED;
     return decision;
 }
+
+bine_decision_t bine_decide_by_rules(const bine_call_t *call, const bine_rules_t *rules)
+{
+    const bine_user_rule_t *rule = bine_rules_match(rules, call);
+    if (NULL == rule) {
+        return bine_decide(call, BINE_AUTO);
+    }
+    bine_decision_t decision = bine_decide(call, rule->algorithm);
+    decision.rule = (int) (rule - rules->rules) + 1;
+    if (NULL != decision.refused) {
+        return decision;
+    }
+    if (BINE_AUTO != rule->algorithm) {
+        decision.why = "a rule names it";
+        decision.radix = rule->radix;
+    }
+    if (0 != rule->segment_bytes) {
+        decision.segment_bytes = rule->segment_bytes;
+    }
+    return decision;
+}

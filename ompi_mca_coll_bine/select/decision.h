@@ -9,6 +9,7 @@
 #define BINE_SELECT_DECISION_H
 
 #include "select/constraints.h"
+#include "select/rules.h"
 
 typedef enum bine_shared_memory_use_t {
     BINE_SHARED_MEMORY_UNUSED,
@@ -21,6 +22,7 @@ typedef enum bine_shared_memory_use_t {
 typedef struct bine_decision_t {
     const bine_algorithm_t *algorithm; /* NULL hands the call to the module underneath */
     const char *why;
+    int rule; /* the place of the rule that matched, from 1; otherwise 0 */
     /* For a call that brings none of its own; 0 leaves them to the algorithm. */
     size_t segment_bytes;
     int radix;
@@ -32,6 +34,9 @@ typedef struct bine_decision_t {
 
 /* `forced` is BINE_AUTO, BINE_FALLBACK or the number of one of the collective's algorithms. */
 bine_decision_t bine_decide(const bine_call_t *call, int forced);
+
+/* As if the first rule that matches had been forced. Without one, that is BINE_AUTO. */
+bine_decision_t bine_decide_by_rules(const bine_call_t *call, const bine_rules_t *rules);
 
 /* Gives a call the decision's segment size and radix. */
 static inline void bine_decision_apply(const bine_decision_t *decision, bine_call_t *call)
