@@ -75,15 +75,6 @@ void bine_plan_free(bine_plan_t *plan)
     }
 }
 
-size_t bine_plan_bytes(const bine_plan_t *plan)
-{
-    size_t bytes = 0;
-    for (const bine_chunk_t *chunk = plan->chunks; NULL != chunk; chunk = chunk->next) {
-        bytes += sizeof(*chunk) + chunk->capacity;
-    }
-    return bytes;
-}
-
 bine_range_t bine_plan_temporary(bine_plan_t *plan, size_t length)
 {
     /* The gap keeps a run of this range from merging with a run of its neighbour. */

@@ -41,9 +41,6 @@ void bine_plan_free(bine_plan_t *plan);
 /* Fills `step` with a round of the plan. False if out of memory. */
 bool bine_plan_step(const bine_plan_t *plan, int round, bine_step_t *step);
 
-/* The heap memory that the plan holds. */
-size_t bine_plan_bytes(const bine_plan_t *plan);
-
 /* For builders. */
 
 /* Zeroed memory that lives as long as the plan. Running out ends the build, so it is never NULL. */
