@@ -6,9 +6,10 @@ AM_MAKEFLAGS = --no-print-directory
 
 SUBDIRS = ompi_mca_coll_bine tests
 
-EXTRA_DIST = LICENSE autogen.sh docs config/include \
+EXTRA_DIST = README.md LICENSE autogen.sh docs config/include \
     config/configure-build-dir.sh config/install-packages.sh config/quickstart.sh \
-    config/run-pytest.sh config/test.sh
+    config/run-pytest.sh config/test.sh \
+    config/add-to-open-mpi.sh config/fetch-open-mpi.sh config/test-in-open-mpi.sh
 
 install-user uninstall-user:
 	@$(MAKE) $(AM_MAKEFLAGS) -C ompi_mca_coll_bine $@

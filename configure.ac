@@ -1,9 +1,8 @@
 # Copyright (c) 2026      The coll/bine authors.  All rights reserved.
 # SPDX-License-Identifier: BSD-3-Clause
 
-m4_define([bine_major], [0])
-m4_define([bine_minor], [1])
-m4_define([bine_release], [0])
+m4_include([ompi_mca_coll_bine/version.m4])
+m4_include([ompi_mca_coll_bine/tools/man/setup.m4])
 
 AC_PREREQ([2.69])
 AC_INIT([coll/bine], [bine_major.bine_minor.bine_release], [], [coll-bine])
@@ -18,16 +17,20 @@ AM_PROG_AR
 LT_INIT([disable-static])
 LT_LIB_M
 
+BINE_SETUP_VERSION
 BINE_SETUP_COMPILER
 BINE_SETUP_OPEN_MPI
 BINE_SETUP_SIMGRID
+BINE_SETUP_MAN_PAGES
 
 # Open MPI's headers define PACKAGE_* and HAVE_* themselves, so ours stay off the command line.
-AC_CONFIG_COMMANDS_PRE([
-    DEFS='-DBINE_VERSION=\"AC_PACKAGE_VERSION\"'
-    DEFS="$DEFS -DBINE_MAJOR_VERSION=bine_major -DBINE_MINOR_VERSION=bine_minor"
-    DEFS="$DEFS -DBINE_RELEASE_VERSION=bine_release"
-])
+AC_CONFIG_COMMANDS_PRE([DEFS=])
+
+# The same Makefiles serve in Open MPI's tree, where ompi_mca_coll_bine/configure.m4 sets these.
+AM_CONDITIONAL([BINE_IN_OPEN_MPI], [false])
+AM_CONDITIONAL([MCA_BUILD_ompi_coll_bine_DSO], [true])
+AC_SUBST([BINE_SUBDIR], [ompi_mca_coll_bine])
+AC_SUBST([BINE_MPI_PROGRAMS], [bine-bench])
 
 AC_CONFIG_FILES([Makefile ompi_mca_coll_bine/Makefile tests/Makefile])
 AC_OUTPUT

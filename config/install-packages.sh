@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: config/install-packages.sh GROUP...
-# Install the Debian packages that the groups (build, test, lint) need, if any is missing.
+# Install the Debian packages that the groups (build, test, lint, open-mpi) need, if any is missing.
 set -eu
 
 packages=
@@ -17,8 +17,12 @@ for group in "$@"; do
     lint)
         packages="$packages git clang-format clang-tidy flake8 mypy shellcheck"
         ;;
+    open-mpi)
+        packages="$packages dpkg-dev g++ perl pkgconf libevent-dev libhwloc-dev libpmix-dev"
+        packages="$packages zlib1g-dev"
+        ;;
     *)
-        echo "$0: unknown group '$group'; the groups are build, test and lint" >&2
+        echo "$0: unknown group '$group'; the groups are build, test, lint and open-mpi" >&2
         exit 2
         ;;
     esac

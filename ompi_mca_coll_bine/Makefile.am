@@ -1,11 +1,15 @@
 # Copyright (c) 2026      The coll/bine authors.  All rights reserved.
 # SPDX-License-Identifier: BSD-3-Clause
 
+if BINE_IN_OPEN_MPI
+componentdir = $(ompilibdir)
+else
 componentdir = $(libdir)/openmpi
+endif
 user_componentdir = $(HOME)/.openmpi/components
 
 # No MPI flags here: only the component and bine-bench may see Open MPI's headers.
-AM_CPPFLAGS = -I$(srcdir) $(BINE_CPPFLAGS) \
+AM_CPPFLAGS = -I$(srcdir) $(BINE_DEFS) $(BINE_CPPFLAGS) \
     -DBINE_BINDIR='"$(bindir)"' \
     -DBINE_COMPONENT_DIR='"$(componentdir)"' \
     -DBINE_OMPI_COMPONENT_DIR='"$(OMPI_COMPONENT_DIR)"'
@@ -15,8 +19,9 @@ AM_CFLAGS = $(BINE_CFLAGS)
 core_sources =
 analysis_sources =
 component_sources =
-bin_PROGRAMS =
-EXTRA_DIST =
+bin_PROGRAMS = $(BINE_MPI_PROGRAMS)
+EXTRA_DIST = configure.m4 tools/Makefile.am version.m4
+CLEANFILES =
 
 include plan/Makefile.include
 include patterns/Makefile.include
@@ -32,13 +37,22 @@ include Makefile.glue
 include tools/cli/Makefile.include
 include tools/bench/Makefile.include
 include tools/plot/Makefile.include
+include tools/man/Makefile.include
 
 noinst_LTLIBRARIES = libbine_core.la libbine_analysis.la
 libbine_core_la_SOURCES = $(core_sources)
 libbine_core_la_LIBADD = $(LIBM)
 libbine_analysis_la_SOURCES = $(analysis_sources)
 
+if MCA_BUILD_ompi_coll_bine_DSO
 component_LTLIBRARIES = mca_coll_bine.la
+else
+noinst_LTLIBRARIES += libmca_coll_bine.la
+endif
+
+libmca_coll_bine_la_SOURCES = $(component_sources)
+libmca_coll_bine_la_LIBADD = libbine_core.la
+
 # Open MPI would try to load objects named mca_coll_* from the build tree.
 mca_coll_bine_la_SHORTNAME = plugin
 mca_coll_bine_la_SOURCES = $(component_sources)
@@ -52,7 +66,7 @@ $(bine_OBJECTS): $(top_builddir)/config.status
 # The help text is compiled in, because opal_show_help() cannot find a file beside a plugin.
 EXTRA_DIST += help-mpi-coll-bine.txt
 BUILT_SOURCES = coll_bine_help_text.h
-CLEANFILES = coll_bine_help_text.h compile_flags.txt
+CLEANFILES += coll_bine_help_text.h compile_flags.txt
 
 coll_bine_help_text.h: help-mpi-coll-bine.txt
 	$(AM_V_GEN)$(SED) -e 's/[\\"?]/\\&/g' -e 's/^/"/' -e 's/$$/\\n"/' \
@@ -60,7 +74,7 @@ coll_bine_help_text.h: help-mpi-coll-bine.txt
 
 # For clang-tidy and clangd.
 compile_flags.txt: Makefile $(BUILT_SOURCES)
-	$(AM_V_GEN)printf '%s\n' -xc $(DEFS) -I. $(mca_coll_bine_la_CPPFLAGS) $(AM_CFLAGS) > $@
+	$(AM_V_GEN)printf '%s\n' -xc -I. $(mca_coll_bine_la_CPPFLAGS) $(AM_CFLAGS) > $@
 
 # Open MPI loads the shared object directly. Without the .la, libtool cannot uninstall it.
 install-data-hook:

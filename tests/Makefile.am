@@ -1,7 +1,7 @@
 # Copyright (c) 2026      The coll/bine authors.  All rights reserved.
 # SPDX-License-Identifier: BSD-3-Clause
 
-AM_CPPFLAGS = -I$(top_srcdir)/ompi_mca_coll_bine -I$(srcdir) $(BINE_CPPFLAGS)
+AM_CPPFLAGS = -I$(top_srcdir)/$(BINE_SUBDIR) -I$(srcdir) $(BINE_DEFS) $(BINE_CPPFLAGS)
 AM_CFLAGS = $(BINE_CFLAGS)
 
 # Each directory lists its own programs; pytest runs them.
@@ -15,8 +15,21 @@ include bench/Makefile.include
 
 check-programs: $(check_LTLIBRARIES) $(check_PROGRAMS)
 
+run_pytest = $(srcdir)/../config/run-pytest.sh ..
+
+if BINE_IN_OPEN_MPI
+# Real executables, not libtool's wrappers, so that the installed libmpi can be put first.
+AM_LDFLAGS = -no-install
+PYTEST_ARGS = tests/unit
+INSTALLCHECK_ARGS = tests/mpi
+
+installcheck-local: check-programs
+	@PATH="$(bindir):$$PATH" LD_LIBRARY_PATH="$(libdir)$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}" \
+	    $(run_pytest) $(INSTALLCHECK_ARGS)
+endif
+
 check-local: check-programs
-	@$(top_srcdir)/config/run-pytest.sh $(top_builddir) $(PYTEST_ARGS)
+	@$(run_pytest) $(PYTEST_ARGS)
 
 # No Makefile lists the tests, nor the C files that they compile themselves.
 dist-hook:

@@ -35,6 +35,7 @@ def program():
 
 
 @pytest.fixture(scope="session")
-def mpirun(plugin):
-    """harness.mpirun(), once the plugin is known to exist: without it jobs would run on tuned."""
+def mpirun():
+    """harness.mpirun(), once Open MPI is known to find bine: without it jobs would run on tuned."""
+    assert "mca:coll:bine:" in harness.run("ompi_info", "--parsable").stdout
     return harness.mpirun

@@ -9,7 +9,9 @@ from pathlib import Path
 
 SOURCE_DIR = Path(__file__).resolve().parent.parent
 BUILD_DIR = Path(os.environ.get("BINE_BUILD_DIR", SOURCE_DIR / "build")).resolve()
-COMPONENT_DIR = BUILD_DIR / "ompi_mca_coll_bine"
+# In Open MPI's tree the tests are inside the component, and jobs run on the installed Open MPI.
+IN_OPEN_MPI = (SOURCE_DIR / "configure.m4").exists()
+COMPONENT_DIR = BUILD_DIR if IN_OPEN_MPI else BUILD_DIR / "ompi_mca_coll_bine"
 PLUGIN = COMPONENT_DIR / ".libs" / "mca_coll_bine.so"
 
 DEFAULT_MCA = {
@@ -39,10 +41,11 @@ def mpi_environment():
     """The caller's environment, changed so that Open MPI finds this build's plugin."""
     env = {name: value for name, value in os.environ.items()
            if not name.startswith("OMPI_MCA_coll")}
-    # This path replaces the system's directory, so it lists both. mpirun fails obscurely if one
-    # is missing.
-    directories = f"{built(PLUGIN.parent)}:{system_component_dir()}"
-    env["OMPI_MCA_mca_base_component_path"] = directories
+    if not IN_OPEN_MPI:
+        # This path replaces the system's directory, so it lists both. mpirun fails obscurely if
+        # one is missing.
+        directories = f"{built(PLUGIN.parent)}:{system_component_dir()}"
+        env["OMPI_MCA_mca_base_component_path"] = directories
     if os.geteuid() == 0:
         env["OMPI_ALLOW_RUN_AS_ROOT"] = env["OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"] = "1"
     return env
