@@ -52,6 +52,7 @@ static const recipe_t recipes[] = {
     {BINE_MAX_CASE_RANKS, BINE_MAX_CASE_RANKS, LEAST, TINY, 0},
     {BINE_MAX_CASE_RANKS, 1024, EVEN, HUGE_UNIT, 0},
     {1024, 512, SHORT, MIDDLING, 0},
+    {1024, EVERY_SIZE_TO, EVEN, 250, 0}, /* a long vector of very short blocks */
     {512, 256, UNEVEN, HUGE_UNIT, 0},
     {EVERY_SIZE_TO, EVERY_SIZE_TO, UNEVEN, TINY, 0},
     {EVERY_SIZE_TO, 64, SHORT, HUGE_UNIT, 0},
