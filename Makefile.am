@@ -11,6 +11,10 @@ EXTRA_DIST = README.md LICENSE autogen.sh docs config/include \
     config/run-pytest.sh config/test.sh \
     config/add-to-open-mpi.sh config/fetch-open-mpi.sh config/test-in-open-mpi.sh
 
+# Enough to show that the tarball's tools, plugin and tests work.
+AM_DISTCHECK_CONFIGURE_FLAGS = \
+    PYTEST_ARGS='tests/unit/test_registry.py tests/mpi/test_component.py'
+
 install-user uninstall-user:
 	@$(MAKE) $(AM_MAKEFLAGS) -C ompi_mca_coll_bine $@
 

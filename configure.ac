@@ -22,6 +22,7 @@ BINE_SETUP_COMPILER
 BINE_SETUP_OPEN_MPI
 BINE_SETUP_SIMGRID
 BINE_SETUP_MAN_PAGES
+AC_ARG_VAR([PYTEST_ARGS], [what "make check" gives to pytest (default: the whole suite)])
 
 # Open MPI's headers define PACKAGE_* and HAVE_* themselves, so ours stay off the command line.
 AC_CONFIG_COMMANDS_PRE([DEFS=])

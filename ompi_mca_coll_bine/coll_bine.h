@@ -132,6 +132,15 @@ int mca_coll_bine_register_parameters(void);
 /* coll_bine_variables.c: stops the job if a parameter had a value that makes no sense. */
 void mca_coll_bine_check_variables(void);
 
+/* coll_bine_release.c: compares the running Open MPI with the build's, and warns once. */
+typedef enum mca_coll_bine_release_t {
+    MCA_COLL_BINE_SAME_RELEASE,
+    MCA_COLL_BINE_OTHER_RELEASE, /* of the same series, such as 4.1 */
+    MCA_COLL_BINE_OTHER_SERIES,
+} mca_coll_bine_release_t;
+
+mca_coll_bine_release_t mca_coll_bine_check_release(void);
+
 /* coll_bine_supply.c: opens the components that an include list such as "bine,tuned" lacks. */
 int mca_coll_bine_supply_components(void);
 

@@ -12,9 +12,24 @@
 
 #include "runtime/workspace.h"
 
+static bool is_open;
+
+static int component_register(void)
+{
+    if (MCA_COLL_BINE_OTHER_SERIES == mca_coll_bine_check_release()) {
+        return OMPI_ERR_NOT_AVAILABLE;
+    }
+    return mca_coll_bine_register_parameters();
+}
+
 static int component_open(void)
 {
+    /* Within a series the MCA base is stable, so a job with "bine,tuned" can run without bine. */
     int error = mca_coll_bine_supply_components();
+    if (MCA_COLL_BINE_SAME_RELEASE != mca_coll_bine_check_release()) {
+        return OMPI_ERR_NOT_AVAILABLE;
+    }
+    is_open = true;
     bine_workspaces_open();
     mca_coll_bine_report_open();
     mca_coll_bine_publish_priority();
@@ -23,6 +38,11 @@ static int component_open(void)
 
 static int component_close(void)
 {
+    /* Open MPI closes a component that refused to open too. */
+    if (!is_open) {
+        return OMPI_SUCCESS;
+    }
+    is_open = false;
     mca_coll_bine_report_close();
     bine_workspaces_close();
     bine_discovery_forget();
@@ -53,7 +73,7 @@ mca_coll_bine_component_t mca_coll_bine_component = {
                                           BINE_RELEASE_VERSION),
                     .mca_open_component = component_open,
                     .mca_close_component = component_close,
-                    .mca_register_component_params = mca_coll_bine_register_parameters,
+                    .mca_register_component_params = component_register,
                 },
             .collm_init_query = component_init_query,
             .collm_comm_query = mca_coll_bine_comm_query,

@@ -23,6 +23,7 @@ AC_DEFUN([MCA_ompi_coll_bine_CONFIG], [
     AC_SUBST([LIBM], [-lm])
     AC_SUBST([MPI_LIBS], ['$(top_builddir)/ompi/lib$(OMPI_LIBMPI_NAME).la'])
     AC_SUBST([OMPI_COMPONENT_DIR], ['$(ompilibdir)'])
+    AC_SUBST([PYTEST_ARGS], [tests/unit])
 
     AC_CONFIG_COMMANDS_PRE([_MCA_ompi_coll_bine_LIST_PROGRAM_DIRS])
     $1

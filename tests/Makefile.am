@@ -20,7 +20,6 @@ run_pytest = $(srcdir)/../config/run-pytest.sh ..
 if BINE_IN_OPEN_MPI
 # Real executables, not libtool's wrappers, so that the installed libmpi can be put first.
 AM_LDFLAGS = -no-install
-PYTEST_ARGS = tests/unit
 INSTALLCHECK_ARGS = tests/mpi
 
 installcheck-local: check-programs
@@ -30,6 +29,9 @@ endif
 
 check-local: check-programs
 	@$(run_pytest) $(PYTEST_ARGS)
+
+distclean-local:
+	rm -rf ../.pytest_cache
 
 # No Makefile lists the tests, nor the C files that they compile themselves.
 dist-hook:

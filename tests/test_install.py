@@ -1,6 +1,7 @@
 """Builds the distributed sources as a user would, installs them, and runs jobs on the result."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -84,6 +85,7 @@ def fresh_build(sources, prefix, tmp_path_factory):
 def test_prefix_installation_serves_a_job_after_bine_env(fresh_build, prefix, app, tmp_path):
     make(fresh_build, "install")
     assert {"bin/bine", "bin/bine-bench"} <= set(files_under(prefix))
+    assert files_under(prefix / "share/man/man1") == ["bine-bench.1", "bine-plot.1", "bine.1"]
     assert files_under(prefix / "lib") == ["openmpi/mca_coll_bine.so"]
     assert run_app(app, tmp_path).report == []
 
@@ -92,6 +94,17 @@ def test_prefix_installation_serves_a_job_after_bine_env(fresh_build, prefix, ap
 
     make(fresh_build, "uninstall")
     assert files_under(prefix) == []
+
+
+@pytest.mark.parametrize("name", ["bine", "bine-bench", "bine-plot"])
+def test_a_tool_has_a_version_and_a_man_page_with_all_its_options(build_dir, name):
+    tool = harness.COMPONENT_DIR / name
+    version = re.search(r"^PACKAGE_VERSION = (.*)", (build_dir / "Makefile").read_text(), re.M)[1]
+    assert harness.run(tool, "--version").stdout == f"{name} {version}\n"
+
+    options = set(re.findall(r"--[a-z-]+", harness.run(tool, "--help").stdout))
+    page = tool.with_suffix(".1").read_text().replace("\\-", "-")
+    assert {"--help", "--version"} <= options <= set(re.findall(r"--[a-z-]+", page))
 
 
 def test_user_installation_serves_a_plain_mpirun(build_dir, app, tmp_path):
@@ -110,17 +123,65 @@ def test_plugin_exports_only_its_component(plugin):
         == ["mca_coll_bine_component"]
 
 
-def test_configure_explains_a_prefix_without_open_mpi(sources, tmp_path):
-    job = harness.run(sources / "configure", f"--with-ompi={tmp_path}", cwd=tmp_path, check=False)
-    assert job.returncode != 0
-    assert f"no mpicc in {tmp_path}/bin" in job.stderr and "libopenmpi-dev" in job.stderr
+def refusal(sources, directory, *options):
+    """What configure says when it refuses the options."""
+    job = harness.run(sources / "configure", *options, cwd=directory, check=False)
+    assert job.returncode != 0, job
+    return job.stderr
 
 
-def test_configure_refuses_the_wrapper_of_another_mpi(sources, tmp_path):
-    mpicc = tmp_path / "bin" / "mpicc"
+def fake_mpicc(prefix, version):
+    """The wrapper of an MPI that has no internal headers."""
+    mpicc = prefix / "bin" / "mpicc"
     mpicc.parent.mkdir()
-    mpicc.write_text('#!/bin/sh\nexec cc "$@"\n')
+    mpicc.write_text(f'#!/bin/sh\n[ "$1" != --showme:version ] || echo "mpicc: {version} (C)"\n')
     mpicc.chmod(0o755)
-    job = harness.run(sources / "configure", f"--with-ompi={tmp_path}", cwd=tmp_path, check=False)
-    assert job.returncode != 0
-    assert f"{mpicc} is not Open MPI's" in job.stderr
+    return [f"MPICC={mpicc}", f"OMPI_INFO={shutil.which('ompi_info')}"]
+
+
+def test_configure_explains_a_prefix_without_open_mpi(sources, tmp_path):
+    message = refusal(sources, tmp_path, f"--with-ompi={tmp_path}")
+    assert f"no mpicc in {tmp_path}/bin" in message and "libopenmpi-dev" in message
+
+
+@pytest.mark.parametrize("version, explanation", [
+    ("MPICH 4.0.2", "is not Open MPI's"),
+    ("Open MPI 4.0.7", "supports 4.1 and 5.0"),
+    ("Open MPI 6.0.0", "supports 4.1 and 5.0"),
+    ("Open MPI 4.1.6", "--with-ompi-source=DIR"),
+])
+def test_configure_explains_an_mpi_that_it_cannot_use(sources, tmp_path, version, explanation):
+    assert explanation in refusal(sources, tmp_path, *fake_mpicc(tmp_path, version))
+
+
+@pytest.mark.parametrize("release, explanation", [
+    (None, "is not a configured Open MPI tree"),
+    (5, "holds Open MPI 4.1.5, but"),
+])
+def test_configure_explains_a_tree_that_it_cannot_use(sources, tmp_path, release, explanation):
+    tree = tmp_path / "tree"
+    (tree / "opal/include").mkdir(parents=True)
+    if release is not None:
+        (tree / "Makefile").touch()
+        (tree / "opal/include/opal_config.h").write_text(
+            "#define OMPI_MAJOR_VERSION 4\n#define OMPI_MINOR_VERSION 1\n"
+            f"#define OMPI_RELEASE_VERSION {release}\n")
+    options = fake_mpicc(tmp_path, "Open MPI 4.1.6")
+    assert explanation in refusal(sources, tmp_path, *options, f"--with-ompi-source={tree}")
+
+
+@pytest.mark.parametrize("version, status", [("4.1", 0), ("5.0", 0), ("4.0", 1)])
+def test_the_component_is_added_unchanged_to_supported_trees(sources, tmp_path, version, status):
+    (tmp_path / "ompi/mca/coll").mkdir(parents=True)
+    (tmp_path / "ompi/mca/coll/coll.h").touch()
+    (tmp_path / "VERSION").write_text("major={}\nminor={}\n".format(*version.split(".")))
+    job = harness.run(sources / "config/add-to-open-mpi.sh", tmp_path, check=False)
+    assert job.returncode == status, job
+
+    original, copy = sources / "ompi_mca_coll_bine", tmp_path / "ompi/mca/coll/bine"
+    if status == 0:
+        names = set(files_under(original)) - {"Makefile.in"}
+        assert {"configure.m4", "tools/Makefile.am"} <= names
+        assert all((copy / name).read_bytes() == (original / name).read_bytes() for name in names)
+    else:
+        assert "supports 4.1 and 5.0" in job.stderr and not copy.exists()

@@ -9,6 +9,7 @@ dnl and add hidden visibility to BINE_CFLAGS where that is safe.
 AC_DEFUN([BINE_SETUP_OPEN_MPI], [
     _BINE_FIND_OPEN_MPI
     _BINE_OPEN_MPI_FLAGS
+    BINE_SETUP_OPEN_MPI_SOURCE
 
     bine_saved_CPPFLAGS=$CPPFLAGS
     CPPFLAGS="$CPPFLAGS $BINE_CPPFLAGS $OMPI_CPPFLAGS"
@@ -41,6 +42,9 @@ Install Open MPI (Debian: libopenmpi-dev), or give its prefix with --with-ompi=D
     AC_MSG_RESULT([${bine_ompi_version:-none}])
     AS_IF([test -z "$bine_ompi_version"],
         [AC_MSG_ERROR([$MPICC is not Open MPI's; give Open MPI's prefix with --with-ompi=DIR])])
+    AS_CASE([$bine_ompi_version], [4.1.* | 5.0.*], [],
+        [AC_MSG_ERROR([$MPICC is of Open MPI $bine_ompi_version; coll/bine supports 4.1 and 5.0.
+Give the prefix of such an installation with --with-ompi=DIR.])])
 
     bine_mpicc_dir=`AS_DIRNAME(["$MPICC"])`
     AC_PATH_PROG([OMPI_INFO], [ompi_info], [], [$bine_mpicc_dir$PATH_SEPARATOR$bine_ompi_path])
@@ -82,7 +86,13 @@ AC_DEFUN([_BINE_CHECK_INTERNAL_HEADERS], [
         [AC_MSG_RESULT([yes])],
         [AC_MSG_RESULT([no])
          AC_MSG_ERROR([the internal headers of Open MPI $bine_ompi_version are missing or do not compile.
-Debian's libopenmpi-dev has them; elsewhere, configure Open MPI with --with-devel-headers.])])
+Any of these provides them:
+  - --with-ompi-source=DIR, where DIR is the tree in which this Open MPI was configured.
+    If that is gone, unpack the source of $bine_ompi_version and run its configure (no make) with the
+    options that "ompi_info | grep 'Configure command'" shows.
+  - An Open MPI that was configured with --with-devel-headers.
+  - Debian's libopenmpi-dev.
+config.log has the compiler's message.])])
 ])
 
 dnl OMPI_MODULE_DECLSPEC exports the component only if Open MPI itself hides its symbols.
