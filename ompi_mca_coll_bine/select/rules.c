@@ -173,6 +173,10 @@ bool bine_rules_parse(const char *text, bine_collective_t collective, bine_rules
     if ('\0' == text[strspn(text, BLANKS)]) {
         return true;
     }
+    if (strlen(text) > BINE_MAX_RULES_LENGTH) {
+        return BINE_COMPLAIN(complaint, "rules are limited to %d characters",
+                             BINE_MAX_RULES_LENGTH);
+    }
     int count = 0;
     unsigned seen = 0;
     const char *cursor = text;

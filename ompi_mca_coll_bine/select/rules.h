@@ -15,6 +15,7 @@
 #include "site/complaint.h"
 
 #define BINE_MAX_RULES 128
+#define BINE_MAX_RULES_LENGTH 65536
 #define BINE_MAX_RULE_FIELD_LENGTH 100
 
 /* Both ends are included. */

@@ -19,7 +19,7 @@ COLLECTIVES = ["allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", 
 COLUMNS = """format version ranks nodes collective bytes algorithm segment_bytes status reason
     batches calls seconds seconds_q1 seconds_q3 stock_seconds stock_seconds_q1 stock_seconds_q3
     speedup speedup_q1 speedup_q3 counted_sum counted_max stock_counted_sum stock_counted_max
-    """.split()
+    radix""".split()
 
 BRIEF = ["--batches", 3, "--calls", 2]
 # The warm-up call, and BRIEF's.
@@ -116,6 +116,23 @@ def test_segment_sizes(bench):
     assert columns(rows, "algorithm", "segment_bytes") == [("bine", "8192"), ("fallback", "0")]
 
 
+def test_radices(bench):
+    arguments = "--collectives bcast --algorithms knomial,bine --sizes 8"
+    job, rows = bench(2, arguments + " --radix 2,8")
+    assert columns(rows, "algorithm", "radix") == [
+        ("knomial", "2"), ("knomial", "8"), ("bine", "0")]
+    assert "knomial/r8" in job.stdout
+
+
+@pytest.mark.parametrize("bine, nodes, statuses", [
+    ({"fake_nodes": "1+1", "cart_dims": "2"}, "2", ["skipped", "ok"]),
+    ({"shm_directory": "missing", "cart_dims": "2x2"}, "1", ["skipped", "skipped"]),
+])
+def test_eligibility_follows_the_allocation(bench, bine, nodes, statuses):
+    _, rows = bench(2, "--collectives bcast --algorithms shm,bine_cart --sizes 8", bine=bine)
+    assert columns(rows, "nodes", "status") == [(nodes, status) for status in statuses]
+
+
 def test_a_time_budget_and_its_summary(bench):
     job, rows = bench(2, "--collectives bcast,reduce --sizes 8,1k", budget=["--time", 0.001])
     assert all(int(row["batches"]) >= 5 for row in rows)
@@ -176,6 +193,9 @@ def test_help_and_version_need_no_launcher(bine_bench):
     ("--sizes 8:1m:1", "factor of a range must be 2 or more"),
     ("--sizes 5g", "the largest size is 4g"),
     ("--segment-sizes 4x", "--segment-sizes '4x'"),
+    ("--radix 2,1", "--radix '1': expected 0, or a number from 2 to 64"),
+    ("--budget 5", "--budget needs --tune"),
+    ("--tune rules --time 5", "--tune takes --budget"),
     ("--time nan", "expected a positive number of seconds"),
     ("--batches 0", "expected a whole number from 1"),
     ("--calls 1.5", "expected a whole number from 1"),

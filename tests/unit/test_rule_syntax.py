@@ -73,6 +73,7 @@ def test_spellings(match, text):
     ("bcast", "bine:op=commutative", "bcast has no op"),
     ("alltoallv", "ring:bytes=1k-", "bytes cannot choose"),
     ("bcast", "bine:ranks=" + "0" * 100, "limited to 100 characters"),
+    ("bcast", "bine" + " " * 65536, "limited to 65536 characters"),
     ("bcast", "/".join(129 * ["bine"]), "more than 128 rules"),
 ], ids=lambda value: value[:24])
 def test_mistakes(program, collective, text, message):

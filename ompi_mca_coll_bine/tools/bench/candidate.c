@@ -5,35 +5,57 @@
 
 #include "tools/bench/candidate.h"
 
-#include "select/constraints.h"
+#include "tools/bench/job.h"
+#include "tools/bench/sizes.h"
 
+#include <stdio.h>
 #include <strings.h>
+
+const bench_candidate_t bench_auto = {.number = BINE_AUTO, .name = "auto"};
 
 bool bench_candidate_find(bine_collective_t collective, const char *name,
                           bench_candidate_t *candidate)
 {
     const bine_algorithm_t *algorithm = bine_algorithm_by_name(collective, name);
     if (NULL != algorithm) {
-        *candidate = (bench_candidate_t){algorithm->number, algorithm->name, 0};
+        *candidate = (bench_candidate_t){.number = algorithm->number, .name = algorithm->name};
     } else if (0 == strcasecmp(name, "auto")) {
-        *candidate = (bench_candidate_t){BINE_AUTO, "auto", 0};
+        *candidate = bench_auto;
     } else if (0 == strcasecmp(name, "fallback")) {
-        *candidate = (bench_candidate_t){BINE_FALLBACK, "fallback", 0};
+        *candidate = (bench_candidate_t){.number = BINE_FALLBACK, .name = "fallback"};
     } else {
         return false;
     }
     return true;
 }
 
-const char *bench_candidate_obstacle(const bench_candidate_t *candidate, const bine_call_t *call)
+bool bench_candidate_equals(const bench_candidate_t *a, const bench_candidate_t *b)
 {
-    const bine_algorithm_t *algorithm =
-        bine_algorithm_by_number(call->collective, candidate->number);
-    if (NULL == algorithm) {
-        return NULL;
+    return a->number == b->number && a->segment_bytes == b->segment_bytes && a->radix == b->radix;
+}
+
+bench_label_t bench_candidate_label(const bench_candidate_t *candidate)
+{
+    char segment[32] = "";
+    char radix[16] = "";
+    if (0 != candidate->segment_bytes) {
+        snprintf(segment, sizeof(segment), "/%s", bench_size_text(candidate->segment_bytes).text);
     }
-    bine_call_t segmented = *call;
-    segmented.segment_bytes = candidate->segment_bytes;
-    const bine_constraint_t *broken = bine_constraint_broken(algorithm, &segmented);
-    return NULL == broken ? NULL : broken->reason;
+    if (0 != candidate->radix) {
+        snprintf(radix, sizeof(radix), "/r%d", candidate->radix);
+    }
+    bench_label_t label;
+    snprintf(label.text, sizeof(label.text), "%s%s%s", candidate->name, segment, radix);
+    return label;
+}
+
+void bench_field_add(bench_field_t *field, bench_candidate_t candidate)
+{
+    for (size_t i = 0; i < field->count; ++i) {
+        if (bench_candidate_equals(&field->members[i], &candidate)) {
+            return;
+        }
+    }
+    field->members = bench_resize(field->members, field->count + 1, sizeof(candidate));
+    field->members[field->count++] = candidate;
 }

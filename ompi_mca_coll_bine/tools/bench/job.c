@@ -75,7 +75,7 @@ static int compare_names(const void *a, const void *b)
 static int count_names_at_root(const char *own_name)
 {
     int ranks = bench_ranks();
-    char(*names)[MPI_MAX_PROCESSOR_NAME] = bench_resize(NULL, (size_t) ranks, sizeof(*names));
+    char(*names)[BENCH_NAME_BYTES] = bench_resize(NULL, (size_t) ranks, sizeof(*names));
     memcpy(names[0], own_name, sizeof(*names));
     for (int rank = 1; rank < ranks; ++rank) {
         MPI_Recv(names[rank], sizeof(*names), MPI_CHAR, rank, BENCH_TAG_NODES, MPI_COMM_WORLD,
@@ -90,15 +90,12 @@ static int count_names_at_root(const char *own_name)
     return distinct;
 }
 
-int bench_count_nodes(void)
+int bench_count_names(const char own_name[BENCH_NAME_BYTES])
 {
-    char name[MPI_MAX_PROCESSOR_NAME] = "";
-    int length = 0;
-    MPI_Get_processor_name(name, &length);
     if (0 == bench_rank()) {
-        return max_of(count_names_at_root(name));
+        return max_of(count_names_at_root(own_name));
     }
-    MPI_Send(name, length + 1, MPI_CHAR, 0, BENCH_TAG_NODES, MPI_COMM_WORLD);
+    MPI_Send(own_name, (int) strlen(own_name) + 1, MPI_CHAR, 0, BENCH_TAG_NODES, MPI_COMM_WORLD);
     return max_of(0);
 }
 
@@ -115,12 +112,17 @@ bool bench_complain(const char *format, ...)
     return false;
 }
 
+void bench_out_of_memory(void)
+{
+    fputs("bine-bench: out of memory\n", stderr);
+    abort();
+}
+
 void *bench_resize(void *array, size_t count, size_t item_bytes)
 {
     void *resized = reallocarray(array, 0 == count ? 1 : count, item_bytes);
     if (NULL == resized) {
-        fputs("bine-bench: out of memory\n", stderr);
-        abort();
+        bench_out_of_memory();
     }
     return resized;
 }

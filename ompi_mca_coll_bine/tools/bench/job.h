@@ -11,6 +11,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define BENCH_NAME_BYTES 320
+
 enum {
     BENCH_TAG_MAX = 1,
     BENCH_TAG_NODES,
@@ -24,10 +26,12 @@ int bench_ranks(void);
 void bench_barrier(void);
 void bench_max_of_pair(double pair[2]);
 bool bench_any(bool condition);
-int bench_count_nodes(void);
+int bench_count_names(const char own_name[BENCH_NAME_BYTES]); /* that differ */
 
 /* Prints on rank 0 only. Returns false, for the caller to pass on. */
 bool bench_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+_Noreturn void bench_out_of_memory(void);
 
 /* realloc() for the benchmark's own small arrays. Aborts the job if memory runs out. */
 void *bench_resize(void *array, size_t count, size_t item_bytes);

@@ -57,41 +57,47 @@ bool bench_lineup_check_names(const bench_options_t *options)
     return true;
 }
 
-static void add_candidate(bench_lineup_t *lineup, bench_candidate_t candidate, size_t segment_bytes)
+static void add_radices(bench_lineup_t *lineup, bench_candidate_t candidate,
+                        const bench_sizes_t *radices)
 {
-    bool has_segments = BINE_FALLBACK != candidate.number && BINE_BARRIER != lineup->collective;
-    candidate.segment_bytes = has_segments ? segment_bytes : 0;
-    for (size_t i = 0; i < lineup->candidate_count; ++i) {
-        if (lineup->candidates[i].number == candidate.number
-            && lineup->candidates[i].segment_bytes == candidate.segment_bytes) {
-            return;
-        }
+    const bine_algorithm_t *algorithm =
+        bine_algorithm_by_number(lineup->collective, candidate.number);
+    bool has_radix = NULL != algorithm && 0 != (algorithm->tags & BINE_TAG_RADIX);
+    if (!has_radix || 0 == radices->count) {
+        candidate.radix = has_radix ? bench_sides_initial_radix(lineup->collective) : 0;
+        bench_field_add(&lineup->field, candidate);
     }
-    lineup->candidates =
-        bench_resize(lineup->candidates, lineup->candidate_count + 1, sizeof(candidate));
-    lineup->candidates[lineup->candidate_count++] = candidate;
+    for (size_t i = 0; i < radices->count && has_radix; ++i) {
+        candidate.radix = (int) radices->bytes[i];
+        bench_field_add(&lineup->field, candidate);
+    }
 }
 
-static void add_name(bench_lineup_t *lineup, const char *name, const bench_sizes_t *segment_sizes)
+static void add_name(bench_lineup_t *lineup, const char *name, const bench_options_t *options)
 {
     bench_candidate_t candidate;
     if (!bench_candidate_find(lineup->collective, name, &candidate)) {
         return;
     }
-    if (0 == segment_sizes->count) {
-        add_candidate(lineup, candidate, bench_sides_initial_segment(lineup->collective));
+    const bench_sizes_t *sizes = &options->segment_sizes;
+    bool has_segments = BINE_FALLBACK != candidate.number && BINE_BARRIER != lineup->collective;
+    if (!has_segments || 0 == sizes->count) {
+        candidate.segment_bytes =
+            has_segments ? bench_sides_initial_segment(lineup->collective) : 0;
+        add_radices(lineup, candidate, &options->radices);
     }
-    for (size_t i = 0; i < segment_sizes->count; ++i) {
-        add_candidate(lineup, candidate, segment_sizes->bytes[i]);
+    for (size_t i = 0; i < sizes->count && has_segments; ++i) {
+        candidate.segment_bytes = sizes->bytes[i];
+        add_radices(lineup, candidate, &options->radices);
     }
 }
 
-static void add_all_names(bench_lineup_t *lineup, const bench_sizes_t *segment_sizes)
+static void add_all_names(bench_lineup_t *lineup, const bench_options_t *options)
 {
     const bine_algorithm_t *algorithm = NULL;
-    add_name(lineup, "auto", segment_sizes);
+    add_name(lineup, "auto", options);
     while (NULL != (algorithm = bine_algorithm_next(lineup->collective, algorithm))) {
-        add_name(lineup, algorithm->name, segment_sizes);
+        add_name(lineup, algorithm->name, options);
     }
 }
 
@@ -101,12 +107,12 @@ bench_lineup_t bench_lineup_create(const bench_options_t *options, bine_collecti
     for (size_t i = 0; i < options->algorithms.count; ++i) {
         const char *name = options->algorithms.words[i];
         if (means_all(name)) {
-            add_all_names(&lineup, &options->segment_sizes);
+            add_all_names(&lineup, options);
         } else {
-            add_name(&lineup, name, &options->segment_sizes);
+            add_name(&lineup, name, options);
         }
     }
-    for (size_t i = 0; i < options->sizes.count && lineup.candidate_count > 0; ++i) {
+    for (size_t i = 0; i < options->sizes.count && lineup.field.count > 0; ++i) {
         bench_sizes_add(&lineup.sizes, bench_workload_bytes(collective, options->sizes.bytes[i]));
     }
     return lineup;
@@ -114,6 +120,6 @@ bench_lineup_t bench_lineup_create(const bench_options_t *options, bine_collecti
 
 void bench_lineup_destroy(bench_lineup_t *lineup)
 {
-    free(lineup->candidates);
+    free(lineup->field.members);
     free(lineup->sizes.bytes);
 }

@@ -12,8 +12,7 @@
 
 typedef struct bench_lineup_t {
     bine_collective_t collective;
-    bench_candidate_t *candidates;
-    size_t candidate_count;
+    bench_field_t field;
     bench_sizes_t sizes; /* none if there are no candidates */
 } bench_lineup_t;
 

@@ -5,11 +5,13 @@
 
 /* bine-bench: times coll/bine beside stock Open MPI. See docs/benchmarking.md. */
 
+#include "tools/bench/allocation.h"
 #include "tools/bench/job.h"
 #include "tools/bench/lineup.h"
 #include "tools/bench/progress.h"
 #include "tools/bench/report.h"
 #include "tools/bench/sides.h"
+#include "tools/bench/tune.h"
 
 #include <stdlib.h>
 
@@ -22,10 +24,10 @@ static bool run_case(const bench_lineup_t *lineup, size_t bytes, const bench_bud
     if (!bench_workload_create(&workload, lineup->collective, bytes)) {
         return false;
     }
-    bench_result_t *results = bench_resize(NULL, lineup->candidate_count, sizeof(*results));
-    bench_race(&workload, lineup->candidates, lineup->candidate_count, budget, results);
+    bench_result_t *results = bench_resize(NULL, lineup->field.count, sizeof(*results));
+    bench_race(&workload, lineup->field.members, lineup->field.count, budget, results);
     bench_progress_clear();
-    for (size_t i = 0; i < lineup->candidate_count; ++i) {
+    for (size_t i = 0; i < lineup->field.count; ++i) {
         bench_report_add(report, &results[i]);
     }
     free(results);
@@ -61,9 +63,6 @@ static bool run_cases(const bench_options_t *options, bench_report_t *report)
 
 static bool benchmark(const bench_options_t *options)
 {
-    if (!bench_sides_open()) {
-        return false;
-    }
     bool succeeded = false;
     bench_report_t report;
     if (bench_counters_open(options->counters.words, options->counters.count)
@@ -72,7 +71,6 @@ static bool benchmark(const bench_options_t *options)
         succeeded = bench_report_close(&report) && complete;
     }
     bench_counters_close();
-    bench_sides_close();
     return succeeded;
 }
 
@@ -85,7 +83,13 @@ static int serve(const bench_options_t *options, bool launched)
         bench_complain("needs 2 ranks or more, as in `mpirun -n 2 bine-bench`");
         return EXIT_BAD_USAGE;
     }
-    return benchmark(options) ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!bench_sides_open()) {
+        return EXIT_FAILURE;
+    }
+    bench_allocation_survey();
+    bool succeeded = NULL == options->tune_path ? benchmark(options) : bench_tune(options);
+    bench_sides_close();
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static bool has_launcher(void)

@@ -5,7 +5,9 @@
 
 #include "tools/bench/options.h"
 
+#include "select/parse.h"
 #include "tools/bench/job.h"
+#include "tools/bench/search.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -16,6 +18,10 @@
 
 #define DEFAULT_SIZES "8,1k,64k,1m"
 #define DEFAULT_SECONDS 0.1
+#define TUNE_SIZES "16:16m:4"
+#define TUNE_SEGMENT_SIZES "2k:2m:4"
+#define TUNE_RADICES "2,4,8,16"
+#define TUNE_SECONDS 120
 
 static const char usage[] =
     "Usage: mpirun -n RANKS bine-bench [OPTION]...\n"
@@ -26,6 +32,7 @@ static const char usage[] =
     "  --sizes LIST          bytes of the whole vector: 8,64k,1m, or a range by factors of 2\n"
     "                        such as 8:16m, or by others, 8:16m:8 (default: " DEFAULT_SIZES ")\n"
     "  --segment-sizes LIST  run every algorithm with each of these; 0 is its own choice\n"
+    "  --radix LIST          likewise, for the algorithms that have a radix\n"
     "  --time SECONDS        for each algorithm at each size, in at least 5 batches\n"
     "                        (default: 0.1)\n"
     "  --batches N           exactly N batches instead\n"
@@ -35,15 +42,31 @@ static const char usage[] =
     "  --csv FILE            also write CSV; with -, print it instead of the table\n"
     "  --help, --version\n"
     "\n"
+    "  --tune FILE           instead, write rules for `mpirun --tune FILE` that name what beats\n"
+    "                        auto here, other than fallback and the arrival algorithms. Defaults:\n"
+    "                        --algorithms all --sizes " TUNE_SIZES
+    " --segment-sizes " TUNE_SEGMENT_SIZES "\n"
+    "                        --radix " TUNE_RADICES "\n"
+    "  --budget SECONDS      for all of the tuning (default: 120)\n"
+    "\n"
     "Exit status: 0 on success, 1 on a wrong result or other failure, 2 on bad usage.\n";
 
 static const struct option known_options[] = {
-    {"collectives", required_argument, NULL, 'c'}, {"algorithms", required_argument, NULL, 'a'},
-    {"sizes", required_argument, NULL, 's'},       {"segment-sizes", required_argument, NULL, 'g'},
-    {"time", required_argument, NULL, 't'},        {"batches", required_argument, NULL, 'b'},
-    {"calls", required_argument, NULL, 'n'},       {"counters", required_argument, NULL, 'k'},
-    {"csv", required_argument, NULL, 'o'},         {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},           {NULL, 0, NULL, 0},
+    {"collectives", required_argument, NULL, 'c'},
+    {"algorithms", required_argument, NULL, 'a'},
+    {"sizes", required_argument, NULL, 's'},
+    {"segment-sizes", required_argument, NULL, 'g'},
+    {"time", required_argument, NULL, 't'},
+    {"batches", required_argument, NULL, 'b'},
+    {"calls", required_argument, NULL, 'n'},
+    {"counters", required_argument, NULL, 'k'},
+    {"csv", required_argument, NULL, 'o'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},
+    {"radix", required_argument, NULL, 'r'},
+    {"tune", required_argument, NULL, 'u'},
+    {"budget", required_argument, NULL, 'd'},
+    {NULL, 0, NULL, 0},
 };
 
 /* Cuts the list up in place. */
@@ -124,13 +147,27 @@ static bool parse_count(int *count, const char *option, const char *text, int li
     return true;
 }
 
-static bool parse_seconds(bench_budget_t *budget, const char *text)
+static bool parse_radices(bench_sizes_t *radices, char *list)
+{
+    radices->count = 0;
+    while (NULL != list) {
+        const char *item = strsep(&list, ",");
+        int radix = 0;
+        if (!bine_parse_int(item, &radix) || radix < 0 || 1 == radix || radix > BINE_MAX_RADIX) {
+            return bench_complain("--radix '%s': expected 0, or a number from 2 to %d", item,
+                                  BINE_MAX_RADIX);
+        }
+        bench_sizes_add(radices, (size_t) radix);
+    }
+    return true;
+}
+
+static bool parse_seconds(double *seconds, const char *option, const char *text)
 {
     char *end = NULL;
-    budget->seconds = strtod(text, &end);
-    budget->batches = 0;
-    return ('\0' == *end && isfinite(budget->seconds) && budget->seconds > 0)
-           || bench_complain("--time '%s': expected a positive number of seconds", text);
+    *seconds = strtod(text, &end);
+    return ('\0' == *end && isfinite(*seconds) && *seconds > 0)
+           || bench_complain("%s '%s': expected a positive number of seconds", option, text);
 }
 
 static bool apply(bench_options_t *options, int key, char *value, const char *word)
@@ -146,7 +183,15 @@ static bool apply(bench_options_t *options, int key, char *value, const char *wo
     case 'g':
         return parse_sizes(&options->segment_sizes, "--segment-sizes", value);
     case 't':
-        return parse_seconds(&options->budget, value);
+        options->budget.batches = 0;
+        return parse_seconds(&options->budget.seconds, "--time", value);
+    case 'r':
+        return parse_radices(&options->radices, value);
+    case 'u':
+        options->tune_path = value;
+        return true;
+    case 'd':
+        return parse_seconds(&options->tune_seconds, "--budget", value);
     case 'b':
         return parse_count(&options->budget.batches, "--batches", value, BENCH_MAX_BATCHES);
     case 'n':
@@ -164,19 +209,53 @@ static bool apply(bench_options_t *options, int key, char *value, const char *wo
     }
 }
 
-static void set_defaults(bench_options_t *options)
+static bool go_together(const bench_options_t *options)
 {
-    static char algorithms[] = "auto";
+    if (NULL == options->tune_path) {
+        return 0 == options->tune_seconds || bench_complain("--budget needs --tune");
+    }
+    const bench_budget_t *budget = &options->budget;
+    if (0 != budget->seconds || 0 != budget->batches || 0 != budget->calls
+        || 0 != options->counters.count || NULL != options->csv_path) {
+        return bench_complain("--tune takes --budget, and none of --time, --batches, --calls, "
+                              "--counters and --csv");
+    }
+    return options->sizes.count <= BENCH_MAX_FINDINGS
+           || bench_complain("--tune is limited to %d sizes", BENCH_MAX_FINDINGS);
+}
+
+static void fill_in_defaults(bench_options_t *options)
+{
+    static char all[] = "all";
+    static char only_auto[] = "auto";
     char sizes[] = DEFAULT_SIZES;
-    *options = (bench_options_t){.budget.seconds = DEFAULT_SECONDS};
-    add_all_collectives(options);
-    split(&options->algorithms, algorithms);
-    parse_sizes(&options->sizes, "--sizes", sizes);
+    char tune_sizes[] = TUNE_SIZES;
+    char radices[] = TUNE_RADICES;
+    bool tunes = NULL != options->tune_path;
+    if (0 == options->algorithms.count) {
+        split(&options->algorithms, tunes ? all : only_auto);
+    }
+    if (0 == options->sizes.count) {
+        parse_sizes(&options->sizes, "--sizes", tunes ? tune_sizes : sizes);
+    }
+    if (tunes && 0 == options->segment_sizes.count) {
+        bench_sizes_parse(&options->segment_sizes, TUNE_SEGMENT_SIZES);
+    }
+    if (tunes && 0 == options->radices.count) {
+        parse_radices(&options->radices, radices);
+    }
+    if (0 == options->budget.seconds) {
+        options->budget.seconds = DEFAULT_SECONDS;
+    }
+    if (0 == options->tune_seconds) {
+        options->tune_seconds = TUNE_SECONDS;
+    }
 }
 
 bench_request_t bench_options_parse(bench_options_t *options, int argc, char **argv)
 {
-    set_defaults(options);
+    *options = (bench_options_t){0};
+    add_all_collectives(options);
     while (optind < argc) {
         const char *word = argv[optind];
         int key = getopt_long(argc, argv, "+:h", known_options, NULL);
@@ -194,6 +273,10 @@ bench_request_t bench_options_parse(bench_options_t *options, int argc, char **a
             return BENCH_BAD_USAGE;
         }
     }
+    if (!go_together(options)) {
+        return BENCH_BAD_USAGE;
+    }
+    fill_in_defaults(options);
     return BENCH_RUN;
 }
 
@@ -203,4 +286,5 @@ void bench_options_free(bench_options_t *options)
     free(options->counters.words);
     free(options->sizes.bytes);
     free(options->segment_sizes.bytes);
+    free(options->radices.bytes);
 }

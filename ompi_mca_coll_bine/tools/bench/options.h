@@ -22,9 +22,12 @@ typedef struct bench_options_t {
     bench_words_t algorithms;
     bench_sizes_t sizes;
     bench_sizes_t segment_sizes; /* none: the component's own setting */
+    bench_sizes_t radices;       /* likewise */
     bench_budget_t budget;
     bench_words_t counters;
     const char *csv_path;
+    const char *tune_path; /* NULL for a benchmark */
+    double tune_seconds;
 } bench_options_t;
 
 typedef enum bench_request_t {

@@ -46,8 +46,11 @@ void bench_progress_show(size_t done, size_t total, bine_collective_t collective
 {
     shown_on = terminal_stream();
     if (NULL != shown_on) {
-        fprintf(shown_on, ERASE_LINE "[%zu/%zu] %s %s", done + 1, total,
-                bine_collective_name(collective), bench_size_text(bytes).text);
+        fprintf(shown_on, ERASE_LINE "[%zu", done + 1);
+        if (0 != total) {
+            fprintf(shown_on, "/%zu", total);
+        }
+        fprintf(shown_on, "] %s %s", bine_collective_name(collective), bench_size_text(bytes).text);
         fflush(shown_on);
     }
 }

@@ -12,6 +12,7 @@
 
 #include <stddef.h>
 
+/* `total` is 0 if it is not known. */
 void bench_progress_show(size_t done, size_t total, bine_collective_t collective, size_t bytes);
 void bench_progress_clear(void);
 

@@ -10,6 +10,7 @@
 
 #include "tools/bench/race.h"
 
+#include "tools/bench/allocation.h"
 #include "tools/bench/batch.h"
 #include "tools/bench/clock.h"
 #include "tools/bench/job.h"
@@ -173,7 +174,7 @@ void bench_race(bench_workload_t *workload, const bench_candidate_t *candidates,
     race.runners[0] = (runner_t){.candidate = NULL};
 
     for (size_t i = 0; i < count; ++i) {
-        const char *obstacle = bench_candidate_obstacle(&candidates[i], &workload->call);
+        const char *obstacle = bench_allocation_obstacle(&candidates[i], &workload->call);
         results[i] = (bench_result_t){.collective = workload->call.collective,
                                       .bytes = bine_call_bytes(&workload->call),
                                       .candidate = candidates[i],

@@ -5,6 +5,7 @@
 
 #include "tools/bench/report.h"
 
+#include "tools/bench/allocation.h"
 #include "tools/bench/csv.h"
 #include "tools/bench/job.h"
 #include "tools/bench/table.h"
@@ -36,7 +37,7 @@ static bool start_output(bench_report_t *report)
 
 bool bench_report_open(bench_report_t *report, const char *csv_path)
 {
-    *report = (bench_report_t){.nodes = bench_count_nodes(), .csv_path = csv_path};
+    *report = (bench_report_t){.nodes = bench_allocation_nodes(), .csv_path = csv_path};
     return !bench_any(0 == bench_rank() && !start_output(report));
 }
 

@@ -9,10 +9,15 @@
 
 #include <stdio.h>
 
+/* Open MPI copies out a whole text, whatever length it has announced. */
+#define TEXT_BYTES ((size_t) 1 << 20)
+
 typedef struct collective_controls_t {
     MPI_T_cvar_handle algorithm;
     MPI_T_cvar_handle segment_size;
+    MPI_T_cvar_handle radix;
     size_t initial_segment;
+    int initial_radix;
 } collective_controls_t;
 
 static collective_controls_t controls[BINE_COLLECTIVE_COUNT];
@@ -51,14 +56,27 @@ static void write_parameter(MPI_T_cvar_handle handle, const void *value)
     }
 }
 
+bool bench_sides_read(const char *stem, const char *suffix, void *value)
+{
+    MPI_T_cvar_handle handle = open_parameter(stem, suffix);
+    bool is_read =
+        MPI_T_CVAR_HANDLE_NULL != handle && MPI_SUCCESS == MPI_T_cvar_read(handle, value);
+    close_parameter(&handle);
+    return is_read;
+}
+
+char *bench_sides_read_text(const char *stem, const char *suffix)
+{
+    char *text = bench_resize(NULL, TEXT_BYTES, 1);
+    text[0] = '\0';
+    bench_sides_read(stem, suffix, text);
+    return text;
+}
+
 static bool component_is_usable(void)
 {
     int priority = 0;
-    MPI_T_cvar_handle handle = open_parameter("priority", "");
-    bool loaded =
-        MPI_T_CVAR_HANDLE_NULL != handle && MPI_SUCCESS == MPI_T_cvar_read(handle, &priority);
-    close_parameter(&handle);
-    if (bench_any(!loaded)) {
+    if (bench_any(!bench_sides_read("priority", "", &priority))) {
         return bench_complain("coll/bine is not loaded on every rank. Run `make install-user` or "
                               "`eval \"$(bine env)\"`, and do not leave it out of `--mca coll`.");
     }
@@ -111,9 +129,9 @@ bool bench_sides_open(void)
         const char *name = bine_collective_name((bine_collective_t) i);
         controls[i].algorithm = open_parameter(name, "_algorithm");
         controls[i].segment_size = open_parameter(name, "_segment_size");
-        if (MPI_T_CVAR_HANDLE_NULL != controls[i].segment_size) {
-            MPI_T_cvar_read(controls[i].segment_size, &controls[i].initial_segment);
-        }
+        controls[i].radix = open_parameter(name, "_radix");
+        bench_sides_read(name, "_segment_size", &controls[i].initial_segment);
+        bench_sides_read(name, "_radix", &controls[i].initial_radix);
     }
     make_strict();
     step_aside();
@@ -131,6 +149,7 @@ void bench_sides_close(void)
     for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {
         close_parameter(&controls[i].algorithm);
         close_parameter(&controls[i].segment_size);
+        close_parameter(&controls[i].radix);
     }
     MPI_T_finalize();
 }
@@ -138,6 +157,11 @@ void bench_sides_close(void)
 size_t bench_sides_initial_segment(bine_collective_t collective)
 {
     return controls[collective].initial_segment;
+}
+
+int bench_sides_initial_radix(bine_collective_t collective)
+{
+    return controls[collective].initial_radix;
 }
 
 MPI_Comm bench_sides_select(bine_collective_t collective, const bench_candidate_t *candidate)
@@ -149,6 +173,9 @@ MPI_Comm bench_sides_select(bine_collective_t collective, const bench_candidate_
     write_parameter(controls[collective].algorithm, &candidate->number);
     if (MPI_T_CVAR_HANDLE_NULL != controls[collective].segment_size) {
         write_parameter(controls[collective].segment_size, &candidate->segment_bytes);
+    }
+    if (MPI_T_CVAR_HANDLE_NULL != controls[collective].radix) {
+        write_parameter(controls[collective].radix, &candidate->radix);
     }
     return with_bine;
 }

@@ -16,8 +16,13 @@
 bool bench_sides_open(void);
 void bench_sides_close(void);
 
-/* The segment size that the job was started with. */
+/* Reads coll_bine_<stem><suffix>, if there is one. The caller frees a text, which may be empty. */
+bool bench_sides_read(const char *stem, const char *suffix, void *value);
+char *bench_sides_read_text(const char *stem, const char *suffix);
+
+/* The segment size and the radix that the job was started with. */
 size_t bench_sides_initial_segment(bine_collective_t collective);
+int bench_sides_initial_radix(bine_collective_t collective);
 
 /* The communicator on which the collective now runs the candidate, or stock for NULL. */
 MPI_Comm bench_sides_select(bine_collective_t collective, const bench_candidate_t *candidate);

@@ -11,17 +11,9 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The algorithm's name, and its segment size if it was given one. */
 static void print_candidate(const bench_candidate_t *candidate)
 {
-    char label[128];
-    if (0 == candidate->segment_bytes) {
-        snprintf(label, sizeof(label), "%s", candidate->name);
-    } else {
-        snprintf(label, sizeof(label), "%s/%s", candidate->name,
-                 bench_size_text(candidate->segment_bytes).text);
-    }
-    printf("%-24s", label);
+    printf("%-24s", bench_candidate_label(candidate).text);
 }
 
 static void print_time(double seconds)
@@ -63,6 +55,7 @@ static bool share_a_mean(const bench_result_t *a, const bench_result_t *b, bool 
     return BENCH_OK == a->status && BENCH_OK == b->status
            && (!per_collective || a->collective == b->collective)
            && a->candidate.segment_bytes == b->candidate.segment_bytes
+           && a->candidate.radix == b->candidate.radix
            && 0 == strcmp(a->candidate.name, b->candidate.name);
 }
 

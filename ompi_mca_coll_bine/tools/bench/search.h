@@ -1,0 +1,37 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Finds the best candidate for one collective, size by size. */
+
+#ifndef BINE_BENCH_SEARCH_H
+#define BINE_BENCH_SEARCH_H
+
+#include "select/rules.h"
+#include "tools/bench/options.h"
+
+/* Each size yields at most one rule. */
+#define BENCH_MAX_FINDINGS BINE_MAX_RULES
+#define BENCH_SHORTLIST 4
+
+typedef struct bench_finding_t {
+    size_t bytes;
+    bench_candidate_t winner; /* `auto`, unless something beat it by more than the noise */
+    double speedup;
+    bench_candidate_t shortlist[BENCH_SHORTLIST]; /* worth a race at the sizes nearby */
+    size_t shortlist_count;
+} bench_finding_t;
+
+typedef struct bench_findings_t {
+    bine_collective_t collective;
+    bench_finding_t at[BENCH_MAX_FINDINGS]; /* by rising size */
+    size_t count;
+    bool is_complete; /* the time was enough for every size that was asked for */
+} bench_findings_t;
+
+/* Collective. Complains and returns false after a wrong result, or if memory is short. */
+bool bench_search(const bench_options_t *options, bine_collective_t collective, double seconds,
+                  bench_findings_t *findings);
+
+#endif

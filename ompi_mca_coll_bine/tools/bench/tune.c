@@ -1,0 +1,182 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "tools/bench/tune.h"
+
+#include "tools/bench/allocation.h"
+#include "tools/bench/heat.h"
+#include "tools/bench/job.h"
+#include "tools/bench/replace.h"
+#include "tools/bench/search.h"
+#include "tools/bench/sides.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Calls up to this long all cost the same. */
+#define SHORTEST_BYTES 16
+
+/* What may fail for another call or job of the same ranks and nodes. */
+#define UNMEASURED_CONSTRAINTS                                                                     \
+    (BINE_NEEDS_GRID | BINE_NEEDS_ROOM_FOR_ALL | BINE_NEEDS_SHARED_MEMORY)
+
+/* The last size that belongs to a finding: halfway to the next by ratio, or else twice its own. */
+static size_t upper_end(const bench_findings_t *findings, size_t place)
+{
+    size_t bytes = findings->at[place].bytes;
+    return place + 1 == findings->count
+               ? 2 * bytes
+               : (size_t) sqrt((double) bytes * (double) findings->at[place + 1].bytes);
+}
+
+static size_t lower_end(const bench_findings_t *findings, size_t place)
+{
+    if (place > 0) {
+        return upper_end(findings, place - 1) + 1;
+    }
+    size_t bytes = findings->at[0].bytes;
+    return bytes <= bench_workload_bytes(findings->collective, SHORTEST_BYTES) ? 0 : bytes / 2;
+}
+
+static void write_rule(FILE *file, const bench_findings_t *findings, size_t first, size_t last)
+{
+    bine_collective_t collective = findings->collective;
+    const bench_candidate_t *winner = &findings->at[first].winner;
+    fprintf(file, "%s:ranks=%d:nodes=%d", winner->name, bench_ranks(), bench_allocation_nodes());
+    if (BINE_BARRIER != collective && BINE_ALLTOALLV != collective) {
+        fprintf(file, ":bytes=%s-%s", bench_size_text(lower_end(findings, first)).text,
+                bench_size_text(upper_end(findings, last)).text);
+    }
+    if (bine_collective_reduces(collective)) {
+        fputs(":op=commutative", file);
+    }
+    if (0 != winner->segment_bytes) {
+        fprintf(file, ":segment=%s", bench_size_text(winner->segment_bytes).text);
+    }
+    if (0 != winner->radix) {
+        fprintf(file, ":radix=%d", winner->radix);
+    }
+    const bine_algorithm_t *algorithm = bine_algorithm_by_number(collective, winner->number);
+    if (NULL != algorithm && 0 != (algorithm->constraints & UNMEASURED_CONSTRAINTS)) {
+        fputs(":optional", file);
+    }
+}
+
+/* One rule for each run of sizes with the same winner. */
+static void write_rules(FILE *file, const bench_findings_t *findings)
+{
+    const char *name = bine_collective_name(findings->collective);
+    bool has_rule = false;
+    for (size_t first = 0, end = 0; first < findings->count; first = end) {
+        const bench_candidate_t *winner = &findings->at[first].winner;
+        while (end < findings->count && bench_candidate_equals(winner, &findings->at[end].winner)) {
+            ++end;
+        }
+        bool wins_everywhere = end - first == findings->count && findings->is_complete;
+        if (bench_candidate_equals(winner, &bench_auto)
+            || (BINE_ALLTOALLV == findings->collective && !wins_everywhere)) {
+            continue;
+        }
+        if (has_rule) {
+            fputc('/', file);
+        } else {
+            fprintf(file, "coll_bine_%s_rules = ", name);
+        }
+        write_rule(file, findings, first, end - 1);
+        has_rule = true;
+    }
+    if (has_rule) {
+        fputc('\n', file);
+    } else {
+        fprintf(file, "# %s: left to auto\n", name);
+    }
+}
+
+static void print_findings(const bench_findings_t *findings)
+{
+    const char *name = bine_collective_name(findings->collective);
+    for (const bench_finding_t *at = findings->at; at < findings->at + findings->count; ++at) {
+        printf("%-20s %9s  %-32s %9.2f\n", name, bench_size_text(at->bytes).text,
+               bench_candidate_label(&at->winner).text, at->speedup);
+    }
+    if (!findings->is_complete) {
+        printf("%-20s out of time for %s; raise --budget\n", name,
+               0 == findings->count ? "any size" : "the larger sizes");
+    }
+    fflush(stdout);
+}
+
+/* With rules in force, `auto` would not be what the new rules have to beat. */
+static bool has_no_rules(const bench_options_t *options)
+{
+    for (int i = 0; i < options->collective_count; ++i) {
+        const char *name = bine_collective_name(options->collectives[i]);
+        char *rules = bench_sides_read_text(name, "_rules");
+        bool has_rules = '\0' != *rules && 0 != strcmp(rules, "auto");
+        free(rules);
+        if (bench_any(has_rules)) {
+            return bench_complain(
+                "cannot tune while rules are in force. Leave out mpirun's --tune, "
+                "or add `--mca coll_bine_%s_rules auto`.",
+                name);
+        }
+    }
+    return true;
+}
+
+static bool search_all(const bench_options_t *options, FILE *file)
+{
+    bench_findings_t *findings = bench_resize(NULL, 1, sizeof(*findings));
+    double deadline = bench_shared_now() + options->tune_seconds;
+    size_t measured = 0;
+    bool going = true;
+    for (int i = 0; i < options->collective_count && going; ++i) {
+        double seconds = (deadline - bench_shared_now()) / (options->collective_count - i);
+        going = bench_search(options, options->collectives[i], seconds, findings);
+        measured += findings->count;
+        write_rules(file, findings);
+        if (going && 0 == bench_rank()) {
+            print_findings(findings);
+        }
+    }
+    free(findings);
+    return going && (measured > 0 || bench_complain("--budget was too short for any size"));
+}
+
+bool bench_tune(const bench_options_t *options)
+{
+    const char *path = options->tune_path;
+    bool is_first = 0 == bench_rank();
+    if (!has_no_rules(options) || bench_any(is_first && !bench_can_replace(path))) {
+        return false;
+    }
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+    if (NULL == file) {
+        bench_out_of_memory();
+    }
+    char title[128];
+    int nodes = bench_allocation_nodes();
+    snprintf(title, sizeof(title), "bine-bench " BINE_VERSION ": rules for %d ranks on %d node%s",
+             bench_ranks(), nodes, 1 == nodes ? "" : "s");
+    fprintf(file, "# %s. Use them with mpirun --tune FILE.\n", title);
+    if (is_first) {
+        printf("%s\n\n%-20s %9s  %-32s %9s\n", title, "collective", "bytes", "winner", "over auto");
+    }
+
+    bool succeeded = search_all(options, file);
+    if (0 != fclose(file)) {
+        bench_out_of_memory();
+    }
+    succeeded = succeeded && !bench_any(is_first && !bench_replace(path, text));
+    if (succeeded && is_first) {
+        printf("\nWrote %s. Use it with: mpirun --tune %s ...\n", path, path);
+    }
+    free(text);
+    return succeeded;
+}

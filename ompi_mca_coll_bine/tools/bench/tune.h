@@ -1,0 +1,16 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* --tune: searches each collective, and turns the findings into a file of rules. */
+
+#ifndef BINE_BENCH_TUNE_H
+#define BINE_BENCH_TUNE_H
+
+#include "tools/bench/options.h"
+
+/* Collective. Complains and returns false if it leaves the file as it was. */
+bool bench_tune(const bench_options_t *options);
+
+#endif
