@@ -13,13 +13,15 @@
 #include "tools/bench/batch.h"
 #include "tools/bench/clock.h"
 #include "tools/bench/job.h"
-#include "tools/bench/race.h"
+#include "tools/bench/quartiles.h"
 #include "tools/bench/sides.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define BATCH_SECONDS 0.0005
+/* Batches are fitted to `auto`, and the others may take 20 times as long for a short call. */
+#define MAX_CALLS 256
 /* A call this long hides both a hiccup and the costs of a first call, so one sample means much. */
 #define SLOW_CALL_SECONDS 0.02
 #define MAX_ROUNDS 41
@@ -77,14 +79,14 @@ bench_track_t bench_track_open(bench_workload_t *workload, double seconds, doubl
                            .calls = 1,
                            .now = bench_shared_now()};
     /* One long batch may only have paid for a set-up. */
-    for (int long_batches = 0; long_batches < 2 && track.calls < BENCH_MAX_CALLS / 8;) {
+    for (int long_batches = 0; long_batches < 2;) {
         double taken = time_batch(&track, &bench_auto, 0);
-        track.is_slow = taken / track.calls >= SLOW_CALL_SECONDS;
-        if (taken >= BATCH_SECONDS) {
+        track.call_seconds = taken / track.calls;
+        if (taken >= BATCH_SECONDS || MAX_CALLS == track.calls) {
             ++long_batches;
         } else {
             long_batches = 0;
-            track.calls = (int) ceil(track.calls * fmin(1.25 * BATCH_SECONDS / taken, 8));
+            track.calls = (int) fmin(ceil(1.25 * BATCH_SECONDS / track.call_seconds), MAX_CALLS);
         }
     }
     return track;
@@ -143,12 +145,12 @@ void bench_heat(bench_track_t *track, bench_field_t *field, size_t keep)
     runner_t *runners = line_up(field);
     double start = track->now;
     size_t running = field->count;
-    for (int round = 0; running > 1 && goes_on(track, start, round, track->is_slow ? 2 : 3);
-         ++round) {
+    bool is_slow = track->call_seconds >= SLOW_CALL_SECONDS;
+    for (int round = 0; running > 1 && goes_on(track, start, round, is_slow ? 2 : 3); ++round) {
         double shortest = run_round(track, runners, field->count, round);
         for (size_t i = 0; i < field->count; ++i) {
             if (!runners[i].is_dropped) {
-                judge(&runners[i], round, shortest, track->is_slow || round > 0);
+                judge(&runners[i], round, shortest, is_slow || round > 0);
                 running -= runners[i].is_dropped;
             }
         }

@@ -26,8 +26,8 @@ typedef struct bench_track_t {
     double seconds;  /* for each race, once it has had its fewest rounds */
     double deadline; /* no batch starts after this */
     bench_track_state_t state;
-    int calls; /* in a batch */
-    bool is_slow;
+    int calls;           /* in a batch */
+    double call_seconds; /* of `auto`, from one batch */
     double now;
 } bench_track_t;
 

@@ -116,6 +116,8 @@ static bench_track_state_t race(const search_t *search, bench_workload_t *worklo
     bench_field_t finalists = eligible(neighbours, &workload->call);
     bench_track_t track = bench_track_open(workload, search->race_seconds, search->deadline);
 
+    finding->auto_seconds = track.call_seconds;
+
     bench_heat(&track, &field, BENCH_SHORTLIST);
     finding->shortlist_count = field.count;
     memcpy(finding->shortlist, field.members, field.count * sizeof(*field.members));

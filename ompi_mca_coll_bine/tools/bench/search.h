@@ -19,6 +19,7 @@ typedef struct bench_finding_t {
     size_t bytes;
     bench_candidate_t winner; /* `auto`, unless something beat it by more than the noise */
     double speedup;
+    double auto_seconds;
     bench_candidate_t shortlist[BENCH_SHORTLIST]; /* worth a race at the sizes nearby */
     size_t shortlist_count;
 } bench_finding_t;

@@ -100,8 +100,8 @@ static void print_findings(const bench_findings_t *findings)
 {
     const char *name = bine_collective_name(findings->collective);
     for (const bench_finding_t *at = findings->at; at < findings->at + findings->count; ++at) {
-        printf("%-20s %9s  %-32s %9.2f\n", name, bench_size_text(at->bytes).text,
-               bench_candidate_label(&at->winner).text, at->speedup);
+        printf("%-20s %9s %12.2f  %-32s %9.2f\n", name, bench_size_text(at->bytes).text,
+               at->auto_seconds * 1e6, bench_candidate_label(&at->winner).text, at->speedup);
     }
     if (!findings->is_complete) {
         printf("%-20s out of time for %s; raise --budget\n", name,
@@ -166,7 +166,8 @@ bool bench_tune(const bench_options_t *options)
              bench_ranks(), nodes, 1 == nodes ? "" : "s");
     fprintf(file, "# %s. Use them with mpirun --tune FILE.\n", title);
     if (is_first) {
-        printf("%s\n\n%-20s %9s  %-32s %9s\n", title, "collective", "bytes", "winner", "over auto");
+        printf("%s\n\n%-20s %9s %12s  %-32s %9s\n", title, "collective", "bytes", "auto (us)",
+               "winner", "over auto");
     }
 
     bool succeeded = search_all(options, file);
