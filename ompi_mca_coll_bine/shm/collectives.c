@@ -11,6 +11,8 @@
 
 #include <limits.h>
 
+#define CROWDED_ALLTOALL_BYTES (256 * BINE_KIB)
+
 /*
  * Between cores that share a cache the rings are faster at any size. Between distant ones a line
  * costs two trips, and from these sizes on the rings fall behind a single copy, so that is the safe
@@ -40,9 +42,16 @@ static const method_t methods[BINE_COLLECTIVE_COUNT] = {
 static inline bool copies_once(const method_t *method, const bine_task_t *task)
 {
     const bine_shm_t *shm = task->shm;
-    return bine_task_longest_block(task) * task->unit_bytes >= method->least_bytes
-           && shm->size <= method->most_members && shm->size > 1 && shm->has_single_copy
-           && !shm->is_crowded;
+    size_t bytes = bine_task_longest_block(task) * task->unit_bytes;
+    if (bytes < method->least_bytes || shm->size > method->most_members || 1 == shm->size
+        || !shm->has_single_copy) {
+        return false;
+    }
+    /* Members that take turns on a core find the rings in its cache, unless each has its own
+     * readers. */
+    return !shm->is_crowded
+           || (bine_single_copy_alltoall == method->by_single_copy
+               && bytes >= CROWDED_ALLTOALL_BYTES);
 }
 
 int bine_shm_run_task(bine_collective_t collective, bine_task_t *task)
