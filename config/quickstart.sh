@@ -19,6 +19,8 @@ mpirun=$(dirname "$(configured MPICC)")/mpirun
 # This path replaces Open MPI's own directory, so it lists both.
 OMPI_MCA_mca_base_component_path=$products/.libs:$(configured OMPI_COMPONENT_DIR)
 export OMPI_MCA_mca_base_component_path
+pmix_components=$(configured PMIX_COMPONENT_DIR)
+[ -z "$pmix_components" ] || export PMIX_MCA_mca_base_component_path="$pmix_components"
 if [ "$(id -u)" -eq 0 ]; then
     export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 fi

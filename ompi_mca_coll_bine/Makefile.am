@@ -12,6 +12,7 @@ user_componentdir = $(HOME)/.openmpi/components
 AM_CPPFLAGS = -I$(srcdir) $(BINE_DEFS) $(BINE_CPPFLAGS) \
     -DBINE_BINDIR='"$(bindir)"' \
     -DBINE_COMPONENT_DIR='"$(componentdir)"' \
+    -DBINE_PMIX_COMPONENT_DIR='"$(PMIX_COMPONENT_DIR)"' \
     -DBINE_OMPI_COMPONENT_DIR='"$(OMPI_COMPONENT_DIR)"'
 AM_CFLAGS = $(BINE_CFLAGS)
 

@@ -31,6 +31,7 @@ typedef struct mca_coll_bine_component_t {
     int report;
     bool strict;
     bool supply_components;
+    bool host_buffers;
     size_t cache_size;
     mca_coll_bine_choice_t choices[BINE_COLLECTIVE_COUNT];
 
@@ -66,6 +67,7 @@ OMPI_DECLSPEC extern mca_coll_bine_component_t mca_coll_bine_component;
 /* Where a communicator's ranks are. Starts zeroed. */
 typedef struct mca_coll_bine_surroundings_t {
     bool is_known;
+    const bine_constraint_t *hazard; /* why bine must serve no call, or NULL */
     const bine_grid_t *grid;
     uint64_t fingerprint;
     bine_discovery_t found;

@@ -26,11 +26,12 @@ static void log_decision(const bine_decision_t *decision, const bine_call_t *cal
                       decision->why, rule);
 }
 
-static int decide(bine_entry_t *entry, const bine_call_t *call)
+static int decide(bine_entry_t *entry, const bine_call_t *call, const bine_constraint_t *hazard)
 {
     const bine_rules_t *rules = mca_coll_bine_component.choices[call->collective].rules;
-    entry->decision = BINE_AUTO == entry->forced ? bine_decide_by_rules(call, rules)
-                                                 : bine_decide(call, entry->forced);
+    entry->decision = NULL != hazard               ? bine_step_aside(call, entry->forced, hazard)
+                      : BINE_AUTO == entry->forced ? bine_decide_by_rules(call, rules)
+                                                   : bine_decide(call, entry->forced);
     entry->tally = mca_coll_bine_tally(call->collective, &entry->decision);
     if (NULL == entry->tally) {
         return OMPI_ERR_OUT_OF_RESOURCE;
@@ -52,7 +53,8 @@ static inline int look_up(bine_workspace_t *workspace, bine_binding_t *binding, 
     if (NULL == *entry) {
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
-    return (*entry)->is_decided ? OMPI_SUCCESS : decide(*entry, &binding->call);
+    return (*entry)->is_decided ? OMPI_SUCCESS
+                                : decide(*entry, &binding->call, module->surroundings.hazard);
 }
 
 /* The forced algorithm cannot serve the call. All ranks get here together, and one speaks. */

@@ -207,6 +207,13 @@ int mca_coll_bine_register_parameters(void)
                   "such as \"bine,tuned\""),
         &component->supply_components);
 
+    component->host_buffers = false;
+    mca_coll_bine_register_bool(
+        READ_ONLY("host_buffers", 4,
+                  "All buffers of collectives are in host memory, so bine may serve them although "
+                  "Open MPI has an active accelerator"),
+        &component->host_buffers);
+
     register_topology(component);
     register_shared_memory(component);
     for (int collective = 0; collective < BINE_COLLECTIVE_COUNT; ++collective) {

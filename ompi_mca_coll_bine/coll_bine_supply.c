@@ -15,7 +15,12 @@
 
 #include <string.h>
 
-static const char *const essentials[] = {"basic", "libnbc", "self", "inter"};
+static const char *const essentials[] = {
+    "basic",   "libnbc", "self", "inter",
+#if BINE_HAS_FAULT_TOLERANCE
+    "ftagree",
+#endif
+};
 
 static bool is_listed(char **names, const char *name)
 {

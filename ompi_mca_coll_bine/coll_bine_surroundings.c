@@ -3,7 +3,8 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* What a communicator's first collective finds out: its topology, and its grid. */
+/* What a communicator's first collective finds out: whether bine is safe there, its topology and
+ * its grid. */
 
 #include "coll_bine.h"
 
@@ -11,6 +12,7 @@
 #include "runtime/exchange.h"
 #include "runtime/host.h"
 #include "site/fingerprint.h"
+#include "site/names.h"
 #include "site/shapes.h"
 
 #include <stdio.h>
@@ -24,9 +26,19 @@ enum {
     NODE,
     NODE_COMPLEMENT,
     BAD_FILE,
-    THREADS,
+    ARCHITECTURE,
+    ARCHITECTURE_COMPLEMENT,
+    ACCELERATOR,
+    CANNOT_REMEMBER,
     WORD_COUNT
 };
+
+/* bine reads buffers with the processor and sends them as bytes, so these rule out every algorithm.
+ */
+static const bine_constraint_t host_buffers = {
+    .reason = "an accelerator is active; see coll_bine_host_buffers"};
+static const bine_constraint_t one_architecture = {.reason =
+                                                       "the ranks have different architectures"};
 
 static mca_coll_bine_place_t own;
 static bine_grid_t torus; /* from coll_bine_cart_dims, if is_network is set */
@@ -51,18 +63,27 @@ static void stop_for_file(uint64_t claim, ompi_communicator_t *comm)
     mca_coll_bine_stop_together(comm);
 }
 
-static int ask_ranks(ompi_communicator_t *comm, bine_discovery_t *found)
+static int ask_ranks(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings)
 {
+    bine_discovery_t *found = &surroundings->found;
     uint64_t settings = mca_coll_bine_settings_fingerprint();
     uint64_t words[WORD_COUNT] = {[SETTINGS] = settings,
                                   [SETTINGS_COMPLEMENT] = ~settings,
                                   [NODE] = own.keys.node,
                                   [NODE_COMPLEMENT] = ~own.keys.node,
                                   [BAD_FILE] = bine_exchange_claim(own.has_bad_file, comm),
-                                  [THREADS] = ompi_mpi_thread_multiple};
+                                  [ARCHITECTURE] = opal_local_arch,
+                                  [ARCHITECTURE_COMPLEMENT] = ~(uint64_t) opal_local_arch,
+                                  [ACCELERATOR] = bine_has_accelerator()
+                                                  && !mca_coll_bine_component.host_buffers,
+                                  [CANNOT_REMEMBER] = bine_has_threads() || bine_survives_faults()};
     int error = bine_exchange_maxima(words, WORD_COUNT, comm);
     if (OMPI_SUCCESS != error) {
         return error;
+    }
+    if (words[ARCHITECTURE] != ~words[ARCHITECTURE_COMPLEMENT]) {
+        surroundings->hazard = &one_architecture;
+        return OMPI_SUCCESS;
     }
     if (0 != words[BAD_FILE]) {
         stop_for_file(words[BAD_FILE], comm);
@@ -70,10 +91,14 @@ static int ask_ranks(ompi_communicator_t *comm, bine_discovery_t *found)
     if (words[SETTINGS] != ~words[SETTINGS_COMPLEMENT]) {
         return mca_coll_bine_stop_for_settings(comm);
     }
+    if (0 != words[ACCELERATOR]) {
+        surroundings->hazard = &host_buffers;
+        return OMPI_SUCCESS;
+    }
     if (words[NODE] != ~words[NODE_COMPLEMENT]) {
         error = bine_discovery_gather(comm, own.keys, found);
     }
-    if (OMPI_SUCCESS == error && !words[THREADS]) {
+    if (OMPI_SUCCESS == error && !words[CANNOT_REMEMBER]) {
         bine_discovery_remember(comm, found);
     }
     return error;
@@ -148,16 +173,21 @@ int mca_coll_bine_discover(ompi_communicator_t *comm, mca_coll_bine_surroundings
 {
     bine_discovery_t *found = &surroundings->found;
     bool is_recalled = bine_discovery_can_recall(comm);
-    int error = is_recalled ? bine_discovery_recall(comm, found) : ask_ranks(comm, found);
+    int error = is_recalled ? bine_discovery_recall(comm, found) : ask_ranks(comm, surroundings);
     if (OMPI_SUCCESS != error) {
         return error;
+    }
+    surroundings->is_known = true;
+    if (NULL != surroundings->hazard) {
+        /* Keeps this communicator's decisions apart from those of the others. */
+        surroundings->fingerprint = bine_name_hash(surroundings->hazard->reason);
+        return OMPI_SUCCESS;
     }
     surroundings->fingerprint = found->fingerprint;
     if (find_grid(comm, &surroundings->grid_storage)) {
         surroundings->grid = &surroundings->grid_storage;
         surroundings->fingerprint = add_grid(found->fingerprint, surroundings->grid);
     }
-    surroundings->is_known = true;
 
     int level = 0 == ompi_comm_rank(comm) ? 1 : 2;
     if (mca_coll_bine_component.verbose >= level) {

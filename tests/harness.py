@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import signal
 import subprocess
 from dataclasses import dataclass
@@ -37,6 +38,24 @@ def system_component_dir():
     return line.strip().split(":", 2)[2]
 
 
+@functools.cache
+def open_mpi_major():
+    text = subprocess.check_output(["ompi_info", "--version"], text=True)
+    return int(text.partition("Open MPI v")[2].partition(".")[0])
+
+
+def has_fault_tolerance():
+    text = subprocess.check_output(["ompi_info", "--parsable", "--config"], text=True)
+    return "options:ft_mpi_support:yes" in text
+
+
+@functools.cache
+def pmix_environment():
+    """Without this, Open MPI 5's mpirun replaces the ranks' component path with PMIx's."""
+    found = re.search("^PMIX_COMPONENT_DIR = (.+)", (BUILD_DIR / "Makefile").read_text(), re.M)
+    return {"PMIX_MCA_mca_base_component_path": found[1]} if found else {}
+
+
 def mpi_environment():
     """The caller's environment, changed so that Open MPI finds this build's plugin."""
     env = {name: value for name, value in os.environ.items()
@@ -46,6 +65,7 @@ def mpi_environment():
         # one is missing.
         directories = f"{built(PLUGIN.parent)}:{system_component_dir()}"
         env["OMPI_MCA_mca_base_component_path"] = directories
+        env |= pmix_environment()
     if os.geteuid() == 0:
         env["OMPI_ALLOW_RUN_AS_ROOT"] = env["OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"] = "1"
     return env

@@ -121,7 +121,7 @@ static int call_roll(context_t *context, roll_t *roll, int *size)
     *size = 1;
     for (int i = 0; i < roll->absent_count; ++i) {
         absentee_t *absentee = &roll->absent[i];
-        if (OMPI_SUCCESS != error || !REQUEST_COMPLETE(absentee->notice)) {
+        if (OMPI_SUCCESS != error || !bine_request_is_over(absentee->notice)) {
             roll->absent[kept++] = *absentee;
             continue;
         }
@@ -135,7 +135,7 @@ static int call_roll(context_t *context, roll_t *roll, int *size)
     roll->absent_count = kept;
 
     while (OMPI_SUCCESS == error && 0 != roll->send_count
-           && REQUEST_COMPLETE(roll->sends[roll->send_count - 1])) {
+           && bine_request_is_over(roll->sends[roll->send_count - 1])) {
         error = bine_request_retire(&roll->sends[--roll->send_count]);
     }
     return error;
@@ -192,6 +192,9 @@ static void abandon(context_t *context, roll_t *roll)
         ompi_request_free(&roll->absent[i].notice);
     }
     for (int i = 0; i < roll->send_count; ++i) {
+        if (OMPI_SUCCESS != bine_fault_of(context->arguments->comm)) {
+            ompi_request_wait_completion(roll->sends[i]);
+        }
         context->workspace->executor.is_lent |= !REQUEST_COMPLETE(roll->sends[i]);
         ompi_request_free(&roll->sends[i]);
     }

@@ -22,14 +22,35 @@
 #include "ompi/request/request.h"
 #include "ompi/runtime/mpiruntime.h"
 #include "opal/runtime/opal_progress.h"
+#include "opal/util/arch.h"
+
+#include <string.h>
 
 #if OMPI_MAJOR_VERSION == 4
 #    include "ompi/mca/rte/rte.h"
 #    include "opal/mca/pmix/pmix.h"
+#    include "opal/runtime/opal_params.h"
 #    include "opal/threads/mutex.h"
 #    define BINE_COLL_BASE_VERSION MCA_COLL_BASE_VERSION_2_0_0
+#    define BINE_PMIX(name) OPAL_PMIX_##name
+#    define BINE_PMIX_TYPE(name) OPAL_##name
+#elif OMPI_MAJOR_VERSION == 5
+#    include "ompi/runtime/ompi_rte.h"
+#    include "ompi/runtime/params.h"
+#    include "opal/mca/accelerator/base/base.h"
+#    include "opal/mca/pmix/pmix-internal.h"
+#    include "opal/mca/threads/mutex.h"
+#    define BINE_COLL_BASE_VERSION MCA_COLL_BASE_VERSION_2_4_0
+#    define BINE_PMIX(name) PMIX_##name
+#    define BINE_PMIX_TYPE(name) PMIX_##name
 #else
 #    error "coll/bine does not support this version of Open MPI"
+#endif
+
+#if OMPI_MAJOR_VERSION >= 5 && OPAL_ENABLE_FT_MPI
+#    define BINE_HAS_FAULT_TOLERANCE 1
+#else
+#    define BINE_HAS_FAULT_TOLERANCE 0
 #endif
 
 /* The types of the counts and displacements in a module's functions. */
@@ -61,17 +82,23 @@ static inline uint32_t bine_node_number(void)
     uint32_t number = 0;
     uint32_t *address = &number;
     int error;
-    OPAL_MODEX_RECV_VALUE_OPTIONAL(error, OPAL_PMIX_NODEID, OMPI_PROC_MY_NAME, &address,
-                                   OPAL_UINT32);
+    OPAL_MODEX_RECV_VALUE_OPTIONAL(error, BINE_PMIX(NODEID), OMPI_PROC_MY_NAME, &address,
+                                   BINE_PMIX_TYPE(UINT32));
     return OPAL_SUCCESS == error ? number : 0;
 }
 
 /* Adds to the data that MPI_Init spreads. Outside MPI_Init, as in ompi_info, it does nothing. */
 static inline void bine_publish_int(const char *key, int value)
 {
-    if (OMPI_MPI_STATE_INIT_STARTED == ompi_mpi_state) {
+#if OMPI_MAJOR_VERSION == 4
+    bool is_starting = OMPI_MPI_STATE_INIT_STARTED == ompi_mpi_state;
+#else
+    bool is_starting = PMIx_Initialized(); /* a session leaves ompi_mpi_state alone */
+#endif
+    if (is_starting) {
         int error;
-        OPAL_MODEX_SEND_VALUE(error, OPAL_PMIX_GLOBAL, (char *) key, &value, OPAL_INT);
+        OPAL_MODEX_SEND_VALUE(error, BINE_PMIX(GLOBAL), (char *) key, &value, BINE_PMIX_TYPE(INT));
+        (void) error; /* readers do without */
     }
 }
 
@@ -80,8 +107,58 @@ static inline bool bine_lookup_int(const char *key, int world_rank, int *value)
 {
     opal_process_name_t name = {OMPI_PROC_MY_NAME->jobid, (opal_vpid_t) world_rank};
     int error;
-    OPAL_MODEX_RECV_VALUE_OPTIONAL(error, key, &name, &value, OPAL_INT);
+    OPAL_MODEX_RECV_VALUE_OPTIONAL(error, key, &name, &value, BINE_PMIX_TYPE(INT));
     return OPAL_SUCCESS == error;
+}
+
+/* A session that asks for MPI_THREAD_MULTIPLE sets only the second. */
+static inline bool bine_has_threads(void)
+{
+    return ompi_mpi_thread_multiple || opal_using_threads();
+}
+
+/* Whether this process may be given buffers on a device. */
+static inline bool bine_has_accelerator(void)
+{
+#if OMPI_MAJOR_VERSION == 4
+    return opal_cuda_support; /* cleared where the CUDA library cannot be loaded */
+#else
+    return 0
+           != strcmp("null",
+                     opal_accelerator_base_selected_component.base_version.mca_component_name);
+#endif
+}
+
+/* Whether the job goes on after a process has died. Alike on all ranks. */
+static inline bool bine_survives_faults(void)
+{
+#if BINE_HAS_FAULT_TOLERANCE
+    return ompi_ftmpi_enabled;
+#else
+    return false;
+#endif
+}
+
+/* The error of a communicator that is revoked or has lost a rank. It never goes away again. */
+static inline int bine_fault_of(ompi_communicator_t *comm)
+{
+#if BINE_HAS_FAULT_TOLERANCE
+    if (ompi_comm_coll_revoked(comm)) {
+        return ompi_comm_is_revoked(comm) ? MPI_ERR_REVOKED : MPI_ERR_PROC_FAILED;
+    }
+#endif
+    (void) comm;
+    return OMPI_SUCCESS;
+}
+
+/* For loops that poll: after a fault, a request completes only if it is asked in this way. */
+static inline bool bine_request_is_over(ompi_request_t *request)
+{
+#if BINE_HAS_FAULT_TOLERANCE
+    return REQUEST_COMPLETE(request) || ompi_request_is_failed(request);
+#else
+    return REQUEST_COMPLETE(request);
+#endif
 }
 
 static inline void bine_abort_job(void)

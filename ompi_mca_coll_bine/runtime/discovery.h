@@ -33,7 +33,8 @@ int bine_discovery_gather(ompi_communicator_t *comm, bine_place_t own, bine_disc
  *
  * Their ranks agree on that without asking. No rank leaves an exchange before all have entered it,
  * so if one rank remembers the world, each of the others does by the time it starts another
- * collective. That fails if threads can call MPI at once: call this only if they can on no rank.
+ * collective. That fails if threads can call MPI at once, or if a fault can end the exchange on
+ * some ranks only: call this only if neither can happen on any rank.
  */
 void bine_discovery_remember(ompi_communicator_t *comm, bine_discovery_t *found);
 

@@ -9,18 +9,18 @@
 #define TAG MCA_COLL_BASE_TAG_ALLGATHER
 
 /* Sends to the rank `distance` below, and receives from the one as far above. */
-static int shift(const void *from, void *to, size_t bytes, int64_t distance,
+static int shift(const void *from, void *to, size_t count, ompi_datatype_t *type, int64_t distance,
                  ompi_communicator_t *comm)
 {
     int64_t size = ompi_comm_size(comm);
     int above = (int) ((ompi_comm_rank(comm) + distance) % size);
     int below = (int) ((ompi_comm_rank(comm) + size - distance) % size);
     ompi_request_t *request;
-    int error = MCA_PML_CALL(irecv(to, bytes, MPI_BYTE, above, TAG, comm, &request));
+    int error = MCA_PML_CALL(irecv(to, count, type, above, TAG, comm, &request));
     if (OMPI_SUCCESS != error) {
         return error;
     }
-    error = MCA_PML_CALL(send(from, bytes, MPI_BYTE, below, TAG, MCA_PML_BASE_SEND_STANDARD, comm));
+    error = MCA_PML_CALL(send(from, count, type, below, TAG, MCA_PML_BASE_SEND_STANDARD, comm));
     if (OMPI_SUCCESS != error) {
         ompi_request_cancel(request);
     }
@@ -32,7 +32,7 @@ int bine_exchange_maxima(uint64_t *words, int count, ompi_communicator_t *comm)
 {
     for (int64_t distance = 1; distance < ompi_comm_size(comm); distance *= 2) {
         uint64_t received[BINE_MAX_EXCHANGED_WORDS];
-        int error = shift(words, received, (size_t) count * sizeof(*words), distance, comm);
+        int error = shift(words, received, (size_t) count, MPI_UINT64_T, distance, comm);
         if (OMPI_SUCCESS != error) {
             return error;
         }
@@ -50,7 +50,7 @@ int bine_exchange_records(void *records, size_t record_bytes, ompi_communicator_
     for (int64_t held = 1; held < size && OMPI_SUCCESS == error; held *= 2) {
         size_t count = (size_t) (held < size - held ? held : size - held);
         error = shift(records, (char *) records + (size_t) held * record_bytes,
-                      count * record_bytes, held, comm);
+                      count * record_bytes, MPI_BYTE, held, comm);
     }
     return error;
 }

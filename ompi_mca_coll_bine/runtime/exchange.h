@@ -16,7 +16,7 @@
 
 #define BINE_MAX_EXCHANGED_WORDS 32
 
-/* Replaces each word with its maximum over all ranks. */
+/* Replaces each word with its maximum over all ranks, whatever their byte orders. */
 int bine_exchange_maxima(uint64_t *words, int count, ompi_communicator_t *comm);
 
 /* Starts with this rank's record at index 0, and ends with that of rank + i, modulo p, at i. */

@@ -201,7 +201,7 @@ static int poll_flights(run_t *run)
     int error = OMPI_SUCCESS;
     int kept = 0;
     for (int i = 0; i < run->flight_count; ++i) {
-        if (OMPI_SUCCESS == error && REQUEST_COMPLETE(run->flights[i].request)) {
+        if (OMPI_SUCCESS == error && bine_request_is_over(run->flights[i].request)) {
             error = land(run, &run->flights[i]);
         } else {
             run->flights[kept++] = run->flights[i];
@@ -256,7 +256,7 @@ static int do_work_with_node(run_t *run, int index)
 
 /*
  * Receives are cancelled, or finished if they have matched. Sends can be neither, since the peer
- * may have given up too, so they are left for the PML to free.
+ * may have given up too, so they are left for the PML to free. After a fault the PML ends them too.
  */
 static void abandon_flights(run_t *run)
 {
@@ -265,7 +265,8 @@ static void abandon_flights(run_t *run)
     }
     for (int i = 0; i < run->flight_count; ++i) {
         flight_t *flight = &run->flights[i];
-        if (BINE_DO_RECEIVE == run->actions[flight->action].verb) {
+        if (BINE_DO_RECEIVE == run->actions[flight->action].verb
+            || OMPI_SUCCESS != bine_fault_of(run->arguments->comm)) {
             ompi_request_wait_completion(flight->request);
         }
         run->executor->is_lent |= !REQUEST_COMPLETE(flight->request);

@@ -90,3 +90,11 @@ bine_decision_t bine_decide_by_rules(const bine_call_t *call, const bine_rules_t
     }
     return decision;
 }
+
+bine_decision_t bine_step_aside(const bine_call_t *call, int forced,
+                                const bine_constraint_t *broken)
+{
+    return (bine_decision_t){.why = broken->reason,
+                             .refused = bine_algorithm_by_number(call->collective, forced),
+                             .broken = broken};
+}

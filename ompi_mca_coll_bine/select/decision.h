@@ -38,6 +38,10 @@ bine_decision_t bine_decide(const bine_call_t *call, int forced);
 /* As if the first rule that matches had been forced. Without one, that is BINE_AUTO. */
 bine_decision_t bine_decide_by_rules(const bine_call_t *call, const bine_rules_t *rules);
 
+/* For a call that breaks a constraint which all algorithms have. */
+bine_decision_t bine_step_aside(const bine_call_t *call, int forced,
+                                const bine_constraint_t *broken);
+
 /* Gives a call the decision's segment size and radix. */
 static inline void bine_decision_apply(const bine_decision_t *decision, bine_call_t *call)
 {

@@ -54,6 +54,23 @@ static inline bool copies_once(const method_t *method, const bine_task_t *task)
                && bytes >= CROWDED_ALLTOALL_BYTES);
 }
 
+/*
+ * A member that meets a fault leaves from the middle of its wait. If it took the remaining steps,
+ * it would publish data that it never got, and a peer could take that for a result.
+ */
+static int run_until_fault(void (*run)(bine_task_t *task), bine_task_t *task)
+{
+    jmp_buf escape;
+    task->shm->escape = &escape;
+    if (0 != setjmp(escape) || OMPI_SUCCESS != bine_fault_of(task->shm->comm)) {
+        task->error = bine_fault_of(task->shm->comm);
+    } else {
+        run(task);
+    }
+    task->shm->escape = NULL;
+    return task->error;
+}
+
 int bine_shm_run_task(bine_collective_t collective, bine_task_t *task)
 {
     /* Once it has begun, a member must not fail, or the others would read what it has not reduced.
@@ -63,6 +80,9 @@ int bine_shm_run_task(bine_collective_t collective, bine_task_t *task)
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
     const method_t *method = &methods[collective];
+    if (OPAL_UNLIKELY(bine_survives_faults())) {
+        return run_until_fault(method->through_rings, task);
+    }
     (copies_once(method, task) ? method->by_single_copy : method->through_rings)(task);
     return task->error;
 }

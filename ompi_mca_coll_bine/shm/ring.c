@@ -20,6 +20,9 @@ static int polls_between_pauses(const bine_shm_t *shm)
 static void pause_once(bine_shm_t *shm)
 {
     opal_progress();
+    if (NULL != shm->escape && OMPI_SUCCESS != bine_fault_of(shm->comm)) {
+        longjmp(*shm->escape, 1);
+    }
     if (NULL != shm->meanwhile) {
         shm->meanwhile(shm->context);
     }

@@ -20,6 +20,7 @@
 #ifndef BINE_SHM_RING_H
 #define BINE_SHM_RING_H
 
+#include <setjmp.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -63,6 +64,8 @@ typedef struct bine_shm_t {
     /* Other work that must go on while this member waits, or NULL. */
     void (*meanwhile)(void *context);
     void *context;
+    struct ompi_communicator_t *comm;
+    jmp_buf *escape; /* where a wait goes once the communicator has a fault, or NULL */
 } bine_shm_t;
 
 typedef struct bine_slot_t {

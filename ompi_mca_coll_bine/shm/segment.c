@@ -88,6 +88,7 @@ static int attach(const bine_shm_request_t *request, int file, bine_shm_t **resu
     shm->ring_bytes = ring_bytes();
     shm->size = request->node.size;
     shm->me = request->node.me;
+    shm->comm = request->comm;
     shm->may_write_to = BINE_SHM_CELLS;
 
     if (atomic_fetch_add(&owned_bytes, shm->ring_bytes) + shm->ring_bytes > request->limit_bytes) {
@@ -141,7 +142,9 @@ int bine_shm_create(const bine_shm_request_t *request, bine_shm_t **shm, int *fa
     }
     /* This decides how payloads are cut, so all go by the first member's view. */
     (*shm)->is_crowded = (*shm)->size > bine_shm_ring(*shm, 0)->cores;
-    (*shm)->has_single_copy = bine_single_copy_works(*shm, request->allows_single_copy);
+    /* A member that gives up after a fault could not stop the others from writing to its buffer. */
+    (*shm)->has_single_copy =
+        !bine_survives_faults() && bine_single_copy_works(*shm, request->allows_single_copy);
     return OMPI_SUCCESS;
 }
 

@@ -131,7 +131,7 @@ static void nonblocking_collectives(void)
 
 static void persistent_collectives(void)
 {
-#if MPI_VERSION < 4
+#if OMPI_MAJOR_VERSION < 5
 #    define MPI_Allreduce_init MPIX_Allreduce_init
 #endif
     int mine = 0;

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define COMPONENT_PATH "OMPI_MCA_mca_base_component_path"
+#define PMIX_COMPONENT_PATH "PMIX_MCA_mca_base_component_path"
 
 /* Prints text that stands between single quotes. */
 static void print_escaped(const char *text)
@@ -54,10 +55,22 @@ static void export_component_path(void)
     puts("'");
 }
 
+/* Open MPI 5's mpirun would otherwise hand that path to PMIx, and PMIx's own to the ranks. */
+static void export_pmix_component_path(void)
+{
+    const char *path = getenv(PMIX_COMPONENT_PATH);
+    if ('\0' != BINE_PMIX_COMPONENT_DIR[0] && (NULL == path || '\0' == *path)) {
+        fputs("export " PMIX_COMPONENT_PATH "='", stdout);
+        print_escaped(BINE_PMIX_COMPONENT_DIR);
+        puts("'");
+    }
+}
+
 static int run_env(const bine_arguments_t *arguments)
 {
     (void) arguments;
     export_component_path();
+    export_pmix_component_path();
     fputs("export PATH='", stdout);
     print_escaped(BINE_BINDIR);
     puts("'\"${PATH:+:$PATH}\"");

@@ -1,0 +1,106 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Makes Open MPI say, on the last of 4 ranks, that it has an accelerator or another architecture.
+ *
+ * usage: hazards accelerator|architecture [unreadable]
+ *
+ * Calls allreduce and bcast once in the world and once in each half of it. With `unreadable`, the
+ * world's first call is on memory that the processor cannot touch, like a device's.
+ */
+
+#include "coll_bine.h"
+
+#include "mpi/expect.h"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+
+static void *handed_over;
+
+/* MPI programs are not linked with the library that has these. */
+static void *opal_variable(const char *name)
+{
+    void *address = dlsym(RTLD_DEFAULT, name);
+    EXPECT(NULL != address);
+    return address;
+}
+
+static void claim_accelerator(bool is_active)
+{
+#if OMPI_MAJOR_VERSION == 4
+    *(bool *) opal_variable("opal_cuda_support") = is_active;
+#else
+    mca_base_component_t *selected = opal_variable("opal_accelerator_base_selected_component");
+    strcpy(selected->mca_component_name, is_active ? "mock" : "null");
+#endif
+}
+
+static int note_buffer(const void *from, void *to, bine_count_t count, ompi_datatype_t *type,
+                       ompi_op_t *op, ompi_communicator_t *comm, mca_coll_base_module_t *module)
+{
+    (void) from, (void) count, (void) type, (void) op, (void) comm, (void) module;
+    handed_over = to;
+    return OMPI_SUCCESS;
+}
+
+/* The type has gaps, so bine would pack it before it sent anything. */
+static void reduce_unreadable_memory(void)
+{
+    void *device = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    EXPECT(MAP_FAILED != device);
+    mca_coll_bine_module_t *module =
+        (mca_coll_bine_module_t *) MPI_COMM_WORLD->c_coll->coll_allreduce_module;
+    mca_coll_base_module_allreduce_fn_t underneath = module->fallback.allreduce.function;
+    module->fallback.allreduce.function = note_buffer;
+    MPI_Allreduce(MPI_IN_PLACE, device, 100, MPI_SHORT_INT, MPI_MAXLOC, MPI_COMM_WORLD);
+    module->fallback.allreduce.function = underneath;
+    EXPECT(handed_over == device);
+}
+
+static void reduce_and_spread(MPI_Comm comm)
+{
+    int value = rank_in(comm) + 1;
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, comm);
+    EXPECT(triangle(size_of(comm)) == value);
+    value = rank_in(comm);
+    MPI_Bcast(&value, 1, MPI_INT, 1, comm);
+    EXPECT(1 == value);
+}
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    EXPECT(argc >= 2 && 4 == size_of(MPI_COMM_WORLD));
+    int rank = rank_in(MPI_COMM_WORLD);
+    if (3 == rank && 0 == strcmp(argv[1], "accelerator")) {
+        claim_accelerator(true);
+    } else if (3 == rank) {
+        *(uint32_t *) opal_variable("opal_local_arch") ^=
+            OPAL_ARCH_LOGICALIS16; /* changes no C type */
+    }
+    if (argc > 2) {
+        reduce_unreadable_memory();
+    }
+    reduce_and_spread(MPI_COMM_WORLD);
+
+    /* Unlike a split, this calls no collective of the world. */
+    MPI_Group world = MPI_GROUP_NULL;
+    MPI_Group pair = MPI_GROUP_NULL;
+    MPI_Comm half = MPI_COMM_NULL;
+    MPI_Comm_group(MPI_COMM_WORLD, &world);
+    MPI_Group_incl(world, 2, (int[]){rank & 2, (rank & 2) + 1}, &pair);
+    MPI_Comm_create_group(MPI_COMM_WORLD, pair, 0, &half);
+    reduce_and_spread(half);
+
+    MPI_Comm_free(&half);
+    MPI_Group_free(&pair);
+    MPI_Group_free(&world);
+    /* Open MPI would shut down what it never started. */
+    claim_accelerator(false);
+    MPI_Finalize();
+    return EXIT_SUCCESS;
+}

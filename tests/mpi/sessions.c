@@ -1,0 +1,58 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Opens a session twice, never calls MPI_Init, and reduces over all processes and over halves. */
+
+#include "mpi/expect.h"
+
+#if OMPI_MAJOR_VERSION >= 5
+
+/* Enough for a communicator to get its shared memory. */
+#    define CALLS 40
+
+static void reduce_repeatedly(MPI_Comm comm)
+{
+    for (int call = 0; call < CALLS; ++call) {
+        long value = rank_in(comm) + 1 + call;
+        MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_LONG, MPI_SUM, comm);
+        EXPECT(triangle(size_of(comm)) + call * size_of(comm) == value);
+    }
+}
+
+static void run_session(const char *name)
+{
+    MPI_Session session = MPI_SESSION_NULL;
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Comm all = MPI_COMM_NULL;
+    MPI_Comm half = MPI_COMM_NULL;
+    EXPECT(MPI_SUCCESS == MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session));
+    MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
+    MPI_Comm_create_from_group(group, name, MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &all);
+    reduce_repeatedly(all);
+    MPI_Comm_split(all, rank_in(all) % 2, 0, &half);
+    reduce_repeatedly(half);
+
+    MPI_Comm_free(&half);
+    MPI_Comm_free(&all);
+    MPI_Group_free(&group);
+    MPI_Session_finalize(&session);
+}
+
+int main(void)
+{
+    run_session("first");
+    run_session("second");
+    return EXIT_SUCCESS;
+}
+
+#else
+
+int main(void)
+{
+    fputs("this Open MPI has no sessions\n", stderr);
+    return EXIT_FAILURE;
+}
+
+#endif

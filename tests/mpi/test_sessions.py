@@ -1,0 +1,16 @@
+"""MPI Sessions, without MPI_COMM_WORLD."""
+
+import pytest
+
+import harness
+
+pytestmark = pytest.mark.skipif(harness.open_mpi_major() < 5, reason="Sessions need Open MPI 5")
+
+
+@pytest.mark.parametrize("nodes, algorithm", [(None, "auto"), ("3+2", "bine_hier")])
+def test_a_session_can_be_opened_twice(mpirun, program, nodes, algorithm):
+    job = mpirun(5, program("mpi/sessions"),
+                 bine={"report": 1, "fake_nodes": nodes, "allreduce_algorithm": algorithm})
+    served = job.served("allreduce")
+    assert "fallback" not in served and sum(served.values()) >= 2 * 2 * 40
+    assert algorithm == "auto" or set(served) == {algorithm}
