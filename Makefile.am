@@ -9,7 +9,8 @@ SUBDIRS = ompi_mca_coll_bine tests
 EXTRA_DIST = README.md LICENSE autogen.sh docs config/include \
     config/configure-build-dir.sh config/install-packages.sh config/quickstart.sh \
     config/run-pytest.sh config/test.sh \
-    config/add-to-open-mpi.sh config/fetch-open-mpi.sh config/test-in-open-mpi.sh
+    config/add-to-open-mpi.sh config/fetch-open-mpi.sh config/test-in-open-mpi.sh \
+    config/test-open-mpi-5.sh
 
 # Enough to show that the tarball's tools, plugin and tests work.
 AM_DISTCHECK_CONFIGURE_FLAGS = \
