@@ -16,7 +16,7 @@
 /* A set-up costs about as much as this many short calls save, or one of this many times the bytes.
  */
 #define CALLS_TO_EARN 16
-#define BYTES_PER_CALL (64 * BINE_KIB)
+#define BYTES_PER_CALL BINE_MIB
 
 bool mca_coll_bine_earns_shared_memory(mca_coll_bine_module_t *module,
                                        const bine_decision_t *decision, size_t bytes)
