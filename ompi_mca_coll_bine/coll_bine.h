@@ -131,6 +131,9 @@ int mca_coll_bine_stop_for_settings(ompi_communicator_t *comm);
 /* coll_bine_parameters.c */
 int mca_coll_bine_register_parameters(void);
 
+/* coll_bine_counters.c */
+void mca_coll_bine_register_counters(void);
+
 /* coll_bine_variables.c: stops the job if a parameter had a value that makes no sense. */
 void mca_coll_bine_check_variables(void);
 
@@ -164,11 +167,13 @@ struct bine_tally_t {
     bine_tally_t *next;
 };
 
-void mca_coll_bine_report_open(void);
 /* Prints the report, if it was asked for. */
 void mca_coll_bine_report_close(void);
 /* NULL if out of memory. */
 bine_tally_t *mca_coll_bine_tally(bine_collective_t collective, const bine_decision_t *decision);
+/* Adds a collective's calls or bytes to `sums`, which is indexed by algorithm number. */
+void mca_coll_bine_add_tallies(bine_collective_t collective, bool of_bytes,
+                               unsigned long long *sums);
 
 static inline const char *mca_coll_bine_decision_name(const bine_decision_t *decision)
 {

@@ -19,6 +19,7 @@ static int component_register(void)
     if (MCA_COLL_BINE_OTHER_SERIES == mca_coll_bine_check_release()) {
         return OMPI_ERR_NOT_AVAILABLE;
     }
+    mca_coll_bine_register_counters();
     return mca_coll_bine_register_parameters();
 }
 
@@ -31,7 +32,6 @@ static int component_open(void)
     }
     is_open = true;
     bine_workspaces_open();
-    mca_coll_bine_report_open();
     mca_coll_bine_publish_priority();
     return error;
 }

@@ -10,13 +10,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static opal_mutex_t lock;
+/* A tool may read before the component is opened, and from a thread that MPI does not know. */
+static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 static bine_tally_t *tallies;
-
-void mca_coll_bine_report_open(void)
-{
-    OBJ_CONSTRUCT(&lock, opal_mutex_t);
-}
 
 static bool is_tally_of(const bine_tally_t *tally, bine_collective_t collective,
                         const bine_decision_t *decision)
@@ -29,7 +25,7 @@ static bool is_tally_of(const bine_tally_t *tally, bine_collective_t collective,
 
 bine_tally_t *mca_coll_bine_tally(bine_collective_t collective, const bine_decision_t *decision)
 {
-    OPAL_THREAD_LOCK(&lock);
+    opal_mutex_lock(&lock);
     bine_tally_t **link = &tallies;
     while (NULL != *link && (*link)->collective <= collective
            && !is_tally_of(*link, collective, decision)) {
@@ -43,8 +39,22 @@ bine_tally_t *mca_coll_bine_tally(bine_collective_t collective, const bine_decis
             *link = tally;
         }
     }
-    OPAL_THREAD_UNLOCK(&lock);
+    opal_mutex_unlock(&lock);
     return tally;
+}
+
+void mca_coll_bine_add_tallies(bine_collective_t collective, bool of_bytes,
+                               unsigned long long *sums)
+{
+    opal_mutex_lock(&lock);
+    for (const bine_tally_t *tally = tallies; NULL != tally; tally = tally->next) {
+        if (tally->collective == collective) {
+            const bine_algorithm_t *algorithm = tally->decision.algorithm;
+            int number = NULL == algorithm ? BINE_FALLBACK : algorithm->number;
+            sums[number] += of_bytes ? tally->bytes : tally->calls;
+        }
+    }
+    opal_mutex_unlock(&lock);
 }
 
 static void print_row(FILE *stream, const bine_tally_t *tally)
@@ -92,5 +102,4 @@ void mca_coll_bine_report_close(void)
         free(tallies);
         tallies = next;
     }
-    OBJ_DESTRUCT(&lock);
 }

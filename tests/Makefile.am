@@ -36,6 +36,6 @@ distclean-local:
 # No Makefile lists the tests, nor the C files that they compile themselves.
 dist-hook:
 	(cd $(srcdir) && find . -name '*.py' -o -name '*.[ch]' -o -name '*.txt' -o -name pytest.ini \
-	    | tar -cf - -T -) | tar -xf - -C "$(distdir)"
+	    -o -name '*.csv' | tar -cf - -T -) | tar -xf - -C "$(distdir)"
 
 .PHONY: check-programs

@@ -86,6 +86,9 @@ def test_prefix_installation_serves_a_job_after_bine_env(fresh_build, prefix, ap
     make(fresh_build, "install")
     assert {"bin/bine", "bin/bine-bench"} <= set(files_under(prefix))
     assert files_under(prefix / "share/man/man1") == ["bine-bench.1", "bine-plot.1", "bine.1"]
+    harness.run(prefix / "bin/bine-plot", "best", harness.SOURCE_DIR / "tests/bench/format_1.csv",
+                "-o", tmp_path / "best.svg")
+    assert "allreduce" in (tmp_path / "best.svg").read_text()
     assert files_under(prefix / "lib") == ["openmpi/mca_coll_bine.so"]
     assert run_app(app, tmp_path).report == []
 

@@ -1,0 +1,78 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * The report's counters as MPI_T performance variables. Each is an array indexed by algorithm
+ * number, which takes two variables for a collective instead of two for each algorithm. They are
+ * summed when read, so a call pays nothing.
+ */
+
+#include "coll_bine.h"
+
+#include "opal/mca/base/mca_base_pvar.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct counter_t {
+    bine_collective_t collective;
+    bool counts_bytes;
+    int length;
+} counter_t;
+
+static counter_t counters[BINE_COLLECTIVE_COUNT][2];
+
+static int read_counter(const mca_base_pvar_t *variable, void *values, void *object)
+{
+    (void) object;
+    const counter_t *counter = variable->ctx;
+    memset(values, 0, (size_t) counter->length * sizeof(unsigned long long));
+    mca_coll_bine_add_tallies(counter->collective, counter->counts_bytes, values);
+    return OMPI_SUCCESS;
+}
+
+static int tell_length(mca_base_pvar_t *variable, mca_base_pvar_event_t event, void *object,
+                       int *length)
+{
+    (void) object;
+    if (MCA_BASE_PVAR_HANDLE_BIND == event) {
+        *length = ((const counter_t *) variable->ctx)->length;
+    }
+    return OMPI_SUCCESS;
+}
+
+static void register_counter(bine_collective_t collective, bool counts_bytes)
+{
+    counter_t *counter = &counters[collective][counts_bytes];
+    *counter = (counter_t){collective, counts_bytes, BINE_FALLBACK + 1};
+    for (const bine_algorithm_t *algorithm = bine_algorithm_next(collective, NULL);
+         NULL != algorithm; algorithm = bine_algorithm_next(collective, algorithm)) {
+        counter->length = algorithm->number + 1;
+    }
+
+    const char *prefix = bine_collective_name(collective);
+    char name[64];
+    char help[256];
+    snprintf(name, sizeof(name), "%s_%s", prefix, counts_bytes ? "bytes" : "calls");
+    snprintf(help, sizeof(help),
+             "%s of %s in this process, indexed by the values of coll_bine_%s_algorithm",
+             counts_bytes ? "Bytes" : "Calls", prefix, prefix);
+
+    /* A job can do without a counter, so a failure is left for the tool to find. */
+    (void) mca_base_component_pvar_register(
+        &mca_coll_bine_component.super.collm_version, name, help, OPAL_INFO_LVL_4,
+        counts_bytes ? MCA_BASE_PVAR_CLASS_AGGREGATE : MCA_BASE_PVAR_CLASS_COUNTER,
+        MCA_BASE_VAR_TYPE_UNSIGNED_LONG_LONG, NULL, MCA_BASE_VAR_BIND_NO_OBJECT,
+        MCA_BASE_PVAR_FLAG_READONLY | MCA_BASE_PVAR_FLAG_CONTINUOUS, read_counter, NULL,
+        tell_length, counter);
+}
+
+void mca_coll_bine_register_counters(void)
+{
+    for (int collective = 0; collective < BINE_COLLECTIVE_COUNT; ++collective) {
+        register_counter((bine_collective_t) collective, false);
+        register_counter((bine_collective_t) collective, true);
+    }
+}

@@ -1,0 +1,161 @@
+"""bine-plot. format_1.csv and format_1_bed.csv are stored results: never regenerate them."""
+
+import csv
+import io
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import harness
+
+sys.path.append(str(harness.SOURCE_DIR / "ompi_mca_coll_bine" / "tools" / "plot"))
+import panels  # noqa: E402
+import results  # noqa: E402
+import table  # noqa: E402
+
+STORED = Path(__file__).with_name("format_1.csv")
+STORED_BED = Path(__file__).with_name("format_1_bed.csv")
+TEXT = STORED.read_text()
+ROWS = list(csv.reader(io.StringIO(TEXT)))
+
+
+@pytest.fixture
+def plot(tmp_path):
+    tool = harness.built(harness.COMPONENT_DIR / "bine-plot")
+    return lambda *words, **options: harness.run(tool, *words, cwd=tmp_path, **options)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, encoding="utf-8"):
+        (tmp_path / "in.csv").write_bytes(text.encode(encoding))
+        return tmp_path / "in.csv"
+    return save
+
+
+def texts_in(svg):
+    return [element.text for element in ElementTree.parse(svg).findall(".//{*}text")]
+
+
+def joined(rows, delimiter=","):
+    return "".join(delimiter.join(row) + "\n" for row in rows)
+
+
+def test_format_1_keeps_its_meaning():
+    stored = results.read_results(STORED)
+    assert [result.status for result in stored].count("ok") == 13 and len(stored) == 16
+    first = stored[0]
+    assert (first.setup, first.collective, first.size, first.candidate) \
+        == ("3 ranks on 1 node", "allreduce", 64, "auto")
+    assert first.figures == ((2.08149e-05, 2.00896e-05, 2.75686e-05),
+                             (9.2012e-06, 8.6602e-06, 9.2202e-06), (0.414131, 0.333757, 0.431079))
+
+
+def test_the_heat_map_names_the_best_and_aligns_rounded_sizes(plot, tmp_path):
+    job = plot("best", STORED, "-o", "out.svg")
+    texts = texts_in(tmp_path / "out.svg")
+    assert texts[texts.index("0.64×") + 1] == "ring"
+    assert texts[texts.index("3.44×") + 1] == "auto"
+    assert [text for text in texts if text.endswith("B")] == ["0 B", "64 B", "1 KiB", "64 KiB"]
+    for place in (job.stderr, " ".join(texts)):
+        assert "skipped: allgather bine_send at 3 sizes" in place
+
+
+def test_time_shows_stock_and_keeps_setups_apart(plot, tmp_path):
+    plot("time", STORED, STORED_BED, "--collectives", "Allreduce", "-o", "out.svg")
+    texts = texts_in(tmp_path / "out.svg")
+    assert texts.count("stock Open MPI") == texts.count("auto") == 2
+    assert {"3 ranks on 1 node", "4 ranks on test bed 2+2, 100 Mbit/s", "ring"} <= set(texts)
+    assert "allgather" not in texts
+
+
+def test_todays_benchmark_makes_a_png(plot, mpirun, bine_bench, tmp_path):
+    mpirun(2, bine_bench, "--collectives", "bcast", "--sizes", "8,1k", "--batches", 1,
+           "--csv", tmp_path / "new.csv")
+    plot("speedup", "new.csv", "-o", "out.PNG")
+    assert (tmp_path / "out.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+def test_thirty_names_stay_text_and_a_wrong_row_fails(plot, saved, tmp_path):
+    names = [rf"_$\bad{{{number}$ <&>" for number in range(30)]
+    rows = [row[:6] + [name] + row[7:] for name in names for row in (ROWS[1], ROWS[3])]
+    wrong = ROWS[2][:8] + ["wrong", "rank 2 differs"]
+    job = plot("speedup", saved(joined([ROWS[0], *rows, wrong])), "--title", "$5 or $6^",
+               "-o", "out.svg", check=False)
+    texts = texts_in(tmp_path / "out.svg")
+    assert {"$5 or $6^", *names} <= set(texts)
+    assert job.returncode == 1
+    for place in (job.stderr, " ".join(texts)):
+        assert "wrong: allreduce ring at 64 B" in place
+
+
+def test_a_repeated_case_is_kept_apart_between_files_and_noted_within_one(saved):
+    copy = saved(TEXT)
+    arranged = panels.arrange(results.read_results(STORED) + results.read_results(copy))
+    assert [panel.setup for panel in arranged if panel.collective == "barrier"] \
+        == [f"3 ranks on 1 node, {path}" for path in (STORED, copy)]
+    twice = panels.arrange(results.read_results(saved(TEXT + TEXT)))
+    assert panels.omissions(twice)[-1].startswith("replaced: 13 rows")
+
+
+@pytest.mark.parametrize("text", [
+    "\ufeff" + TEXT.replace("\n", "\r\n"),
+    "sep=;\n" + joined(ROWS, ";").replace(".", ","),
+    joined(ROWS, "\t"),
+    joined(ROWS, " , "),
+    joined(["note"] + row[::-1] for row in ROWS),
+    "Monday's run\n\n" + TEXT.replace("\n", "\n\n,,,\n"),
+    TEXT.title().replace("The Number Of Ranks Is Not A Power Of Two", ROWS[9][9]),
+], ids=["windows", "semicolons", "tabs", "spaces", "columns", "title and blanks", "case"])
+def test_a_file_as_people_save_it_reads_like_the_clean_one(saved, text):
+    def contents(path):
+        return [replace(result, path=None, place=None) for result in results.read_results(path)]
+    assert contents(saved(text)) == contents(STORED)
+
+
+@pytest.mark.parametrize("text, message", [
+    ("", ": no header with the column format"),
+    (joined(ROWS[:1]), ": no rows"),
+    (TEXT.replace(",bytes,", ",size,"), ":2: the header has no column bytes"),
+    (TEXT.replace(",1024,", ",1.024,"), ":4: bytes is '1.024', not a whole number"),
+    (TEXT.replace("1.37908e-05", "nan"), ":3: seconds is 'nan', not a positive number"),
+    (TEXT.replace("0.644686", "644686"), ":3: speedup is not between"),
+    (TEXT.replace("skipped", "maybe"), ":10: status is 'maybe'"),
+    (TEXT[:-30], ":17: speedup is empty"),
+    (joined([ROWS[0], ROWS[1] + ["1"]]), ":2: 26 fields under 25 columns"),
+    (TEXT.replace("barrier", "barrière"), ":17: not UTF-8"),
+], ids=lambda value: value if value.startswith(":") else "")
+def test_an_error_names_file_line_and_cause(saved, text, message):
+    path = saved(text, "latin-1")
+    with pytest.raises(table.InputError) as error:
+        results.read_results(path)
+    assert str(error.value).startswith(f"{path}{message}")
+
+
+@pytest.mark.parametrize("words, message", [
+    (["in.csv", "-o", "out.svg"], "in.csv:2: format 2 is unknown"),
+    (["absent.csv", "-o", "out.svg"], "absent.csv: No such file"),
+    ([STORED, "-o", "out.csv"], "must end in .png or .svg"),
+    ([STORED, "--algorithms", "rign", "-o", "out.svg"], "'rign'; there are auto, bine_send, ring"),
+])
+def test_a_refusal_writes_nothing(plot, saved, tmp_path, words, message):
+    saved("format,other\n2,columns\n")
+    job = plot("time", *words, check=False)
+    assert job.returncode == 2 and message in job.stderr, job
+    assert os.listdir(tmp_path) == ["in.csv"]
+
+
+def test_without_matplotlib_only_drawing_fails(plot, bine_bench, tmp_path):
+    python = tmp_path / "python-without-packages"
+    python.write_text(f'#!/bin/sh\nexec {sys.executable} -S "$@"\n')
+    python.chmod(0o755)
+    env = {"PYTHON": str(python), "PYTHONPATH": ""}
+    assert "heat map" in plot("--help", env=env).stdout
+    assert plot("--version", env=env).stdout.split() \
+        == ["bine-plot", harness.run(bine_bench, "--version").stdout.split()[1]]
+    job = plot("time", STORED, "-o", "out.svg", env=env, check=False)
+    assert job.returncode == 2 and "install python3-matplotlib" in job.stderr, job
