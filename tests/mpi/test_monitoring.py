@@ -32,8 +32,8 @@ def butterfly_traffic(ranks, bytes_for_blocks):
 
 
 def discovery_traffic(ranks):
-    """On one node, the first collective adds one message of 48 bytes in each of log p rounds."""
-    return {(rank, (rank - 2**step) % ranks): 48
+    """On one node, the first collective adds one message of 72 bytes in each of log p rounds."""
+    return {(rank, (rank - 2**step) % ranks): 72
             for rank in range(ranks) for step in range((ranks - 1).bit_length())}
 
 
