@@ -29,9 +29,14 @@ static bool called_by_component(void)
     void *frames[32];
     int depth = backtrace(frames, LENGTH(frames));
     for (int i = 0; i < depth; ++i) {
-        Dl_info info;
+        Dl_info info = {0};
         const char *path = 0 != dladdr(frames[i], &info) ? info.dli_fname : "";
         const char *name = NULL != strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+        /* Open MPI 5 has the PML in libmpi. */
+        const char *function = NULL != info.dli_sname ? info.dli_sname : "";
+        if (NULL != strstr(function, "mca_pml_") || 0 == strcmp(function, "opal_progress")) {
+            return false;
+        }
         if (0 == strncmp(name, "mca_", strlen("mca_"))) {
             return 0 == strcmp(name, "mca_coll_bine.so");
         }
