@@ -55,7 +55,7 @@ static void export_component_path(void)
     puts("'");
 }
 
-/* Open MPI 5's mpirun would otherwise hand that path to PMIx, and PMIx's own to the ranks. */
+/* Open MPI 5's mpirun would otherwise hand that path to PMIx too. */
 static void export_pmix_component_path(void)
 {
     const char *path = getenv(PMIX_COMPONENT_PATH);
