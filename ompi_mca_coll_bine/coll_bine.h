@@ -74,6 +74,9 @@ typedef struct mca_coll_bine_surroundings_t {
     bine_grid_t grid_storage;
 } mca_coll_bine_surroundings_t;
 
+/* The serial of the module that stands in where there was no memory for one. Its calls fail. */
+#define MCA_COLL_BINE_STARVED UINT64_MAX
+
 /* One per communicator. */
 typedef struct mca_coll_bine_module_t {
     mca_coll_base_module_t super;

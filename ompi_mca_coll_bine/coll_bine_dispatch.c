@@ -109,7 +109,9 @@ static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,
 
     mca_coll_bine_surroundings_t *surroundings = &module->surroundings;
     if (OPAL_UNLIKELY(!surroundings->is_known)) {
-        error = mca_coll_bine_discover(arguments->comm, surroundings);
+        error = MCA_COLL_BINE_STARVED == module->serial
+                    ? OMPI_ERR_OUT_OF_RESOURCE
+                    : mca_coll_bine_discover(arguments->comm, surroundings);
         if (OMPI_SUCCESS != error) {
             return error;
         }

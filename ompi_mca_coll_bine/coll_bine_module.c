@@ -59,6 +59,25 @@ static void module_destruct(mca_coll_bine_module_t *module)
 OBJ_CLASS_INSTANCE(mca_coll_bine_module_t, mca_coll_base_module_t, module_construct,
                    module_destruct);
 
+static int enable_nothing(mca_coll_base_module_t *base, ompi_communicator_t *comm)
+{
+    (void) base;
+    (void) comm;
+    return OMPI_SUCCESS;
+}
+
+/* A query cannot fail, and to decline would pair this rank's fallback with its peers' bine. */
+static mca_coll_base_module_t *starved_module(void)
+{
+    static mca_coll_bine_module_t module = {
+        .super = {.super = OPAL_OBJ_STATIC_INIT(mca_coll_bine_module_t),
+                  .coll_module_enable = enable_nothing},
+        .serial = MCA_COLL_BINE_STARVED};
+    mca_coll_bine_set_entries(&module.super);
+    OBJ_RETAIN(&module);
+    return &module.super;
+}
+
 mca_coll_base_module_t *mca_coll_bine_comm_query(ompi_communicator_t *comm, int *priority)
 {
     *priority = mca_coll_bine_component.priority;
@@ -66,5 +85,5 @@ mca_coll_base_module_t *mca_coll_bine_comm_query(ompi_communicator_t *comm, int 
         return NULL;
     }
     mca_coll_bine_module_t *module = OBJ_NEW(mca_coll_bine_module_t);
-    return NULL == module ? NULL : &module->super;
+    return NULL == module ? starved_module() : &module->super;
 }
