@@ -8,7 +8,7 @@ SUBDIRS = ompi_mca_coll_bine tests
 
 EXTRA_DIST = README.md LICENSE autogen.sh docs config/include \
     config/configure-build-dir.sh config/install-packages.sh config/quickstart.sh \
-    config/run-pytest.sh config/test.sh \
+    config/run-pytest.sh config/test.sh config/test-sanitized.sh \
     config/add-to-open-mpi.sh config/fetch-open-mpi.sh config/test-in-open-mpi.sh \
     config/test-open-mpi-5.sh
 

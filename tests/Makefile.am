@@ -12,6 +12,7 @@ EXTRA_DIST =
 include unit/Makefile.include
 include mpi/Makefile.include
 include bench/Makefile.include
+include fuzz/Makefile.include
 
 check-programs: $(check_LTLIBRARIES) $(check_PROGRAMS)
 

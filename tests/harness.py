@@ -24,6 +24,15 @@ DEFAULT_MCA = {
     "mpi_yield_when_idle": 1,
 }
 
+OVER_UCX = bool(os.environ.get("BINE_TEST_UCX"))
+if OVER_UCX:
+    # Without these, the UCX PML declines a host that has no InfiniBand.
+    DEFAULT_MCA |= {"pml": "ucx", "pml_ucx_tls": "any", "pml_ucx_devices": "any"}
+    os.environ.setdefault("UCX_TLS", "self,sm")
+
+# The sanitizer's library, if the build has one. config/test-sanitized.sh sets this.
+SANITIZER = os.environ.get("BINE_TEST_SANITIZER")
+
 
 def built(path):
     """Returns the path of a build product, which must exist."""
@@ -123,6 +132,9 @@ def stop(process):
 def run(*command, env=None, cwd=None, timeout=120, check=True):
     """Runs a command in mpi_environment() plus `env`, and in a process group of its own."""
     command = [str(word) for word in command]
+    if SANITIZER and command[0] in ("mpirun", "ompi_info"):
+        # These load the plugin, or start programs that do. And Open MPI has leaks of its own.
+        env = {"LD_PRELOAD": SANITIZER, "ASAN_OPTIONS": "detect_leaks=0"} | (env or {})
     process = subprocess.Popen(command, env=mpi_environment() | (env or {}), cwd=cwd, text=True,
                                errors="replace", start_new_session=True, stdin=subprocess.DEVNULL,
                                stdout=subprocess.PIPE, stderr=subprocess.PIPE)

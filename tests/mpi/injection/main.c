@@ -1,0 +1,177 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * For each algorithm, fails the first allocation of one rank, then in a new attempt the second, and
+ * so on, and likewise its PML calls. An attempt starts with a new communicator, so it takes in the
+ * module, discovery and shared memory. Whichever rank returns success must have the right result.
+ *
+ * usage: inject exchange|recall [OPTION]...
+ *
+ * Communicators learn their topology from their ranks, or from the world's. The options are the
+ * matrix's --collectives, --algorithms, --thin, --seed and --verbose. Needs an even number of
+ * ranks. The victim prints the name of each function that it made fail.
+ */
+
+#include "runtime/compat.h"
+
+#include "algorithms/registry.h"
+#include "mpi/case/runner.h"
+#include "mpi/case/settings.h"
+#include "mpi/case/watchdog.h"
+#include "mpi/expect.h"
+#include "mpi/injection/attempt.h"
+#include "mpi/injection/saboteur.h"
+#include "mpi/matrix_options.h"
+
+#include "ompi/mca/coll/base/base.h"
+
+#include <string.h>
+
+static matrix_options_t options;
+static MPI_Comm parent;
+
+/* Nonblocking collectives are not bine's, so they do not disturb what a failure left behind. */
+static void agree_on_maxima(int *values, int count)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallreduce(MPI_IN_PLACE, values, count, MPI_INT, MPI_MAX, MPI_COMM_WORLD, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+/* Returns whether there was a call left to fail. */
+static bool run_attempt(case_t c, int victim, resource_t resource, int spared)
+{
+    static char description[512];
+    snprintf(description, sizeof(description), "%s, failing %s %d of rank %d", case_describe(&c),
+             RESOURCE_PML == resource ? "PML call" : "allocation", spared, victim);
+    if (options.verbose && rank_in(parent) == victim) {
+        fprintf(stderr, "%s\n", description);
+    }
+    watchdog_watch(description);
+
+    saboteur_arm(rank_in(parent) == victim ? resource : RESOURCE_COUNT, spared);
+    MPI_Comm_dup(parent, &c.comm);
+    trial_t *trial = allocate(1, sizeof(*trial));
+    trial_prepare(trial, &c);
+    outcome_t outcome = attempt_call(trial);
+    const char *failed_function = saboteur_disarm();
+
+    const char *problem = OUTCOME_SUCCESS == outcome ? trial_check(trial) : NULL;
+    if (NULL != problem) {
+        fprintf(stderr, "FAILED %s: %s\n", description, problem);
+    }
+    EXPECT(NULL == problem);
+    if (NULL != failed_function) {
+        printf("failed %s\n", failed_function);
+    }
+
+    int any[] = {NULL != failed_function, OUTCOME_SUCCESS != outcome};
+    agree_on_maxima(any, LENGTH(any));
+    EXPECT(any[0] || !any[1]);
+    if (any[1]) {
+        /* Stray messages still need the context id and the buffers, but the modules can go. */
+        mca_coll_base_comm_unselect(c.comm);
+    } else {
+        trial_free(trial);
+        free(trial);
+        MPI_Comm_free(&c.comm);
+    }
+    watchdog_rest();
+    return any[0];
+}
+
+static void run_case(case_t c)
+{
+    c.seed = case_hash(case_hash((uint32_t) options.seed, (uint32_t) c.count),
+                       case_hash(c.collective, (uint32_t) c.algorithm));
+    c.root = (int) (case_hash(c.seed, 1) % (uint32_t) size_of(parent));
+    c.in_place = 0 == case_hash(c.seed, 2) % 2;
+    if (runner_expects_refusal(&c)) {
+        return;
+    }
+    settings_set_algorithm(c.collective, c.algorithm);
+    settings_set_segment(c.collective, c.segment_bytes);
+    for (int victim = 0; victim < size_of(parent); ++victim) {
+        if (0 != case_hash(c.seed, 3 + (uint32_t) victim) % (uint32_t) options.thin) {
+            continue;
+        }
+        for (int resource = 0; resource < RESOURCE_COUNT; ++resource) {
+            for (int spared = 0; run_attempt(c, victim, (resource_t) resource, spared); ++spared) {
+            }
+        }
+    }
+    settings_set_algorithm(c.collective, BINE_AUTO);
+}
+
+static void run_algorithm(bine_collective_t collective, int algorithm)
+{
+    case_t c = {.collective = collective, .comm = parent, .algorithm = algorithm};
+    if (!list_has_name(options.collectives, bine_collective_name(collective))
+        || !list_has_name(options.algorithms, case_algorithm_name(&c))) {
+        return;
+    }
+    c.count = 3;
+    c.type = TYPE_UNSIGNED;
+    run_case(c);
+
+    /* Staged, in several segments, each of which waits for its receiver. */
+    c.count = 900;
+    c.type = TYPE_STRIDED;
+    c.op = OP_USER_SUM;
+    c.spread = SPREAD_UNEVEN;
+    c.placement = PLACEMENT_SPACED;
+    c.segment_bytes = 8000;
+    run_case(c);
+}
+
+/* A grid suits every algorithm. It has another order than the world, which bine never sees. */
+static MPI_Comm create_parent(void)
+{
+    int size = size_of(MPI_COMM_WORLD);
+    MPI_Group world = MPI_GROUP_NULL;
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Comm reversed = MPI_COMM_NULL;
+    MPI_Comm grid = MPI_COMM_NULL;
+    MPI_Comm_group(MPI_COMM_WORLD, &world);
+    MPI_Group_range_incl(world, 1, (int[][3]){{size - 1, 0, -1}}, &group);
+    MPI_Comm_create(MPI_COMM_WORLD, group, &reversed);
+    MPI_Cart_create(reversed, 2, (int[]){2, size / 2}, (int[]){1, 1}, false, &grid);
+    MPI_Comm_set_errhandler(grid, MPI_ERRORS_RETURN);
+    MPI_Comm_free(&reversed);
+    MPI_Group_free(&group);
+    MPI_Group_free(&world);
+    return grid;
+}
+
+int main(int argc, char **argv)
+{
+    EXPECT(argc > 1);
+    options = matrix_options_parse(argc - 1, argv + 1);
+    MPI_Init(NULL, NULL);
+    if (0 == strcmp(argv[1], "recall")) {
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+    parent = create_parent();
+    settings_open();
+    watchdog_install();
+    attempts_open(parent);
+    saboteur_install();
+
+    for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {
+        bine_collective_t collective = (bine_collective_t) i;
+        run_algorithm(collective, BINE_AUTO);
+        for (const bine_algorithm_t *algorithm = bine_algorithm_next(collective, NULL);
+             NULL != algorithm; algorithm = bine_algorithm_next(collective, algorithm)) {
+            run_algorithm(collective, algorithm->number);
+        }
+    }
+
+    saboteur_remove();
+    attempts_close();
+    settings_close();
+    MPI_Finalize();
+    return EXIT_SUCCESS;
+}
