@@ -50,15 +50,17 @@ static uint64_t number_of(const mca_base_var_t *setting)
     if (NULL == setting) {
         return 0;
     }
+    /* Open MPI calls it a union, but it is only as aligned as our variable. */
+    const void *storage = setting->mbv_storage;
     switch (setting->mbv_type) {
     case MCA_BASE_VAR_TYPE_STRING:
         return bine_name_hash(text_of(setting));
     case MCA_BASE_VAR_TYPE_BOOL:
-        return setting->mbv_storage->boolval;
+        return *(const bool *) storage;
     case MCA_BASE_VAR_TYPE_SIZE_T:
-        return setting->mbv_storage->sizetval;
+        return *(const size_t *) storage;
     default:
-        return (uint64_t) setting->mbv_storage->intval;
+        return (uint64_t) *(const int *) storage;
     }
 }
 
