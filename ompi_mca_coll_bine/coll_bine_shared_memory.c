@@ -43,8 +43,6 @@ int mca_coll_bine_set_up_shared_memory(mca_coll_bine_module_t *module, ompi_comm
     const mca_coll_bine_component_t *component = &mca_coll_bine_component;
     bine_shm_request_t request = {
         .comm = comm,
-        .allreduce = module->fallback.allreduce.function,
-        .allreduce_module = module->fallback.allreduce.module,
         .node = own_node(call),
         .directory = NULL == component->shm_directory ? "" : component->shm_directory,
         .limit_bytes = component->shm_size,

@@ -5,7 +5,7 @@
 
 #include "runtime/exchange.h"
 
-/* Every rank exchanges before its first allgather, so the messages cannot be confused. */
+/* All ranks exchange between the same two allgathers, so the messages cannot be confused. */
 #define TAG MCA_COLL_BASE_TAG_ALLGATHER
 
 /* Sends to the rank `distance` below, and receives from the one as far above. */

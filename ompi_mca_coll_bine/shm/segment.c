@@ -5,6 +5,7 @@
 
 #include "shm/segment.h"
 
+#include "runtime/exchange.h"
 #include "shm/single_copy.h"
 
 #include <errno.h>
@@ -128,8 +129,9 @@ int bine_shm_create(const bine_shm_request_t *request, bine_shm_t **shm, int *fa
     }
     /* This also keeps the first member's file open until the others have it. */
     if (OMPI_SUCCESS == error) {
-        error = request->allreduce(MPI_IN_PLACE, failure, 1, MPI_INT, MPI_MAX, request->comm,
-                                   request->allreduce_module);
+        uint64_t worst = (uint64_t) *failure;
+        error = bine_exchange_maxima(&worst, 1, request->comm);
+        *failure = (int) worst;
     }
     if (file >= 0) {
         close(file);

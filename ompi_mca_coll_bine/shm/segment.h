@@ -17,9 +17,6 @@
 
 typedef struct bine_shm_request_t {
     ompi_communicator_t *comm;
-    /* The module underneath, through which the ranks agree. */
-    mca_coll_base_module_allreduce_fn_t allreduce;
-    mca_coll_base_module_t *allreduce_module;
     bine_team_t node;
     const char *directory;
     size_t limit_bytes; /* for the rings that this process owns, in all communicators */

@@ -22,6 +22,13 @@ def test_bine_alone_is_a_complete_list(mpirun, program):
     assert all(job.served(collective) == {"bine": 1} for collective in BINE_COLLECTIVES)
 
 
+def test_shared_memory_is_set_up_without_the_module_underneath(mpirun, program):
+    """coll/basic's allreduce calls the communicator's reduce, which is bine's again."""
+    job = mpirun(2, program("mpi/calls"), "reduce", bine=forcing("shm", ["reduce"]),
+                 mca={"coll": "bine"})
+    assert job.served("reduce") == {"shm": 1}
+
+
 def test_supplying_components_can_be_turned_off(mpirun, program):
     job = mpirun(2, program("mpi/calls"), "bcast", bine={"supply_components": 0}, check=False)
     assert job.returncode != 0
