@@ -1,0 +1,53 @@
+"""Random calls against the local model. Each seed stands for one job: its placement and cases."""
+
+import os
+import random
+
+import pytest
+
+import harness
+from jobs import ABOVE_SELF, scores
+
+# Enough for a communicator to earn its shared memory under `auto`.
+CASES_PER_COMMUNICATOR = 50
+CASES_PER_JOB = 1000
+FIRST_SEED = int(os.environ.get("BINE_TEST_SEED", 1))
+CASES = int(os.environ.get("BINE_TEST_CASES", 2 * CASES_PER_JOB))
+
+
+def draw_job(seed):
+    """The number of ranks, and the parameters that are fixed for a job."""
+    dice = random.Random(seed)
+    ranks = dice.randint(2, 9)
+    # Single copy needs a core for each rank, so some jobs pretend to have them.
+    bine = {"shm_cores": dice.choice([1, ranks]), "cache_size": dice.choice(["0", "64k", "64m"]),
+            "cart_is_torus": dice.randint(0, 1)}
+    if seed % 2 == 0:
+        for name, most in (("fake_nodes", 3), ("fake_groups", dice.randint(0, 2))):
+            bine[name] = ",".join(str(dice.randint(0, most)) for _ in range(ranks))
+    return ranks, bine
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + -(-CASES // CASES_PER_JOB)))
+def test_random_cases(mpirun, program, seed):
+    # pytest shows this after a failure.
+    print(f"to repeat: BINE_TEST_SEED={seed} BINE_TEST_CASES={CASES_PER_JOB}")
+    ranks, bine = draw_job(seed)
+    job = mpirun(ranks, program("mpi/random_cases"), seed,
+                 CASES_PER_JOB // CASES_PER_COMMUNICATOR, CASES_PER_COMMUNICATOR,
+                 bine=bine | {"report": 1}, mca=ABOVE_SELF, timeout=600)
+    assert sum(score.served + score.skippable + score.unfit for score in scores(job)) \
+        == CASES_PER_JOB
+    assert len({row.algorithm for row in job.report}) > 10
+
+
+@pytest.mark.skipif(not harness.SANITIZER, reason="needs LeakSanitizer: config/test-sanitized.sh")
+def test_ten_thousand_communicators_leak_nothing(mpirun, program, plugin):
+    # Preloaded, the plugin is still there to be named in the report, among Open MPI's own leaks.
+    options = ["-x", f"LD_PRELOAD={harness.SANITIZER}:{plugin}",
+               "-x", "ASAN_OPTIONS=detect_leaks=1:exitcode=0"]
+    job = mpirun(3, program("mpi/random_cases"), 1, 10000, 2, options=options,
+                 bine={"fake_nodes": "2+1", "report": 1}, mca=ABOVE_SELF, timeout=1800)
+    assert sum(score.served + score.skippable + score.unfit for score in scores(job)) == 20000
+    assert job.stderr.count("ERROR: LeakSanitizer") == 3, str(job)
+    assert [leak for leak in job.stderr.split("\n\n") if "coll_bine/" in leak] == []
