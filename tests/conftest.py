@@ -4,6 +4,22 @@ import pytest
 
 import harness
 
+# Parts of test ids, and why those tests cannot work in a sanitized build.
+UNSANITIZABLE = {
+    "test_install.py": "builds a plugin of its own, without sanitizers",
+    "test_simulate.py": "SimGrid loads the runner without the sanitizer's library",
+    "test_testbed.py": "the test bed starts jobs itself, without the sanitizer's settings",
+    "test_a_repeated_call_allocates_nothing": "replaces malloc with glibc's",
+    "test_a_flood_takes_no_more_memory": "AddressSanitizer holds on to freed memory",
+}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items if harness.SANITIZER else ():
+        for part, reason in UNSANITIZABLE.items():
+            if part in item.nodeid:
+                item.add_marker(pytest.mark.skip(reason=reason))
+
 
 @pytest.fixture(scope="session")
 def build_dir():

@@ -134,7 +134,8 @@ def run(*command, env=None, cwd=None, timeout=120, check=True):
     command = [str(word) for word in command]
     if SANITIZER and command[0] in ("mpirun", "ompi_info"):
         # These load the plugin, or start programs that do. And Open MPI has leaks of its own.
-        env = {"LD_PRELOAD": SANITIZER, "ASAN_OPTIONS": "detect_leaks=0"} | (env or {})
+        options = "detect_leaks=0:verify_asan_link_order=0"
+        env = {"LD_PRELOAD": SANITIZER, "ASAN_OPTIONS": options} | (env or {})
     process = subprocess.Popen(command, env=mpi_environment() | (env or {}), cwd=cwd, text=True,
                                errors="replace", start_new_session=True, stdin=subprocess.DEVNULL,
                                stdout=subprocess.PIPE, stderr=subprocess.PIPE)
