@@ -60,7 +60,7 @@ static uint64_t number_of(const mca_base_var_t *setting)
     case MCA_BASE_VAR_TYPE_SIZE_T:
         return *(const size_t *) storage;
     default:
-        return (uint64_t) *(const int *) storage;
+        return (uint64_t) * (const int *) storage;
     }
 }
 
