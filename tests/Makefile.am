@@ -37,6 +37,6 @@ distclean-local:
 # No Makefile lists the tests, nor the C files that they compile themselves.
 dist-hook:
 	(cd $(srcdir) && find . -name '*.py' -o -name '*.[ch]' -o -name '*.txt' -o -name pytest.ini \
-	    -o -name '*.csv' | tar -cf - -T -) | tar -xf - -C "$(distdir)"
+	    -o -name '*.csv' -o -name '*.sh' | tar -cf - -T -) | tar -xf - -C "$(distdir)"
 
 .PHONY: check-programs
