@@ -164,10 +164,7 @@ def mpirun(ranks, *command, bine=None, mca=None, options=(), **run_options):
     parameters = DEFAULT_MCA | (mca or {})
     parameters |= {f"coll_bine_{name}": value for name, value in (bine or {}).items()}
     words = ["mpirun", "-n", ranks, "--oversubscribe", "--bind-to", "none", *options]
-    settings = [word for name, value in parameters.items() if value is not None
-                for word in ("--mca", name, value)]
-    words += settings
-    for word in command:
-        # Open MPI 5 gives a parameter only to the program that it stands before.
-        words += [word, *settings] if word == ":" and open_mpi_major() >= 5 else [word]
-    return run(*words, **run_options)
+    for name, value in parameters.items():
+        if value is not None:
+            words += ["--mca", name, value]
+    return run(*words, *command, **run_options)
