@@ -10,7 +10,6 @@
 #include "plan/arithmetic.h"
 #include "shm/segment.h"
 
-#include <errno.h>
 #include <string.h>
 
 /* A set-up costs about as much as this many short calls save, or one of this many times the bytes.
@@ -57,7 +56,7 @@ int mca_coll_bine_set_up_shared_memory(mca_coll_bine_module_t *module, ompi_comm
         mca_coll_bine_log(level, "shared memory for %d of %d ranks, %s single copy",
                           request.node.size, call->size,
                           module->shm->has_single_copy ? "with" : "without");
-    } else if (EDQUOT == failure) {
+    } else if (BINE_SHM_OVER_LIMIT == failure) {
         mca_coll_bine_log(level, "no shared memory for %d ranks: coll_bine_shm_size is used up",
                           call->size);
     } else if (OMPI_SUCCESS == error && 0 == call->rank && !atomic_flag_test_and_set(&has_warned)) {

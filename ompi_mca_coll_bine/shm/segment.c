@@ -78,7 +78,7 @@ static int pass_invitation(const bine_shm_request_t *request, invitation_t *invi
     return error;
 }
 
-/* Returns an errno value. Whatever it got so far is in `*result`, for bine_shm_destroy(). */
+/* Returns a failure, or 0. Whatever it got so far is in `*result`, for bine_shm_destroy(). */
 static int attach(const bine_shm_request_t *request, int file, bine_shm_t **result)
 {
     bine_shm_t *shm = calloc(1, sizeof(*shm));
@@ -93,12 +93,15 @@ static int attach(const bine_shm_request_t *request, int file, bine_shm_t **resu
     shm->may_write_to = BINE_SHM_CELLS;
 
     if (atomic_fetch_add(&owned_bytes, shm->ring_bytes) + shm->ring_bytes > request->limit_bytes) {
-        return EDQUOT;
+        return BINE_SHM_OVER_LIMIT;
     }
 
     /* Each member allocates its own ring: near its core, and now, when a full disk is no signal. */
-    int failure = posix_fallocate(file, (off_t) (shm->ring_bytes * (size_t) shm->me),
+    int failure;
+    do {
+        failure = posix_fallocate(file, (off_t) (shm->ring_bytes * (size_t) shm->me),
                                   (off_t) shm->ring_bytes);
+    } while (EINTR == failure); /* a profiler's timer, say */
     if (0 != failure) {
         return failure;
     }
@@ -108,6 +111,8 @@ static int attach(const bine_shm_request_t *request, int file, bine_shm_t **resu
         return errno;
     }
     shm->rings = rings;
+    /* A forked child would keep the memory of the whole node allocated for as long as it lives. */
+    madvise(rings, shm->ring_bytes * (size_t) shm->size, MADV_DONTFORK);
     bine_shm_ring(shm, shm->me)->process = getpid();
     bine_shm_ring(shm, shm->me)->cores =
         0 != request->cores ? request->cores : sysconf(_SC_NPROCESSORS_ONLN);

@@ -15,6 +15,11 @@
 #include "runtime/compat.h"
 #include "shm/ring.h"
 
+#include <limits.h>
+
+/* Above every errno value, since a file system with a quota has its own use for EDQUOT. */
+#define BINE_SHM_OVER_LIMIT INT_MAX
+
 typedef struct bine_shm_request_t {
     ompi_communicator_t *comm;
     bine_team_t node;
@@ -26,7 +31,8 @@ typedef struct bine_shm_request_t {
 
 /*
  * Collective over the communicator. Either every node has shared memory afterwards, or none has:
- * then `*shm` is NULL and `*failure` is an errno value that some rank met. Returns MPI errors only.
+ * then `*shm` is NULL and `*failure` is what some rank met, an errno value or BINE_SHM_OVER_LIMIT.
+ * Returns MPI errors only.
  */
 int bine_shm_create(const bine_shm_request_t *request, bine_shm_t **shm, int *failure);
 
