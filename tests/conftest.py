@@ -55,3 +55,16 @@ def mpirun():
     """harness.mpirun(), once Open MPI is known to find bine: without it jobs would run on tuned."""
     assert "mca:coll:bine:" in harness.run("ompi_info", "--parsable").stdout
     return harness.mpirun
+
+
+@pytest.fixture(scope="session")
+def watched(mpirun, tmp_path_factory):
+    """mpirun, with mpi/kernel_mock.c in the ranks, and single copy left to bine alone."""
+    library = tmp_path_factory.mktemp("mock") / "kernel_mock.so"
+    harness.run("mpicc", "-shared", "-fPIC", harness.SOURCE_DIR / "tests/mpi/kernel_mock.c",
+                "-o", library)
+
+    def run(*arguments, mca=None, **options):
+        return mpirun(*arguments, options=["-x", f"LD_PRELOAD={library}"], **options,
+                      mca={"btl_vader_single_copy_mechanism": "none"} | (mca or {}))
+    return run

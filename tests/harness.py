@@ -154,16 +154,16 @@ def run(*command, env=None, cwd=None, timeout=120, check=True):
     return job
 
 
-def mpirun(ranks, *command, bine=None, mca=None, options=(), **run_options):
+def mpirun(ranks, *command, bine=None, mca=None, options=(), launcher=(), **run_options):
     """Runs `command` on `ranks` ranks of this host.
 
     `bine` holds parameters without their coll_bine_ prefix. `mca` holds any others, and overrides
-    DEFAULT_MCA, where None removes a default. `options` are further words for mpirun. The
-    remaining keywords are those of run().
+    DEFAULT_MCA, where None removes a default. `options` are further words for mpirun, and
+    `launcher` goes before it. The remaining keywords are those of run().
     """
     parameters = DEFAULT_MCA | (mca or {})
     parameters |= {f"coll_bine_{name}": value for name, value in (bine or {}).items()}
-    words = ["mpirun", "-n", ranks, "--oversubscribe", "--bind-to", "none", *options]
+    words = [*launcher, "mpirun", "-n", ranks, "--oversubscribe", "--bind-to", "none", *options]
     for name, value in parameters.items():
         if value is not None:
             words += ["--mca", name, value]

@@ -13,6 +13,8 @@
  *   odd          its odd ranks; the others stop here
  *   cart=2px3    MPI_Cart_create; "p" marks a periodic dimension
  *   sub          MPI_Cart_sub without the first dimension, for the ranks at its coordinate 0
+ *   hold         the odd ranks of the world sum on a communicator of their own, and keep it
+ *   release      they free it
  *   threads      first of all: MPI_THREAD_MULTIPLE
  */
 
@@ -37,6 +39,15 @@ static MPI_Comm derive(MPI_Comm comm, const char *step)
     return derived;
 }
 
+static void sum_on(MPI_Comm comm)
+{
+    if (MPI_COMM_NULL != comm) {
+        int sum = rank_in(comm) + 1;
+        MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, comm);
+        EXPECT(triangle(size_of(comm)) == sum);
+    }
+}
+
 int main(int argc, char **argv)
 {
     bool threads = argc > 1 && 0 == strcmp(argv[1], "threads");
@@ -44,11 +55,15 @@ int main(int argc, char **argv)
     MPI_Init_thread(NULL, NULL, threads ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
 
     MPI_Comm comm = MPI_COMM_WORLD;
+    MPI_Comm held = MPI_COMM_NULL;
     for (int i = 1 + threads; i < argc && MPI_COMM_NULL != comm; ++i) {
         if (0 == strcmp(argv[i], "sum")) {
-            int sum = rank_in(comm) + 1;
-            MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, comm);
-            EXPECT(triangle(size_of(comm)) == sum);
+            sum_on(comm);
+        } else if (0 == strcmp(argv[i], "hold")) {
+            held = derive(MPI_COMM_WORLD, "odd");
+            sum_on(held);
+        } else if (0 == strcmp(argv[i], "release")) {
+            EXPECT(MPI_COMM_NULL == held || MPI_SUCCESS == MPI_Comm_free(&held));
         } else {
             comm = derive(comm, argv[i]);
         }

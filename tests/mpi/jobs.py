@@ -1,6 +1,9 @@
 """What the tests in this directory share: names, forced algorithms, and the runner's score."""
 
+import os
 from dataclasses import dataclass
+
+import pytest
 
 COLLECTIVES = ("allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", "barrier", "bcast",
                "gather", "reduce", "reduce_scatter", "reduce_scatter_block", "scatter")
@@ -8,6 +11,12 @@ BINE_COLLECTIVES = tuple(name for name in COLLECTIVES if name != "alltoallv")
 
 # By default coll/self outranks bine on communicators of one rank.
 ABOVE_SELF = {"coll_self_priority": 10}
+
+# With more ranks than cores there is no single copy, and steps are cut differently.
+ROOMY = {"shm_cores": 64}
+
+huge = pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
+                          reason="slow, and needs 12 GiB of memory; set BINE_TEST_HUGE=1")
 
 
 def forcing(algorithm, collectives=BINE_COLLECTIVES):
@@ -19,6 +28,11 @@ def numbers_after(word, job):
     """The N of every line "WORD N" that the job printed."""
     lines = (line.split() for line in job.stdout.splitlines())
     return [int(line[1]) for line in lines if len(line) == 2 and line[0] == word]
+
+
+def set_ups(job):
+    """How many communicators got shared memory, by the log of coll_bine_verbose=1."""
+    return job.stderr.count("coll:bine: shared memory for")
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ static void run_algorithm(case_t base, int algorithm, const matrix_options_t *op
     base.seed = case_hash(case_hash((uint32_t) options->seed, (uint32_t) size_of(base.comm)),
                           case_hash(base.collective, (uint32_t) algorithm));
     if (list_has_name(options->algorithms, case_algorithm_name(&base))) {
-        matrix_cases_visit(&base, run_if_chosen, options);
+        matrix_cases_visit(&base, options->long_bytes, run_if_chosen, options);
     }
 }
 

@@ -8,14 +8,13 @@
 #include "algorithms/registry.h"
 #include "mpi/expect.h"
 
-/* Long enough that each block of 17 needs a rendezvous. */
-#define LONG_BYTES 90000
 /* Long enough for algorithms to change method, and to pipeline by their own choice. */
 #define VERY_LONG_BYTES 1300000
 
 typedef struct source_t {
     const case_t *base;
     int size;
+    int long_bytes;
     uint32_t draws;
     case_visitor_t *visit;
     const void *context;
@@ -114,11 +113,11 @@ static void small_segments(source_t *source)
 
 static void long_vectors(source_t *source)
 {
-    int count = count_for(source, LONG_BYTES, TYPE_UNSIGNED);
+    int count = count_for(source, source->long_bytes, TYPE_UNSIGNED);
     emit_in_and_out_of_place(source, draft(source, count, TYPE_UNSIGNED, OP_SUM));
 
-    case_t c = draft(source, count_for(source, LONG_BYTES, TYPE_QUAD), draw_quad_type(source),
-                     OP_USER_SUM);
+    case_t c = draft(source, count_for(source, source->long_bytes, TYPE_QUAD),
+                     draw_quad_type(source), OP_USER_SUM);
     c.segment_bytes = 0 == draw(source, 2) ? 0 : 5000;
     emit(source, c);
 
@@ -159,13 +158,14 @@ static void data_movement(source_t *source)
     types_that_differ_by_rank(source, 1, 0);
     types_that_differ_by_rank(source, source->size + 1, 0);
     types_that_differ_by_rank(source, 7, 40);
-    types_that_differ_by_rank(source, count_for(source, LONG_BYTES, TYPE_QUAD), 3000);
+    types_that_differ_by_rank(source, count_for(source, source->long_bytes, TYPE_QUAD), 3000);
 }
 
 static void reductions(source_t *source)
 {
     derived_types(source, OP_MATRIX);
-    emit(source, draft(source, count_for(source, LONG_BYTES, TYPE_QUAD), TYPE_QUAD, OP_MATRIX));
+    emit(source,
+         draft(source, count_for(source, source->long_bytes, TYPE_QUAD), TYPE_QUAD, OP_MATRIX));
     emit(source, draft(source, 0, TYPE_EMPTY, OP_USER_SUM));
     emit(source, draft(source, 50, TYPE_DOUBLE, OP_ROUNDING));
     emit(source, draft(source, 1, TYPE_QUAD, OP_TRACE));
@@ -184,9 +184,10 @@ static void uneven_blocks(source_t *source)
     }
 }
 
-void matrix_cases_visit(const case_t *base, case_visitor_t *visit, const void *context)
+void matrix_cases_visit(const case_t *base, int long_bytes, case_visitor_t *visit,
+                        const void *context)
 {
-    source_t source = {base, size_of(base->comm), 0, visit, context};
+    source_t source = {base, size_of(base->comm), long_bytes, 0, visit, context};
     bine_collective_t collective = base->collective;
 
     /* In a barrier, the root is the rank that comes late. */

@@ -11,6 +11,9 @@
 #include <getopt.h>
 #include <string.h>
 
+/* Long enough that each block of 17 needs a rendezvous. */
+#define LONG_BYTES 90000
+
 static const char usage[] =
     "usage: mpirun -n RANKS matrix [OPTION]...\n"
     "  --collectives LIST  such as bcast,reduce* (default: all)\n"
@@ -20,6 +23,7 @@ static const char usage[] =
     "  --shuffle           deal the ranks to the communicators out of order\n"
     "  --thin N            run one case in N\n"
     "  --seed N            draw other roots, data and types\n"
+    "  --long-bytes N      the length of the long vectors (default: 90000)\n"
     "  --lenient           run only the cases that break a constraint, without strict mode\n"
     "  --verbose           print each case before it runs\n";
 
@@ -32,13 +36,19 @@ static void exit_with_usage(void)
 matrix_options_t matrix_options_parse(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"collectives", required_argument, NULL, 'c'}, {"algorithms", required_argument, NULL, 'a'},
-        {"sizes", required_argument, NULL, 'p'},       {"thin", required_argument, NULL, 't'},
-        {"seed", required_argument, NULL, 's'},        {"lenient", no_argument, NULL, 'l'},
-        {"verbose", no_argument, NULL, 'v'},           {"grids", required_argument, NULL, 'g'},
-        {"shuffle", no_argument, NULL, 'u'},           {NULL, 0, NULL, 0},
+        {"collectives", required_argument, NULL, 'c'},
+        {"algorithms", required_argument, NULL, 'a'},
+        {"sizes", required_argument, NULL, 'p'},
+        {"thin", required_argument, NULL, 't'},
+        {"seed", required_argument, NULL, 's'},
+        {"lenient", no_argument, NULL, 'l'},
+        {"verbose", no_argument, NULL, 'v'},
+        {"grids", required_argument, NULL, 'g'},
+        {"shuffle", no_argument, NULL, 'u'},
+        {"long-bytes", required_argument, NULL, 'b'},
+        {NULL, 0, NULL, 0},
     };
-    matrix_options_t options = {.thin = 1};
+    matrix_options_t options = {.thin = 1, .long_bytes = LONG_BYTES};
     int letter = 0;
     while (-1 != (letter = getopt_long(argc, argv, "", known, NULL))) {
         switch (letter) {
@@ -62,6 +72,9 @@ matrix_options_t matrix_options_parse(int argc, char **argv)
             break;
         case 's':
             options.seed = number_from(optarg);
+            break;
+        case 'b':
+            options.long_bytes = number_from(optarg);
             break;
         case 'l':
             options.lenient = true;

@@ -17,6 +17,7 @@ typedef struct matrix_options_t {
     const char *grids; /* NULL for none */
     int thin;
     int seed;
+    int long_bytes;
     bool shuffle;
     bool lenient;
     bool verbose;

@@ -1,15 +1,10 @@
 """Kinds of fault that have broken other collective libraries. The numbers are Open MPI's issues."""
 
-import os
-
 import pytest
 
 import harness
 from jobs import (ABOVE_SELF, BINE_COLLECTIVES, assert_forced_algorithms_served, forcing,
-                  numbers_after)
-
-huge = pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
-                          reason="slow, and needs 12 GiB of memory; set BINE_TEST_HUGE=1")
+                  huge, numbers_after)
 
 
 def test_known_inputs_under_every_algorithm(mpirun, program):

@@ -1,0 +1,158 @@
+"""Results through shared memory: `shm` on one node, and the node level of bine_hier."""
+
+from collections import defaultdict
+
+import pytest
+
+from jobs import (ABOVE_SELF, BINE_COLLECTIVES, ROOMY, assert_forced_algorithms_served, forcing,
+                  huge, numbers_after, scores, set_ups)
+
+CROWDED = {"shm_cores": 1}
+BOTH_WAYS = pytest.mark.parametrize("cores", [CROWDED, ROOMY], ids=["crowded", "roomy"])
+REDUCTIONS = ("allreduce", "reduce", "reduce_scatter", "reduce_scatter_block")
+
+
+@pytest.fixture
+def matrix(watched, program):
+    def run(ranks, algorithm, options, **bine):
+        job = watched(ranks, program("mpi/matrix"), "--algorithms", algorithm, *options.split(),
+                      bine=bine | {"report": 1, "verbose": 1}, mca=ABOVE_SELF, timeout=600)
+        assert_forced_algorithms_served(job, exactly=True)
+        assert set_ups(job) > 0 and "no shared memory" not in job.stderr
+        return job
+    return run
+
+
+def copied(job):
+    return sum(numbers_after("copied", job))
+
+
+@BOTH_WAYS
+def test_the_matrix_on_one_node(matrix, cores):
+    """A broadcast is relayed from 18 members on. Sizes that run side by side share a context id."""
+    job = matrix(19, "shm", "--sizes 1-9,11,19 --shuffle", **cores)
+    assert {score.collective for score in scores(job) if score.served} == set(BINE_COLLECTIVES)
+    assert (copied(job) > 0) == (cores is ROOMY)
+
+
+@BOTH_WAYS
+def test_the_matrix_on_faked_nodes(matrix, cores):
+    job = matrix(13, "bine_hier", "--sizes 4,13 --thin 2", fake_nodes="2+1+10", **cores)
+    assert {score.collective for score in scores(job) if score.served} == set(BINE_COLLECTIVES)
+
+
+@huge
+@pytest.mark.parametrize("algorithm, nodes", [("shm", "67"), ("bine_hier", "66+1")])
+def test_the_matrix_on_three_levels_of_flags(matrix, algorithm, nodes):
+    matrix(67, algorithm, "--sizes 67 --thin 4", fake_nodes=nodes, shm_cores=128)
+
+
+@pytest.mark.parametrize("collective", ["allgather", "allgatherv", "alltoall", "bcast", "gather",
+                                        "reduce", "scatter"])
+def test_long_blocks_take_a_single_copy(matrix, collective):
+    job = matrix(6, "shm", f"--collectives {collective} --sizes 2-4 --long-bytes 400000", **ROOMY)
+    assert copied(job) > 400000
+
+
+@pytest.mark.parametrize("collective", ["allreduce", "bcast", "reduce"])
+def test_long_segments_of_bine_hier_take_a_single_copy(watched, program, collective):
+    job = watched(4, program("mpi/calls"), "--count", 500001, collective,
+                  bine=forcing("bine_hier") | ROOMY
+                  | {"fake_nodes": "2+2", f"{collective}_segment_size": "300k"})
+    assert job.served(collective) == {"bine_hier": 1}
+    assert copied(job) > 10**6
+
+
+def test_bine_hier_sends_no_data_inside_a_node(mpirun, program, tmp_path):
+    def bytes_inside_nodes(**bine):
+        mpirun(5, program("mpi/calls"), "--repeat", 10, "--count", 400, "allreduce", "bcast",
+               "reduce", "--count", 50000, "allreduce", "bcast", "reduce",
+               bine=forcing("bine_hier") | bine | {"fake_nodes": "3+2"},
+               mca={"coll": "bine,tuned,monitoring", "pml": "ob1,monitoring",
+                    "pml_monitoring_enable": 2, "pml_monitoring_enable_output": 3,
+                    "pml_monitoring_filename": tmp_path / "rank"})
+        rows = [line.split() for path in tmp_path.glob("rank.*.prof")
+                for line in path.read_text().splitlines() if line.startswith("I")]
+        return sum(int(row[3]) for row in rows if (int(row[1]) < 3) == (int(row[2]) < 3))
+
+    # Discovery and the set-up send less than one short vector.
+    assert 0 < bytes_inside_nodes() < 1600
+    assert bytes_inside_nodes(shm_size=0) > 10**6
+
+
+@pytest.mark.parametrize("ranks, algorithm, bine", [
+    (2, "shm", ROOMY), (3, "shm", CROWDED), (3, "shm", ROOMY),
+    (5, "bine_hier", ROOMY | {"fake_nodes": "3+2"}),
+], ids=["pair", "crowded", "roomy", "faked nodes"])
+def test_elements_up_to_64_kib_and_beyond(mpirun, program, ranks, algorithm, bine):
+    job = mpirun(ranks, program("mpi/large_elements"), 60, 2052, 4100, 32772, 65532, 65536, 65540,
+                 bine=forcing(algorithm) | bine | {"strict": 0})
+    for collective in ("allreduce", "reduce", "reduce_scatter_block"):
+        calls = job.served(collective)
+        assert sum(calls.values()) == 7 * 8
+        assert calls[algorithm] == (6 if algorithm == "shm" else 7) * 8
+
+
+@pytest.mark.parametrize("components", ["^avx", None], ids=["scalar", "default"])
+def test_every_predefined_operation_and_type(mpirun, program, components):
+    job = mpirun(3, program("mpi/predefined_ops"), bine=forcing("shm"), mca={"op": components})
+    assert numbers_after("pairs", job)[0] > 250
+    assert job.served("allreduce") == {"shm": numbers_after("calls", job)[0]}
+
+
+@pytest.mark.parametrize("nodes", [{}, {"fake_nodes": "2+9+6"}], ids=["one node", "faked nodes"])
+def test_auto_gives_the_same_bits_on_every_rank_call_and_run(mpirun, program, nodes):
+    sizes = (3, 8, 11, 17)
+    runs = []
+    for cores in (CROWDED, ROOMY):
+        job = mpirun(17, program("mpi/bits"), *sizes,
+                     bine=nodes | cores | {"report": 1, "verbose": 1})
+        runs.append(sorted(line.split()[1:] for line in job.stdout.splitlines()))
+        # A communicator for each size, length and collective.
+        assert set_ups(job) == len(sizes) * 4 * len(REDUCTIONS)
+        for collective in () if nodes else REDUCTIONS:
+            assert 0 < job.served(collective)["shm"] < sum(job.served(collective).values())
+    assert runs[0] == runs[1]
+
+    digests = defaultdict(list)
+    for size, collective, _, digest in runs[0]:
+        digests[collective, int(size)].append(digest)
+    for size in sizes:
+        assert digests["allreduce", size] == digests["allreduce", size][:1] * size
+
+
+@pytest.mark.parametrize("ranks, calls, algorithm, bine", [
+    pytest.param(4, 10**6, "shm", ROOMY, marks=huge),
+    (4, 10**5, "shm", ROOMY),
+    (5, 50000, "shm", CROWDED),
+    (5, 50000, "bine_hier", ROOMY | {"fake_nodes": "3+2"}),
+], ids=["a million", "roomy", "crowded", "faked nodes"])
+def test_mixed_calls_on_overlapping_communicators(watched, program, ranks, calls, algorithm, bine):
+    job = watched(ranks, program("mpi/mixed"), calls, 1, bine=bine | {"report": 1, "verbose": 1},
+                  timeout=300)
+    assert max(numbers_after("calls", job)) == calls
+    assert set_ups(job) > 5 and "no shared memory" not in job.stderr
+    for collective in BINE_COLLECTIVES:
+        assert job.served(collective)[algorithm] > calls / 30
+
+
+def test_threads_on_their_own_communicators(mpirun, program):
+    job = mpirun(2, program("mpi/threads"), 10000, bine=forcing("shm"))
+    assert job.served("allreduce") == {"shm": 4 * 10000}
+
+
+@pytest.mark.parametrize("collective", ["bcast", "reduce"])
+def test_a_flood_takes_no_more_memory_than_a_trickle(mpirun, program, collective):
+    flood, trickle = (mpirun(2, program("mpi/flood"), collective, calls, bine=forcing("shm"))
+                      for calls in (10**6, 1000))
+    assert flood.served(collective) == {"shm": 10**6}
+    assert max(numbers_after("peak", flood)) <= 1.1 * max(numbers_after("peak", trickle))
+
+
+@huge
+@BOTH_WAYS
+@pytest.mark.parametrize("collective, ranks", [("gather", 4), ("bcast", 3), ("allreduce", 2)])
+def test_past_two_gibibytes(watched, program, collective, ranks, cores):
+    job = watched(ranks, program("mpi/huge"), collective, bine=forcing("shm") | cores, timeout=600)
+    assert [(row.algorithm, row.bytes > 2**31) for row in job.report] == [("shm", True)]
+    assert (copied(job) > 2**31) == (cores is ROOMY and collective != "allreduce")
