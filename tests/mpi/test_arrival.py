@@ -4,6 +4,9 @@ import pytest
 
 from jobs import forcing
 
+# The program reads this PML's queues.
+OB1 = {"pml": "ob1"}
+
 BCASTS = ["arrival_pattern_aware", "arrival_pattern_aware_wait", "arrival_scatter"]
 
 # The root is 2. Ranks 3, 5 and 0 come together, then 1, then 4. The vector has 300 kB.
@@ -39,13 +42,13 @@ def test_early_ranks_leave_before_late_ones_enter(mpirun, program, tmp_path, col
 @pytest.mark.parametrize("algorithm", BCASTS)
 def test_random_delays_and_roots_leave_no_stray_message(mpirun, program, algorithm, sends, bcasts):
     """Every third call is a reduce."""
-    job = mpirun(6, program("mpi/arrival"), "random", bcasts * 3 // 2, sends,
+    job = mpirun(6, program("mpi/arrival"), "random", bcasts * 3 // 2, sends, mca=OB1,
                  bine=forcing(algorithm, ["bcast"]) | forcing("arrival_pattern_aware", ["reduce"]))
     assert job.served("bcast") == {algorithm: bcasts}
     assert job.served("reduce") == {"arrival_pattern_aware": bcasts // 2}
 
 
 def test_an_error_leaves_no_receive_behind(mpirun, program):
-    job = mpirun(3, program("mpi/arrival"), "failure",
+    job = mpirun(3, program("mpi/arrival"), "failure", mca=OB1,
                  bine=forcing("arrival_pattern_aware", ["bcast"]))
     assert job.served("bcast") == {"arrival_pattern_aware": 2}
