@@ -32,7 +32,7 @@ def test_the_matrix_on_one_node(matrix, cores):
     """A broadcast is relayed from 18 members on. Sizes that run side by side share a context id."""
     job = matrix(19, "shm", "--sizes 1-9,11,19 --shuffle", **cores)
     assert {score.collective for score in scores(job) if score.served} == set(BINE_COLLECTIVES)
-    assert (copied(job) > 0) == (cores is ROOMY)
+    assert copied(job) > 0 or cores is CROWDED
 
 
 @BOTH_WAYS
@@ -52,6 +52,14 @@ def test_the_matrix_on_three_levels_of_flags(matrix, algorithm, nodes):
 def test_long_blocks_take_a_single_copy(matrix, collective):
     job = matrix(6, "shm", f"--collectives {collective} --sizes 2-4 --long-bytes 400000", **ROOMY)
     assert copied(job) > 400000
+
+
+@pytest.mark.parametrize("collective, copies_once", [("alltoall", True), ("allgather", False)])
+def test_a_crowded_node_copies_only_long_alltoalls_once(watched, program, collective, copies_once):
+    job = watched(3, program("mpi/calls"), "--count", 70000, collective,
+                  bine=forcing("shm") | CROWDED)
+    assert job.served(collective) == {"shm": 1}
+    assert (copied(job) > 0) == copies_once
 
 
 @pytest.mark.parametrize("collective", ["allreduce", "bcast", "reduce"])

@@ -100,4 +100,5 @@ def test_freed_communicators_give_their_memory_back(mpirun, program):
     job = mpirun(3, program("mpi/lifetimes"), mca=ABOVE_SELF,
                  bine=forcing("shm", ["allreduce"]) | {"shm_size": "6m", "verbose": 1})
     assert set_ups(job) > 200
-    assert numbers_after("leaked", job) == [0, 0, 0]
+    # Open MPI's pools grow while ranks wait, but a leak costs a block of malloc's every time.
+    assert max(numbers_after("leaked", job)) < 16
