@@ -32,7 +32,8 @@ def test_shared_memory_is_set_up_without_the_module_underneath(mpirun, program):
 def test_supplying_components_can_be_turned_off(mpirun, program):
     job = mpirun(2, program("mpi/calls"), "bcast", bine={"supply_components": 0}, check=False)
     assert job.returncode != 0
-    assert "mca_coll_base_comm_select" in job.stderr
+    # Not the help messages, which 4.1.4 sometimes loses on their way to mpirun.
+    assert "An error occurred in MPI_Init" in job.stderr
 
 
 @pytest.mark.parametrize("mca", [{"coll": "^bine"}, {"coll_bine_priority": 1}],

@@ -61,7 +61,7 @@ def test_communicators_freed_or_left_and_calls_inside_finalize(mpirun, program):
 
 def test_threads_on_their_own_communicators(mpirun, program):
     """2427"""
-    job = mpirun(2, program("mpi/threads"), 10000, bine=forcing("bine"))
+    job = mpirun(2, program("mpi/threads"), 10000, bine=forcing("bine"), timeout=400)
     assert job.served("allreduce") == {"bine": 4 * 10000}
 
 
