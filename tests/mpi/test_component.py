@@ -30,10 +30,13 @@ def test_shared_memory_is_set_up_without_the_module_underneath(mpirun, program):
 
 
 def test_supplying_components_can_be_turned_off(mpirun, program):
-    job = mpirun(2, program("mpi/calls"), "bcast", bine={"supply_components": 0}, check=False)
+    """This reads the ranks' own log, since 4.1.4 may lose help messages on their way to mpirun."""
+    job = mpirun(2, program("mpi/calls"), "bcast", bine={"supply_components": 0},
+                 mca={"coll_base_verbose": 9}, check=False)
     assert job.returncode != 0
-    # Not the help messages, which 4.1.4 sometimes loses on their way to mpirun.
-    assert "An error occurred in MPI_Init" in job.stderr
+    selected = {line.split("selecting")[1].split(",")[0].strip()
+                for line in job.stderr.splitlines() if "comm_select: selecting" in line}
+    assert "tuned" in selected and "basic" not in selected
 
 
 @pytest.mark.parametrize("mca", [{"coll": "^bine"}, {"coll_bine_priority": 1}],
