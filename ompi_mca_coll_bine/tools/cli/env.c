@@ -59,7 +59,7 @@ static void export_component_path(void)
 static void export_pmix_component_path(void)
 {
     const char *path = getenv(PMIX_COMPONENT_PATH);
-    if ('\0' != BINE_PMIX_COMPONENT_DIR[0] && (NULL == path || '\0' == *path)) {
+    if ((NULL == path || '\0' == *path) && '\0' != BINE_PMIX_COMPONENT_DIR[0]) {
         fputs("export " PMIX_COMPONENT_PATH "='", stdout);
         print_escaped(BINE_PMIX_COMPONENT_DIR);
         puts("'");
