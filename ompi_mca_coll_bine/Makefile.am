@@ -33,7 +33,7 @@ include site/Makefile.include
 include program/Makefile.include
 include analysis/Makefile.include
 include runtime/Makefile.include
-include shm/Makefile.include
+include runtime/shm/Makefile.include
 include Makefile.glue
 include tools/cli/Makefile.include
 include tools/bench/Makefile.include

@@ -47,6 +47,7 @@ typedef struct mca_coll_bine_component_t {
     size_t shm_size;
     char *shm_directory;
     bool shm_single_copy;
+    bool shm_trials;
     int shm_cores;
 } mca_coll_bine_component_t;
 

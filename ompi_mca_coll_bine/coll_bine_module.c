@@ -10,7 +10,7 @@
 
 #include "coll_bine.h"
 
-#include "shm/segment.h"
+#include "runtime/shm/segment.h"
 
 #include <string.h>
 

@@ -156,6 +156,12 @@ static void register_shared_memory(mca_coll_bine_component_t *component)
                  false),
         &component->shm_single_copy);
 
+    component->shm_trials = true;
+    mca_coll_bine_register_bool(READ_ONLY("shm_trials", 6,
+                                          "Time a few long calls now and then, to choose between a "
+                                          "single copy and two; results are the same either way"),
+                                &component->shm_trials);
+
     component->shm_cores = 0;
     mca_coll_bine_register_int(
         VARIABLE("shm_cores", 9,

@@ -7,7 +7,7 @@
 
 #include "plan/arithmetic.h"
 #include "runtime/datatype.h"
-#include "shm/collectives.h"
+#include "runtime/shm/collectives.h"
 
 #include <limits.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "runtime/workspace.h"
 
 #include "runtime/arrival.h"
-#include "shm/collectives.h"
+#include "runtime/shm/collectives.h"
 
 #include <stdlib.h>
 

@@ -3,12 +3,12 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-#include "shm/reduction.h"
+#include "runtime/shm/reduction.h"
 
 #include "patterns/node.h"
 #include "patterns/recursive_exchange.h"
 #include "plan/team.h"
-#include "shm/movement.h"
+#include "runtime/shm/movement.h"
 
 /* The members that stand for the others in a recursive exchange, spread evenly. */
 typedef struct core_t {
@@ -157,8 +157,7 @@ static char *reduce_piece(bine_task_t *task, size_t done, size_t piece, char *re
 static void reduce_in_slices(bine_task_t *task, int root)
 {
     bine_shm_t *shm = task->shm;
-    task->longer_blocks = task->count % (size_t) shm->size;
-    task->count /= (size_t) shm->size;
+    bine_task_slice(task);
     size_t longest = bine_task_longest_block(task);
     size_t chunk = bine_task_chunk(task, longest);
     bool has_output = BINE_NOBODY == root || shm->me == root;

@@ -11,10 +11,10 @@
  * communicator gives the same bits before and after it gets its shared memory.
  */
 
-#ifndef BINE_SHM_REDUCTION_H
-#define BINE_SHM_REDUCTION_H
+#ifndef BINE_RUNTIME_SHM_REDUCTION_H
+#define BINE_RUNTIME_SHM_REDUCTION_H
 
-#include "shm/task.h"
+#include "runtime/shm/task.h"
 
 /* With units of no bytes, this is a barrier. */
 void bine_shm_allreduce(bine_task_t *task);

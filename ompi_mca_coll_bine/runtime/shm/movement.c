@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-#include "shm/movement.h"
+#include "runtime/shm/movement.h"
 
 #include "plan/team.h"
 

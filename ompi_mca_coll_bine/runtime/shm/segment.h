@@ -8,12 +8,12 @@
  * its user can reach it and no kill can leave it behind.
  */
 
-#ifndef BINE_SHM_SEGMENT_H
-#define BINE_SHM_SEGMENT_H
+#ifndef BINE_RUNTIME_SHM_SEGMENT_H
+#define BINE_RUNTIME_SHM_SEGMENT_H
 
 #include "plan/team.h"
 #include "runtime/compat.h"
-#include "shm/ring.h"
+#include "runtime/shm/ring.h"
 
 #include <limits.h>
 
@@ -26,6 +26,7 @@ typedef struct bine_shm_request_t {
     const char *directory;
     size_t limit_bytes; /* for the rings that this process owns, in all communicators */
     bool allows_single_copy;
+    bool allows_trials;
     int cores; /* of the node, or 0 to ask the system */
 } bine_shm_request_t;
 

@@ -17,8 +17,11 @@
  * looks at that only when it catches up with itself, so calls need no closing barrier.
  */
 
-#ifndef BINE_SHM_RING_H
-#define BINE_SHM_RING_H
+#ifndef BINE_RUNTIME_SHM_RING_H
+#define BINE_RUNTIME_SHM_RING_H
+
+#include "plan/collective.h"
+#include "runtime/shm/trial.h"
 
 #include <setjmp.h>
 #include <stdalign.h>
@@ -26,6 +29,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/types.h>
 
 #define BINE_SHM_CELLS 64
@@ -37,6 +41,9 @@
 /* Some processors have lines this long, and others fetch lines in pairs. */
 #define BINE_SHM_APART 128
 
+/* Powers of two from one cell on. The last has all longer blocks too. */
+#define BINE_SHM_SIZE_CLASSES 13
+
 /* A short payload shares the stamp's cache line, so one miss fetches both. */
 typedef struct bine_flag_t {
     alignas(BINE_SHM_APART) char payload[56];
@@ -45,8 +52,7 @@ typedef struct bine_flag_t {
 
 typedef struct bine_ring_t {
     alignas(BINE_SHM_APART) _Atomic uint64_t has_read_to;
-    alignas(BINE_SHM_APART) pid_t process;
-    long cores;
+    alignas(BINE_SHM_APART) long cores;
     bine_flag_t flags[BINE_SHM_CELLS];
     alignas(BINE_SHM_CELL_BYTES) char cells[BINE_SHM_CELLS * BINE_SHM_CELL_BYTES];
     char scratch[BINE_SHM_STEP_BYTES]; /* for partial results that must not touch the output */
@@ -57,15 +63,18 @@ typedef struct bine_shm_t {
     size_t ring_bytes; /* in whole pages */
     int size;
     int me;
+    pid_t process;
     uint64_t position; /* in cells, from the first step on */
     uint64_t may_write_to;
     bool has_single_copy;
+    bool holds_trials;
     bool is_crowded; /* more members than cores */
     /* Other work that must go on while this member waits, or NULL. */
     void (*meanwhile)(void *context);
     void *context;
     struct ompi_communicator_t *comm;
     jmp_buf *escape; /* where a wait goes once the communicator has a fault, or NULL */
+    bine_trial_t trials[BINE_COLLECTIVE_COUNT][BINE_SHM_SIZE_CLASSES];
 } bine_shm_t;
 
 typedef struct bine_slot_t {
@@ -126,6 +135,15 @@ static inline void bine_shm_publish(const bine_shm_t *shm, bine_slot_t slot)
     if (slot.end < shm->may_write_to) {
         bine_shm_ring(shm, shm->me)->flags[slot.end % BINE_SHM_CELLS].payload[0] = 0;
     }
+}
+
+/* Takes a step in which every member publishes a value of this size. */
+static inline bine_slot_t bine_shm_announce(bine_shm_t *shm, const void *value, size_t bytes)
+{
+    bine_slot_t slot = bine_shm_step(shm, bytes);
+    memcpy(bine_shm_claim(shm, slot), value, bytes);
+    bine_shm_publish(shm, slot);
+    return slot;
 }
 
 /* A member's payload, once it is there. It stays valid until the next step. */

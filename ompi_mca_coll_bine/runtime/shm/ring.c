@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-#include "shm/ring.h"
+#include "runtime/shm/ring.h"
 
 #include "runtime/compat.h"
 

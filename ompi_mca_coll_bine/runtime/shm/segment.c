@@ -3,10 +3,10 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-#include "shm/segment.h"
+#include "runtime/shm/segment.h"
 
 #include "runtime/exchange.h"
-#include "shm/single_copy.h"
+#include "runtime/shm/remote.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -89,6 +89,7 @@ static int attach(const bine_shm_request_t *request, int file, bine_shm_t **resu
     shm->ring_bytes = ring_bytes();
     shm->size = request->node.size;
     shm->me = request->node.me;
+    shm->process = getpid();
     shm->comm = request->comm;
     shm->may_write_to = BINE_SHM_CELLS;
 
@@ -113,7 +114,7 @@ static int attach(const bine_shm_request_t *request, int file, bine_shm_t **resu
     shm->rings = rings;
     /* A forked child would keep the memory of the whole node allocated for as long as it lives. */
     madvise(rings, shm->ring_bytes * (size_t) shm->size, MADV_DONTFORK);
-    bine_shm_ring(shm, shm->me)->process = getpid();
+
     bine_shm_ring(shm, shm->me)->cores =
         0 != request->cores ? request->cores : sysconf(_SC_NPROCESSORS_ONLN);
     return 0;
@@ -149,9 +150,11 @@ int bine_shm_create(const bine_shm_request_t *request, bine_shm_t **shm, int *fa
     }
     /* This decides how payloads are cut, so all go by the first member's view. */
     (*shm)->is_crowded = (*shm)->size > bine_shm_ring(*shm, 0)->cores;
+    /* Members that take turns on a core would time the scheduler. */
+    (*shm)->holds_trials = request->allows_trials && !(*shm)->is_crowded;
     /* A member that gives up after a fault could not stop the others from writing to its buffer. */
     (*shm)->has_single_copy =
-        !bine_survives_faults() && bine_single_copy_works(*shm, request->allows_single_copy);
+        !bine_survives_faults() && bine_remote_works(*shm, request->allows_single_copy);
     return OMPI_SUCCESS;
 }
 

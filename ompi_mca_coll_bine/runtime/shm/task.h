@@ -5,13 +5,13 @@
 
 /* One collective among the members of a node, on packed buffers. */
 
-#ifndef BINE_SHM_TASK_H
-#define BINE_SHM_TASK_H
+#ifndef BINE_RUNTIME_SHM_TASK_H
+#define BINE_RUNTIME_SHM_TASK_H
 
 #include "plan/arithmetic.h"
 #include "plan/call.h"
 #include "runtime/datatype.h"
-#include "shm/ring.h"
+#include "runtime/shm/ring.h"
 
 #include <string.h>
 
@@ -46,6 +46,13 @@ static inline bine_range_t bine_task_block(const bine_task_t *task, int member)
     size_t index = (size_t) member;
     return (bine_range_t){index * task->count + bine_min_size(index, task->longer_blocks),
                           task->count + (index < task->longer_blocks)};
+}
+
+/* Cuts a whole vector into a block for each member. */
+static inline void bine_task_slice(bine_task_t *task)
+{
+    task->longer_blocks = task->count % (size_t) task->shm->size;
+    task->count /= (size_t) task->shm->size;
 }
 
 static inline size_t bine_task_longest_block(const bine_task_t *task)

@@ -5,10 +5,10 @@
 
 /* Data movement through the rings: one copy in and one copy out, overlapped chunk by chunk. */
 
-#ifndef BINE_SHM_MOVEMENT_H
-#define BINE_SHM_MOVEMENT_H
+#ifndef BINE_RUNTIME_SHM_MOVEMENT_H
+#define BINE_RUNTIME_SHM_MOVEMENT_H
 
-#include "shm/task.h"
+#include "runtime/shm/task.h"
 
 void bine_shm_allgather(bine_task_t *task);
 void bine_shm_alltoall(bine_task_t *task);

@@ -5,11 +5,11 @@
 
 /* The collectives of one node. */
 
-#ifndef BINE_SHM_COLLECTIVES_H
-#define BINE_SHM_COLLECTIVES_H
+#ifndef BINE_RUNTIME_SHM_COLLECTIVES_H
+#define BINE_RUNTIME_SHM_COLLECTIVES_H
 
 #include "runtime/arguments.h"
-#include "shm/task.h"
+#include "runtime/shm/task.h"
 
 /* The whole of a call, on a communicator whose ranks share one node. */
 int bine_shm_run_call(const bine_arguments_t *arguments, const bine_binding_t *binding,
