@@ -141,6 +141,9 @@ void mca_coll_bine_register_counters(void);
 /* coll_bine_variables.c: stops the job if a parameter had a value that makes no sense. */
 void mca_coll_bine_check_variables(void);
 
+/* coll_bine_unheard.c */
+void mca_coll_bine_warn_of_unheard_settings(void);
+
 /* coll_bine_release.c: compares the running Open MPI with the build's, and warns once. */
 typedef enum mca_coll_bine_release_t {
     MCA_COLL_BINE_SAME_RELEASE,

@@ -54,6 +54,9 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
 {
     (void) enable_progress_threads;
     (void) enable_mpi_threads;
+    if (0 == bine_process_rank()) {
+        mca_coll_bine_warn_of_unheard_settings();
+    }
     mca_coll_bine_check_variables();
     mca_coll_bine_prepare_settings();
     if (mca_coll_bine_component.priority >= 0) {

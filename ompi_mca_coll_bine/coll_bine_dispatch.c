@@ -7,7 +7,7 @@
 
 #include "coll_bine.h"
 
-#include "runtime/workspace.h"
+#include "runtime/run.h"
 
 #include <stdio.h>
 
@@ -87,7 +87,7 @@ static inline int carry_out(bine_workspace_t *workspace, bine_entry_t *entry,
     if (NULL == entry->decision.algorithm) {
         return OPAL_ERR_TAKE_NEXT_OPTION;
     }
-    return bine_workspace_run(workspace, entry, arguments, binding);
+    return bine_run(workspace, entry, arguments, binding);
 }
 
 static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,

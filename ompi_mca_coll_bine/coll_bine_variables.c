@@ -7,14 +7,11 @@
 
 #include "opal/mca/base/mca_base_vari.h"
 #include "select/parse.h"
+#include "site/parameter_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-#define FULL_PREFIX "coll_bine_"
-#define ENVIRONMENT_PREFIX OPAL_MCA_PREFIX FULL_PREFIX
 
 static struct {
     char name[96];
@@ -25,7 +22,7 @@ static struct {
 static void note_mistake(const char *name, const char *value, const char *expected)
 {
     if ('\0' == mistake.name[0]) {
-        snprintf(mistake.name, sizeof(mistake.name), FULL_PREFIX "%s", name);
+        snprintf(mistake.name, sizeof(mistake.name), BINE_PARAMETER_PREFIX "%s", name);
         snprintf(mistake.value, sizeof(mistake.value), "%s", value);
         snprintf(mistake.expected, sizeof(mistake.expected), "%s", expected);
     }
@@ -41,7 +38,8 @@ static const char *register_variable(mca_coll_bine_variable_t variable, mca_base
         storage);
 
     char environment_name[128];
-    snprintf(environment_name, sizeof(environment_name), ENVIRONMENT_PREFIX "%s", variable.name);
+    snprintf(environment_name, sizeof(environment_name), OPAL_MCA_PREFIX BINE_PARAMETER_PREFIX "%s",
+             variable.name);
     const char *text = getenv(environment_name);
     const mca_base_var_t *registered;
     if (index < 0 || OPAL_SUCCESS != mca_base_var_get(index, &registered)) {
@@ -164,28 +162,9 @@ void mca_coll_bine_register_algorithm(mca_coll_bine_variable_t variable,
     }
 }
 
-static void warn_of_unknown_names(void)
-{
-    for (char **setting = environ; NULL != *setting; ++setting) {
-        if (0 != strncmp(*setting, ENVIRONMENT_PREFIX, strlen(ENVIRONMENT_PREFIX))) {
-            continue;
-        }
-        const char *start = *setting + strlen(OPAL_MCA_PREFIX);
-        char name[sizeof(mistake.name)];
-        snprintf(name, sizeof(name), "%.*s", (int) strcspn(start, "="), start);
-        int index;
-        if (OPAL_SUCCESS != mca_base_var_find_by_name(name, &index)) {
-            mca_coll_bine_show_help("unknown-parameter", name);
-        }
-    }
-}
-
 void mca_coll_bine_check_variables(void)
 {
     if ('\0' != mistake.name[0]) {
         mca_coll_bine_stop_job("bad-parameter", mistake.name, mistake.value, mistake.expected);
-    }
-    if (0 == bine_process_rank()) {
-        warn_of_unknown_names();
     }
 }

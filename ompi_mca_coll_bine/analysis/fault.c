@@ -26,8 +26,8 @@ static const char *const kind_names[] = {
     [BINE_FAULT_TOO_LARGE] = "too large",
 };
 
-bool bine_fail(bine_fault_t *fault, bine_fault_kind_t kind, bine_place_t place, const char *format,
-               ...)
+bool bine_fail(bine_fault_t *fault, bine_fault_kind_t kind, bine_fault_place_t place,
+               const char *format, ...)
 {
     fault->kind = kind;
     fault->place = place;
@@ -41,7 +41,7 @@ bool bine_fail(bine_fault_t *fault, bine_fault_kind_t kind, bine_place_t place, 
 
 bool bine_fail_for_memory(bine_fault_t *fault)
 {
-    bine_place_t nowhere = {BINE_NO_ROUND, BINE_NOBODY, BINE_NO_UNIT};
+    bine_fault_place_t nowhere = {BINE_NO_ROUND, BINE_NOBODY, BINE_NO_UNIT};
     return bine_fail(fault, BINE_FAULT_TOO_LARGE, nowhere, "out of memory");
 }
 

@@ -33,21 +33,21 @@ typedef enum bine_fault_kind_t {
 #define BINE_NO_ROUND (-1)
 #define BINE_NO_UNIT SIZE_MAX
 
-typedef struct bine_place_t {
+typedef struct bine_fault_place_t {
     int round;   /* or BINE_NO_ROUND */
     int rank;    /* or BINE_NOBODY */
     size_t unit; /* or BINE_NO_UNIT */
-} bine_place_t;
+} bine_fault_place_t;
 
 typedef struct bine_fault_t {
     bine_fault_kind_t kind;
-    bine_place_t place;
+    bine_fault_place_t place;
     char detail[160];
 } bine_fault_t;
 
 /* Both fill in the fault and return false, for the caller to return in turn. */
-bool bine_fail(bine_fault_t *fault, bine_fault_kind_t kind, bine_place_t place, const char *format,
-               ...) __attribute__((format(printf, 4, 5)));
+bool bine_fail(bine_fault_t *fault, bine_fault_kind_t kind, bine_fault_place_t place,
+               const char *format, ...) __attribute__((format(printf, 4, 5)));
 bool bine_fail_for_memory(bine_fault_t *fault);
 
 /* One line, such as "deadlock, round 2, rank 5, unit 0: ...". */

@@ -59,7 +59,7 @@ static bool reserve(bine_in_flight_t *memory, size_t runs, size_t units)
  * are never cleared: one counts only if it names a claim of this step that covers the unit.
  */
 static bool check_run(bine_in_flight_t *memory, uint32_t *claim_count, bine_claim_t use,
-                      bine_place_t place, bine_fault_t *fault)
+                      bine_fault_place_t place, bine_fault_t *fault)
 {
     for (size_t unit = use.run.offset; unit < bine_range_end(use.run); ++unit) {
         if (memory->claim_of_unit[unit] >= *claim_count) {
@@ -109,7 +109,7 @@ bool bine_in_flight_check(bine_in_flight_t *memory, const bine_schedule_t *sched
     }
 
     /* Sends may overlap each other, so they claim nothing, and are checked after all writes. */
-    bine_place_t place = {schedule->round, rank, BINE_NO_UNIT};
+    bine_fault_place_t place = {schedule->round, rank, BINE_NO_UNIT};
     uint32_t claim_count = 0;
     for (int sends = 0; sends <= 1; ++sends) {
         for (size_t t = 0; t < step->transfer_count; ++t) {

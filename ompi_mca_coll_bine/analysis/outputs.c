@@ -5,12 +5,12 @@
 
 #include "analysis/outputs.h"
 
-static bine_place_t output_place(int rank, size_t unit)
+static bine_fault_place_t output_place(int rank, size_t unit)
 {
-    return (bine_place_t){BINE_NO_ROUND, rank, unit};
+    return (bine_fault_place_t){BINE_NO_ROUND, rank, unit};
 }
 
-static bool fail_unwritten(bine_fault_t *fault, bine_place_t place)
+static bool fail_unwritten(bine_fault_t *fault, bine_fault_place_t place)
 {
     return bine_fail(fault, BINE_FAULT_WRONG_OUTPUT, place, "the unit never arrives");
 }
@@ -57,7 +57,7 @@ static bool check_movement(const bine_vectors_t *vectors, const bine_call_t *cal
 }
 
 static bool check_contributions(bine_vectors_t *vectors, const bine_call_t *call,
-                                bine_expression_t expression, bine_place_t place,
+                                bine_expression_t expression, bine_fault_place_t place,
                                 bine_fault_t *fault)
 {
     bine_census_t census;
@@ -91,7 +91,7 @@ static bool check_reduction(bine_vectors_t *vectors, const bine_call_t *call, bi
 
     bine_range_t output = bine_call_output(call);
     for (size_t unit = output.offset; unit < bine_range_end(output); ++unit) {
-        bine_place_t place = output_place(call->rank, unit);
+        bine_fault_place_t place = output_place(call->rank, unit);
         bine_symbol_t held = vector[unit];
         if (BINE_UNDEFINED == held.expression) {
             return fail_unwritten(fault, place);

@@ -12,7 +12,7 @@
 
 static bool check_agreement(const bine_plan_t *plan, const bine_plan_t *first, bine_fault_t *fault)
 {
-    bine_place_t place = {BINE_NO_ROUND, plan->call.rank, BINE_NO_UNIT};
+    bine_fault_place_t place = {BINE_NO_ROUND, plan->call.rank, BINE_NO_UNIT};
     if (plan->rounds != first->rounds) {
         return bine_fail(fault, BINE_FAULT_DISAGREEMENT, place, "plans %d rounds, but rank 0 %d",
                          plan->rounds, first->rounds);
@@ -65,10 +65,10 @@ void bine_schedule_free(bine_schedule_t *schedule)
     *schedule = (bine_schedule_t){0};
 }
 
-static bine_place_t place_of(const bine_schedule_t *schedule, int rank,
-                             const bine_transfer_t *transfer)
+static bine_fault_place_t place_of(const bine_schedule_t *schedule, int rank,
+                                   const bine_transfer_t *transfer)
 {
-    bine_place_t place = {schedule->round, rank, BINE_NO_UNIT};
+    bine_fault_place_t place = {schedule->round, rank, BINE_NO_UNIT};
     if (0 != transfer->run_count) {
         place.unit = schedule->steps[rank].runs[transfer->first_run].offset;
     }
@@ -91,7 +91,7 @@ static bool check_transfer(const bine_schedule_t *schedule, int rank,
         bine_range_t run = schedule->steps[rank].runs[transfer->first_run + i];
         if (run.offset > extent || run.length > extent - run.offset) {
             return bine_fail(fault, BINE_FAULT_MALFORMED,
-                             (bine_place_t){schedule->round, rank, run.offset},
+                             (bine_fault_place_t){schedule->round, rank, run.offset},
                              "a run of %zu units leaves the plan's %zu", run.length, extent);
         }
     }

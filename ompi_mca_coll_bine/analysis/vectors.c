@@ -32,7 +32,7 @@ bool bine_vectors_start(bine_vectors_t *vectors, const bine_schedule_t *schedule
         size_t extent = schedule->plans[rank].extent;
         if (extent > BINE_MAX_SYMBOLS / (size_t) schedule->size) {
             return bine_fail(fault, BINE_FAULT_TOO_LARGE,
-                             (bine_place_t){BINE_NO_ROUND, rank, BINE_NO_UNIT},
+                             (bine_fault_place_t){BINE_NO_ROUND, rank, BINE_NO_UNIT},
                              "%zu units on each of %d ranks pass the limit of %zu in all", extent,
                              schedule->size, BINE_MAX_SYMBOLS);
         }
@@ -76,7 +76,7 @@ static bool read_send(bine_vectors_t *vectors, const bine_schedule_t *schedule,
         for (size_t unit = run.offset; unit < bine_range_end(run); ++unit) {
             if (BINE_UNDEFINED == vector[unit].expression) {
                 return bine_fail(fault, BINE_FAULT_UNDEFINED,
-                                 (bine_place_t){schedule->round, message->from, unit},
+                                 (bine_fault_place_t){schedule->round, message->from, unit},
                                  "sends rank %d a unit that it does not have", message->to);
             }
             *payload++ = vector[unit];
@@ -99,9 +99,9 @@ static bine_expression_t combine(bine_expressions_t *pool, const last_reduction_
 }
 
 /* Reduces `length` units of payload into the vector, from `place` on. */
-static bool reduce_run(bine_vectors_t *vectors, const bine_transfer_t *transfer, bine_place_t place,
-                       size_t length, const bine_symbol_t *payload, last_reduction_t *last,
-                       bine_fault_t *fault)
+static bool reduce_run(bine_vectors_t *vectors, const bine_transfer_t *transfer,
+                       bine_fault_place_t place, size_t length, const bine_symbol_t *payload,
+                       last_reduction_t *last, bine_fault_t *fault)
 {
     bine_symbol_t *vector = bine_vector_of(vectors, place.rank);
     for (size_t i = 0; i < length; ++i, ++place.unit) {
@@ -149,7 +149,7 @@ static bool write_step(bine_vectors_t *vectors, const bine_schedule_t *schedule,
         size_t start = vectors->payload_starts[t];
         for (size_t r = 0; r < transfer->run_count; ++r) {
             bine_range_t run = step->runs[transfer->first_run + r];
-            bine_place_t place = {schedule->round, rank, run.offset};
+            bine_fault_place_t place = {schedule->round, rank, run.offset};
             const bine_symbol_t *payload = vectors->payloads + start;
             if (BINE_COMBINE != transfer->kind) {
                 memcpy(bine_vector_of(vectors, rank) + run.offset, payload,

@@ -27,7 +27,7 @@ static bool check_dimensions(const bine_schedule_t *schedule, bine_fault_t *faul
         int count = dimensions_between(grid, message->from, message->to);
         if (count > 1) {
             return bine_fail(fault, BINE_FAULT_DIAGONAL,
-                             (bine_place_t){schedule->round, message->from, BINE_NO_UNIT},
+                             (bine_fault_place_t){schedule->round, message->from, BINE_NO_UNIT},
                              "its send to rank %d crosses %d dimensions", message->to, count);
         }
     }
@@ -64,7 +64,7 @@ static bool writes_unit(const bine_step_t *step, size_t unit)
 }
 
 /* The round to look at for a wrong output: the last to write it, or else the last of all. */
-static int round_to_blame(const bine_schedule_t *schedule, bine_place_t place)
+static int round_to_blame(const bine_schedule_t *schedule, bine_fault_place_t place)
 {
     bine_step_t *step = &schedule->steps[place.rank];
     for (int round = schedule->rounds - 1; round >= 0; --round) {

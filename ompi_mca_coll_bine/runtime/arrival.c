@@ -6,6 +6,7 @@
 #include "runtime/arrival.h"
 
 #include "plan/arithmetic.h"
+#include "runtime/compiled.h"
 
 /* A push is one message, and transports are not all safe past 2^31 bytes. */
 #define LONGEST_PUSH_BYTES (1024 * BINE_MIB)
@@ -56,7 +57,7 @@ static int run_batch(context_t *context, int size, int place)
     }
     entry->decision = (bine_decision_t){.algorithm = context->algorithm};
     entry->is_decided = true;
-    return bine_workspace_run_plan(context->workspace, entry, context->arguments, &context->batch);
+    return bine_run_compiled(context->workspace, entry, context->arguments, &context->batch);
 }
 
 static int place_before(int place, int size)

@@ -5,9 +5,6 @@
 
 #include "runtime/workspace.h"
 
-#include "runtime/arrival.h"
-#include "runtime/shm/collectives.h"
-
 #include <stdlib.h>
 
 static struct {
@@ -106,54 +103,4 @@ void bine_workspace_return(bine_workspace_t *workspace, size_t limit_bytes)
     workspace->next = *list;
     *list = workspace;
     OPAL_THREAD_UNLOCK(&pool.lock);
-}
-
-static int compile_and_run(bine_workspace_t *workspace, bine_entry_t *entry,
-                           const bine_arguments_t *arguments, const bine_binding_t *binding)
-{
-    bine_compiler_t *compiler = &workspace->compiler;
-    if (!bine_plan_build(&workspace->plan, &binding->call, entry->decision.algorithm->build)
-        || !bine_compiler_begin(compiler, &workspace->plan, &binding->layout)) {
-        return OMPI_ERR_OUT_OF_RESOURCE;
-    }
-    for (bool is_first = true;; is_first = false) {
-        bool compiled = bine_compiler_next(compiler, &entry->program);
-        bine_cache_account(&workspace->cache, entry);
-        if (!compiled) {
-            return OMPI_ERR_OUT_OF_RESOURCE;
-        }
-        entry->is_compiled = is_first && bine_compiler_finished(compiler);
-        int error = bine_executor_run(&workspace->executor, &entry->program, arguments, binding);
-        if (OMPI_SUCCESS != error || bine_compiler_finished(compiler)) {
-            return error;
-        }
-    }
-}
-
-int bine_workspace_run_plan(bine_workspace_t *workspace, bine_entry_t *entry,
-                            const bine_arguments_t *arguments, const bine_binding_t *binding)
-{
-    return entry->is_compiled
-               ? bine_executor_run(&workspace->executor, &entry->program, arguments, binding)
-               : compile_and_run(workspace, entry, arguments, binding);
-}
-
-int bine_workspace_run(bine_workspace_t *workspace, bine_entry_t *entry,
-                       const bine_arguments_t *arguments, bine_binding_t *binding)
-{
-    bool stages = binding->stages_input || binding->stages_output;
-    int error =
-        stages ? bine_arguments_stage_in(arguments, &workspace->staging, binding) : OMPI_SUCCESS;
-    if (OMPI_SUCCESS != error) {
-        return error;
-    }
-    const bine_algorithm_t *algorithm = entry->decision.algorithm;
-    if (0 != (algorithm->constraints & BINE_NEEDS_SHARED_MEMORY)) {
-        error = bine_shm_run_call(arguments, binding, &workspace->executor.reduction);
-    } else if (0 != (algorithm->tags & BINE_TAG_ARRIVAL)) {
-        error = bine_arrival_run(workspace, algorithm, arguments, binding);
-    } else {
-        error = bine_workspace_run_plan(workspace, entry, arguments, binding);
-    }
-    return OMPI_SUCCESS == error && stages ? bine_arguments_stage_out(arguments, binding) : error;
 }

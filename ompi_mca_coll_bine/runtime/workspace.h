@@ -37,12 +37,4 @@ bine_workspace_t *bine_workspace_take(void);
 /* Frees memory as needed to keep all idle workspaces within `limit_bytes`. */
 void bine_workspace_return(bine_workspace_t *workspace, size_t limit_bytes);
 
-/* Runs a call with the algorithm that its entry has decided on. */
-int bine_workspace_run(bine_workspace_t *workspace, bine_entry_t *entry,
-                       const bine_arguments_t *arguments, bine_binding_t *binding);
-
-/* The same on buffers that are packed already, and among all the ranks of the binding at once. */
-int bine_workspace_run_plan(bine_workspace_t *workspace, bine_entry_t *entry,
-                            const bine_arguments_t *arguments, const bine_binding_t *binding);
-
 #endif

@@ -10,6 +10,7 @@
 #include "select/parse.h"
 #include "site/lines.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -149,6 +150,12 @@ static bool parse_part(const char *start, size_t length, bine_collective_t colle
     snprintf(part, sizeof(part), "%.*s", (int) length, start);
     if (NULL != strpbrk(part, "\"'#")) {
         return BINE_COMPLAIN(complaint, "Open MPI keeps quotes and comments as part of a value");
+    }
+    for (const char *letter = part; '\0' != *letter; ++letter) {
+        if (!isascii((unsigned char) *letter)) {
+            return BINE_COMPLAIN(
+                complaint, "a character is not ASCII, such as a no-break space or a long dash");
+        }
     }
     if (NULL != strpbrk(part, ",;")) {
         return BINE_COMPLAIN(complaint, "rules are separated by / and their fields by :");

@@ -15,6 +15,12 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define CHUNK 65536
 
+static char *skip_mark(char *text)
+{
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    return text + (0 == strncmp(text, BYTE_ORDER_MARK, mark) ? mark : 0);
+}
+
 static bool read_stream(FILE *stream, bine_lines_t *lines, bine_complaint_t *complaint)
 {
     size_t capacity = 0;
@@ -44,7 +50,7 @@ bool bine_lines_read(const char *path, bine_lines_t *lines, bine_complaint_t *co
     }
     bool is_read = read_stream(stream, lines, complaint);
     fclose(stream);
-    lines->rest = lines->text;
+    lines->rest = is_read ? skip_mark(lines->text) : NULL;
     return is_read;
 }
 
@@ -58,8 +64,7 @@ static char *take_line(bine_lines_t *lines)
     line[strcspn(line, "#\r\n")] = '\0';
 
     /* Files that were joined have marks in the middle too. */
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    return line + (0 == strncmp(line, BYTE_ORDER_MARK, mark) ? mark : 0);
+    return skip_mark(line);
 }
 
 char *bine_lines_next(bine_lines_t *lines, int *number)

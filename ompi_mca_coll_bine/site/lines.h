@@ -14,7 +14,7 @@
 
 typedef struct bine_lines_t {
     char *text; /* for the caller to free, also after a failure */
-    char *rest;
+    char *rest; /* at first, all that follows a byte order mark */
     int lines_read;
 } bine_lines_t;
 

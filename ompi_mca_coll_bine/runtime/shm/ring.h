@@ -21,7 +21,7 @@
 #define BINE_RUNTIME_SHM_RING_H
 
 #include "plan/collective.h"
-#include "runtime/shm/trial.h"
+#include "select/trial.h"
 
 #include <setjmp.h>
 #include <stdalign.h>

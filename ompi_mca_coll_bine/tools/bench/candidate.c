@@ -5,27 +5,25 @@
 
 #include "tools/bench/candidate.h"
 
+#include "select/parse.h"
 #include "tools/bench/job.h"
 #include "tools/bench/sizes.h"
 
 #include <stdio.h>
-#include <strings.h>
 
 const bench_candidate_t bench_auto = {.number = BINE_AUTO, .name = "auto"};
 
 bool bench_candidate_find(bine_collective_t collective, const char *name,
                           bench_candidate_t *candidate)
 {
-    const bine_algorithm_t *algorithm = bine_algorithm_by_name(collective, name);
-    if (NULL != algorithm) {
-        *candidate = (bench_candidate_t){.number = algorithm->number, .name = algorithm->name};
-    } else if (0 == strcasecmp(name, "auto")) {
-        *candidate = bench_auto;
-    } else if (0 == strcasecmp(name, "fallback")) {
-        *candidate = (bench_candidate_t){.number = BINE_FALLBACK, .name = "fallback"};
-    } else {
+    int number;
+    if (!bine_parse_algorithm(name, collective, &number)) {
         return false;
     }
+    const bine_algorithm_t *algorithm = bine_algorithm_by_number(collective, number);
+    const char *other = BINE_AUTO == number ? bench_auto.name : "fallback";
+    *candidate =
+        (bench_candidate_t){.number = number, .name = NULL == algorithm ? other : algorithm->name};
     return true;
 }
 

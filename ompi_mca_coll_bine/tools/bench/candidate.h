@@ -29,7 +29,7 @@ typedef struct bench_label_t {
 
 extern const bench_candidate_t bench_auto;
 
-/* Finds auto, fallback or an algorithm of the collective by name. */
+/* Finds auto, fallback or an algorithm of the collective by name or number. */
 bool bench_candidate_find(bine_collective_t collective, const char *name,
                           bench_candidate_t *candidate);
 

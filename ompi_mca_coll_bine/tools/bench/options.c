@@ -138,13 +138,8 @@ static bool parse_sizes(bench_sizes_t *sizes, const char *option, char *list)
 
 static bool parse_count(int *count, const char *option, const char *text, int limit)
 {
-    char *end = NULL;
-    long value = strtol(text, &end, 10);
-    if ('\0' != *end || value < 1 || value > limit) {
-        return bench_complain("%s '%s': expected a whole number from 1 to %d", option, text, limit);
-    }
-    *count = (int) value;
-    return true;
+    return (bine_parse_int(text, count) && *count >= 1 && *count <= limit)
+           || bench_complain("%s '%s': expected a whole number from 1 to %d", option, text, limit);
 }
 
 static bool parse_radices(bench_sizes_t *radices, char *list)

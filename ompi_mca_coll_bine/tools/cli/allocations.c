@@ -20,7 +20,7 @@
 
 /* Job i is row i + 1 of the table. */
 typedef struct job_t {
-    bine_layout_t layout;
+    bine_job_layout_t layout;
     /* Both per byte of the vector. The traffic is NAN if the algorithm cannot serve the job. */
     double traffic;
     double bound;

@@ -80,9 +80,9 @@ static bine_option_t find_option(const char *command, const char *text, unsigned
     bine_usage_error("unknown option '%s'; see 'bine %s --help'", text, command);
 }
 
-bine_arguments_t bine_arguments_read(int argc, char **argv, int max_words, unsigned options)
+bine_command_line_t bine_command_line_read(int argc, char **argv, int max_words, unsigned options)
 {
-    bine_arguments_t arguments = {0};
+    bine_command_line_t arguments = {0};
     int words = 0;
     for (int i = 1; i < argc; ++i) {
         if ('-' != argv[i][0]) {
@@ -111,7 +111,7 @@ bine_arguments_t bine_arguments_read(int argc, char **argv, int max_words, unsig
     return arguments;
 }
 
-bine_option_t bine_argument_one_of(const bine_arguments_t *arguments, unsigned options)
+bine_option_t bine_argument_one_of(const bine_command_line_t *arguments, unsigned options)
 {
     bine_option_t found = BINE_OPTION_COUNT;
     for (bine_option_t option = 0; option < BINE_OPTION_COUNT; ++option) {
@@ -127,8 +127,8 @@ bine_option_t bine_argument_one_of(const bine_arguments_t *arguments, unsigned o
     return found;
 }
 
-void bine_argument_needs(const bine_arguments_t *arguments, bine_option_t option, unsigned others,
-                         const char *named)
+void bine_argument_needs(const bine_command_line_t *arguments, bine_option_t option,
+                         unsigned others, const char *named)
 {
     if (NULL != arguments->options[option]
         && BINE_OPTION_COUNT == bine_argument_one_of(arguments, others)) {
@@ -149,7 +149,7 @@ static bool read_number(const char **text, int least, int most, int *number)
     return least <= value && value <= most;
 }
 
-int bine_argument_number(const bine_arguments_t *arguments, bine_option_t option, int least,
+int bine_argument_number(const bine_command_line_t *arguments, bine_option_t option, int least,
                          int most, int absent)
 {
     const char *text = arguments->options[option];
@@ -184,7 +184,7 @@ static bool read_numbers(const char *text, int most, bool *chosen)
     }
 }
 
-void bine_argument_numbers(const bine_arguments_t *arguments, bine_option_t option, int most,
+void bine_argument_numbers(const bine_command_line_t *arguments, bine_option_t option, int most,
                            bool *chosen)
 {
     if (!read_numbers(arguments->options[option], most, chosen)) {
@@ -193,7 +193,7 @@ void bine_argument_numbers(const bine_arguments_t *arguments, bine_option_t opti
     }
 }
 
-size_t bine_argument_bytes(const bine_arguments_t *arguments, uint64_t least, uint64_t most,
+size_t bine_argument_bytes(const bine_command_line_t *arguments, uint64_t least, uint64_t most,
                            size_t absent)
 {
     const char *text = arguments->options[BINE_OPTION_BYTES];
@@ -206,7 +206,7 @@ size_t bine_argument_bytes(const bine_arguments_t *arguments, uint64_t least, ui
     return bytes;
 }
 
-int bine_argument_root(const bine_arguments_t *arguments, bine_collective_t collective, int size)
+int bine_argument_root(const bine_command_line_t *arguments, bine_collective_t collective, int size)
 {
     if (NULL != arguments->options[BINE_OPTION_ROOT] && !bine_collective_has_root(collective)) {
         bine_usage_error("%s has no root", bine_collective_name(collective));
@@ -214,7 +214,7 @@ int bine_argument_root(const bine_arguments_t *arguments, bine_collective_t coll
     return bine_argument_number(arguments, BINE_OPTION_ROOT, 0, size - 1, 0);
 }
 
-int bine_argument_radix(const bine_arguments_t *arguments, const bine_algorithm_t *algorithm)
+int bine_argument_radix(const bine_command_line_t *arguments, const bine_algorithm_t *algorithm)
 {
     int radix = bine_argument_number(arguments, BINE_OPTION_RADIX, 2, BINE_MAX_RADIX, 0);
     if (0 != radix && NULL != algorithm && 0 == (algorithm->tags & BINE_TAG_RADIX)) {

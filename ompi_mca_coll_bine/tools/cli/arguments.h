@@ -42,13 +42,13 @@ typedef enum bine_option_t {
 } bine_option_t;
 
 /* What is absent is NULL. An option without a value is "". */
-typedef struct bine_arguments_t {
+typedef struct bine_command_line_t {
     const char *words[BINE_MAX_WORDS];
     const char *options[BINE_OPTION_COUNT];
-} bine_arguments_t;
+} bine_command_line_t;
 
 /* Reads what follows the command's name, argv[0]. `options` is the set that the command takes. */
-bine_arguments_t bine_arguments_read(int argc, char **argv, int max_words, unsigned options);
+bine_command_line_t bine_command_line_read(int argc, char **argv, int max_words, unsigned options);
 
 _Noreturn void bine_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
@@ -57,29 +57,30 @@ _Noreturn void bine_refuse_call(const bine_algorithm_t *algorithm, const bine_co
 const char *bine_option_name(bine_option_t option);
 
 /* Which of a set of options that exclude each other is there, or BINE_OPTION_COUNT. */
-bine_option_t bine_argument_one_of(const bine_arguments_t *arguments, unsigned options);
+bine_option_t bine_argument_one_of(const bine_command_line_t *arguments, unsigned options);
 
 /* Ends the program if `option` is there without any of the set `others`, which are `named`. */
-void bine_argument_needs(const bine_arguments_t *arguments, bine_option_t option, unsigned others,
-                         const char *named);
+void bine_argument_needs(const bine_command_line_t *arguments, bine_option_t option,
+                         unsigned others, const char *named);
 
 /* The value of an option, from `least` to `most`, or `absent`. */
-int bine_argument_number(const bine_arguments_t *arguments, bine_option_t option, int least,
+int bine_argument_number(const bine_command_line_t *arguments, bine_option_t option, int least,
                          int most, int absent);
 
 /* Sets chosen[n] for each n in the option's value, such as "1-16,100". All are 1 to `most`. */
-void bine_argument_numbers(const bine_arguments_t *arguments, bine_option_t option, int most,
+void bine_argument_numbers(const bine_command_line_t *arguments, bine_option_t option, int most,
                            bool *chosen);
 
 /* The value of --bytes, from `least` to `most`, or `absent`. */
-size_t bine_argument_bytes(const bine_arguments_t *arguments, uint64_t least, uint64_t most,
+size_t bine_argument_bytes(const bine_command_line_t *arguments, uint64_t least, uint64_t most,
                            size_t absent);
 
 /* The value of --root, or 0. */
-int bine_argument_root(const bine_arguments_t *arguments, bine_collective_t collective, int size);
+int bine_argument_root(const bine_command_line_t *arguments, bine_collective_t collective,
+                       int size);
 
 /* The value of --radix, or 0. `algorithm` is the only one in question, or NULL. */
-int bine_argument_radix(const bine_arguments_t *arguments, const bine_algorithm_t *algorithm);
+int bine_argument_radix(const bine_command_line_t *arguments, const bine_algorithm_t *algorithm);
 
 bine_collective_t bine_argument_collective(const char *text);
 

@@ -18,7 +18,7 @@ typedef struct bine_command_t {
     int max_words;
     unsigned options; /* a set of BINE_BIT()s of bine_option_t */
     /* Returns the exit status. */
-    int (*run)(const bine_arguments_t *arguments);
+    int (*run)(const bine_command_line_t *arguments);
 } bine_command_t;
 
 extern const bine_command_t bine_list_command;

@@ -13,7 +13,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS ",;\t"
 #define BLANKS " \t"
 
@@ -157,9 +156,6 @@ static bool scan_file(const char *text, const char *key, bine_csv_t *csv,
     if (NULL == csv->text) {
         return BINE_COMPLAIN(complaint, "out of memory");
     }
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    text += 0 == strncmp(text, BYTE_ORDER_MARK, mark) ? mark : 0;
-
     scanner_t scanner = {.in = text, .out = csv->text, .line = 1};
     while (!scan_header(&scanner, key, csv)) {
         scanner.in += strcspn(scanner.in, "\r\n");
@@ -181,7 +177,7 @@ bool bine_csv_read(const char *path, const char *key, bine_csv_t *csv, bine_comp
     complaint->line = 0;
     bine_lines_t file;
     bool is_read =
-        bine_lines_read(path, &file, complaint) && scan_file(file.text, key, csv, complaint);
+        bine_lines_read(path, &file, complaint) && scan_file(file.rest, key, csv, complaint);
     free(file.text);
     return is_read;
 }

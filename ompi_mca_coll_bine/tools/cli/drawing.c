@@ -48,22 +48,23 @@ void bine_drawing_start(const bine_schedule_t *schedule)
 }
 
 /* A node on the arrow, near its tail. Graphviz's own labels would be crossed by other arrows. */
-static void add_label(const bine_schedule_t *schedule, const bine_edge_t *edge, const char *colour)
+static void add_label(const bine_schedule_t *schedule, const bine_arrow_t *arrow,
+                      const char *colour)
 {
-    int from = edge->messages->from;
-    int stride = edge->messages->to - from;
+    int from = arrow->messages->from;
+    int stride = arrow->messages->to - from;
     double along = 1 == abs(stride) ? 0.25 : 0.4 / abs(stride);
     printf("  \"label %d.%td\" [shape=plain, fixedsize=false, fontsize=10, fontcolor=\"%s\","
            " pos=\"%.0f,%.0f!\", label=\"",
-           schedule->round, edge->messages - schedule->messages, colour,
+           schedule->round, arrow->messages - schedule->messages, colour,
            (from + along * stride) * COLUMN_WIDTH, -(schedule->round + along) * ROW_HEIGHT);
-    bine_edge_print_blocks(schedule, edge, BINE_AT_SENDER);
+    bine_arrow_print_blocks(schedule, arrow, BINE_AT_SENDER);
     puts("\"];");
 }
 
-void bine_drawing_add(const bine_schedule_t *schedule, const bine_edge_t *edge)
+void bine_drawing_add(const bine_schedule_t *schedule, const bine_arrow_t *arrow)
 {
-    const bine_message_t *first = edge->messages;
+    const bine_message_t *first = arrow->messages;
     printf("  \"%d@%d\" -> \"%d@%d\" [", first->from, schedule->round, first->to,
            schedule->round + 1);
     if (0 == first->send->run_count || BINE_BARRIER == schedule->plans->call.collective) {
@@ -73,10 +74,10 @@ void bine_drawing_add(const bine_schedule_t *schedule, const bine_edge_t *edge)
 
     const char *colour = BINE_COMBINE == first->receive->kind ? REDUCE_COLOUR : COPY_COLOUR;
     printf("color=\"%s\", tooltip=\"", colour);
-    bine_edge_print_blocks(schedule, edge, BINE_AT_SENDER);
+    bine_arrow_print_blocks(schedule, arrow, BINE_AT_SENDER);
     puts("\"];");
     if (schedule->size <= MAX_LABELLED_RANKS && first->from != first->to) {
-        add_label(schedule, edge, colour);
+        add_label(schedule, arrow, colour);
     }
 }
 

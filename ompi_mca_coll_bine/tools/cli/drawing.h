@@ -11,12 +11,12 @@
 #ifndef BINE_TOOLS_CLI_DRAWING_H
 #define BINE_TOOLS_CLI_DRAWING_H
 
-#include "tools/cli/edges.h"
+#include "tools/cli/arrows.h"
 
 /* Call these in order, and print the title between the first two. */
 void bine_drawing_open_title(void);
 void bine_drawing_start(const bine_schedule_t *schedule);
-void bine_drawing_add(const bine_schedule_t *schedule, const bine_edge_t *edge);
+void bine_drawing_add(const bine_schedule_t *schedule, const bine_arrow_t *arrow);
 void bine_drawing_finish(void);
 
 #endif

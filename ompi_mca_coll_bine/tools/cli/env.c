@@ -66,7 +66,7 @@ static void export_pmix_component_path(void)
     }
 }
 
-static int run_env(const bine_arguments_t *arguments)
+static int run_env(const bine_command_line_t *arguments)
 {
     (void) arguments;
     export_component_path();

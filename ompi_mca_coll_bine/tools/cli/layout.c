@@ -61,17 +61,17 @@ static void seat_ranks(seating_t *seating, int node, int group)
     }
 }
 
-static bool finish_seating(const seating_t *seating, bine_layout_t *layout,
+static bool finish_seating(const seating_t *seating, bine_job_layout_t *layout,
                            bine_complaint_t *complaint)
 {
     bine_topology_t *topology =
         bine_topology_create(seating->size, seating->node_of, seating->group_of);
-    *layout = (bine_layout_t){.size = seating->size, .surroundings.topology = topology};
+    *layout = (bine_job_layout_t){.size = seating->size, .surroundings.topology = topology};
     return NULL != topology || BINE_COMPLAIN(complaint, "out of memory");
 }
 
 bool bine_layout_of_groups(const char *text, int ranks_per_node, int max_ranks,
-                           bine_layout_t *layout, bine_complaint_t *complaint)
+                           bine_job_layout_t *layout, bine_complaint_t *complaint)
 {
     int *sizes;
     int groups;
@@ -128,8 +128,8 @@ static bool seat_host(const char *host, void *context, bine_complaint_t *complai
     return true;
 }
 
-static bool read_hosts(const bine_arguments_t *arguments, int ranks_per_node, int max_ranks,
-                       bine_layout_t *layout, bine_complaint_t *complaint)
+static bool read_hosts(const bine_command_line_t *arguments, int ranks_per_node, int max_ranks,
+                       bine_job_layout_t *layout, bine_complaint_t *complaint)
 {
     host_reader_t reader = {.seating.ranks_per_node = ranks_per_node,
                             .path = arguments->options[BINE_OPTION_TOPOLOGY_FILE]};
@@ -154,7 +154,7 @@ static bool read_hosts(const bine_arguments_t *arguments, int ranks_per_node, in
     return is_read;
 }
 
-static bool read_torus(const char *text, int max_ranks, bine_layout_t *layout,
+static bool read_torus(const char *text, int max_ranks, bine_job_layout_t *layout,
                        bine_complaint_t *complaint)
 {
     if (!bine_parse_torus(text, &layout->surroundings.grid, complaint)) {
@@ -165,7 +165,7 @@ static bool read_torus(const char *text, int max_ranks, bine_layout_t *layout,
     return check_size(layout->size, max_ranks, complaint);
 }
 
-bine_layout_t bine_layout_read(const bine_arguments_t *arguments, int max_ranks)
+bine_job_layout_t bine_layout_read(const bine_command_line_t *arguments, int max_ranks)
 {
     unsigned nodes = BINE_BIT(BINE_OPTION_GROUPS) | BINE_BIT(BINE_OPTION_HOSTS)
                      | BINE_BIT(BINE_OPTION_ALLOCATIONS);
@@ -178,7 +178,7 @@ bine_layout_t bine_layout_read(const bine_arguments_t *arguments, int max_ranks)
                         "--topology-file");
     int per_node = bine_argument_number(arguments, BINE_OPTION_RANKS_PER_NODE, 1, max_ranks, 1);
 
-    bine_layout_t layout = {0};
+    bine_job_layout_t layout = {0};
     bine_complaint_t complaint = {0};
     bool is_read = true;
     if (BINE_OPTION_GROUPS == source) {

@@ -27,16 +27,16 @@
     "  --torus 8x8x8\n"                                                                            \
     "        one rank per node\n"
 
-typedef struct bine_layout_t {
+typedef struct bine_job_layout_t {
     int size; /* 0 if the options give no layout */
     bine_surroundings_t surroundings;
-} bine_layout_t;
+} bine_job_layout_t;
 
 /* Bad input ends the program. The caller frees the surroundings. */
-bine_layout_t bine_layout_read(const bine_arguments_t *arguments, int max_ranks);
+bine_job_layout_t bine_layout_read(const bine_command_line_t *arguments, int max_ranks);
 
 /* Reads the nodes per group, such as 3+5+6+2. */
 bool bine_layout_of_groups(const char *text, int ranks_per_node, int max_ranks,
-                           bine_layout_t *layout, bine_complaint_t *complaint);
+                           bine_job_layout_t *layout, bine_complaint_t *complaint);
 
 #endif

@@ -129,7 +129,7 @@ static void print_objects(const page_t *page, bool is_first)
 }
 
 /* The collectives asked for that have a row with the tags. */
-static unsigned read_collectives(const bine_arguments_t *arguments, unsigned tags)
+static unsigned read_collectives(const bine_command_line_t *arguments, unsigned tags)
 {
     const char *name = arguments->words[0];
     unsigned collectives =
@@ -142,13 +142,13 @@ static unsigned read_collectives(const bine_arguments_t *arguments, unsigned tag
     return collectives;
 }
 
-static bool print_list(const bine_arguments_t *arguments, unsigned collectives, unsigned tags)
+static bool print_list(const bine_command_line_t *arguments, unsigned collectives, unsigned tags)
 {
     static page_t page;
     bine_question_t question = {
         .bytes = bine_argument_bytes(arguments, 1, BINE_MAX_TRAFFIC_BYTES, DEFAULT_BYTES),
         .radix = bine_argument_radix(arguments, NULL)};
-    bine_layout_t layout = bine_layout_read(arguments, MOST_RANKS);
+    bine_job_layout_t layout = bine_layout_read(arguments, MOST_RANKS);
     if (0 == layout.size) {
         layout.size =
             bine_argument_number(arguments, BINE_OPTION_RANKS, 1, MOST_RANKS, DEFAULT_RANKS);
@@ -177,7 +177,7 @@ static bool print_list(const bine_arguments_t *arguments, unsigned collectives, 
     return filled;
 }
 
-static int run_list(const bine_arguments_t *arguments)
+static int run_list(const bine_command_line_t *arguments)
 {
     const char *tag = arguments->options[BINE_OPTION_TAG];
     unsigned tags = NULL == tag ? 0 : bine_catalogue_tag(tag);

@@ -59,8 +59,8 @@ static int run(int argc, char **argv)
     }
 
     const bine_command_t *command = find_command(argv[1]);
-    bine_arguments_t arguments =
-        bine_arguments_read(argc - 1, argv + 1, command->max_words, command->options);
+    bine_command_line_t arguments =
+        bine_command_line_read(argc - 1, argv + 1, command->max_words, command->options);
     if (NULL != arguments.options[BINE_OPTION_HELP]) {
         printf("Usage: bine %s\n\n%s.\n\n%s", command->synopsis, command->summary, command->help);
         return EXIT_SUCCESS;

@@ -31,7 +31,7 @@ static inline const bine_algorithm_t *bine_question_next(const bine_question_t *
 }
 
 static inline bine_call_t bine_question_call(const bine_question_t *question,
-                                             const bine_layout_t *layout)
+                                             const bine_job_layout_t *layout)
 {
     bine_call_t call =
         bine_traffic_call(question->collective, layout->size, question->root, question->bytes);

@@ -15,8 +15,8 @@
 #define MAX_DRAWN_RANKS 128
 #define MAX_BYTES (UINT64_C(1) << 50)
 
-static bine_case_t read_case(const bine_arguments_t *arguments, bine_collective_t collective,
-                             const bine_layout_t *layout)
+static bine_case_t read_case(const bine_command_line_t *arguments, bine_collective_t collective,
+                             const bine_job_layout_t *layout)
 {
     int size =
         bine_argument_number(arguments, BINE_OPTION_RANKS, 1, BINE_MAX_CASE_RANKS, layout->size);
@@ -51,7 +51,7 @@ static void print_title(const bine_schedule_t *schedule, const bine_algorithm_t 
     }
 }
 
-static void print_edge(const bine_schedule_t *schedule, const bine_edge_t *edge)
+static void print_arrow(const bine_schedule_t *schedule, const bine_arrow_t *arrow)
 {
     static const char *const verbs[] = {
         [BINE_RECEIVE] = "copy", [BINE_REPLACE] = "replace", [BINE_COMBINE] = "reduce"};
@@ -59,7 +59,7 @@ static void print_edge(const bine_schedule_t *schedule, const bine_edge_t *edge)
                                          [BINE_MINE_FIRST] = " (receiver's operand first)",
                                          [BINE_PEER_FIRST] = " (sender's operand first)"};
 
-    const bine_message_t *first = edge->messages;
+    const bine_message_t *first = arrow->messages;
     int width = snprintf(NULL, 0, "%d", schedule->size - 1);
     printf("  %*d -> %-*d  ", width, first->from, width, first->to);
     if (0 == first->send->run_count || BINE_BARRIER == schedule->plans->call.collective) {
@@ -68,13 +68,13 @@ static void print_edge(const bine_schedule_t *schedule, const bine_edge_t *edge)
     }
 
     printf("%s ", verbs[first->receive->kind]);
-    bine_edge_print_blocks(schedule, edge, BINE_AT_SENDER);
-    if (bine_edge_moves_blocks(schedule, edge)) {
+    bine_arrow_print_blocks(schedule, arrow, BINE_AT_SENDER);
+    if (bine_arrow_moves_blocks(schedule, arrow)) {
         fputs(" into ", stdout);
-        bine_edge_print_blocks(schedule, edge, BINE_AT_RECEIVER);
+        bine_arrow_print_blocks(schedule, arrow, BINE_AT_RECEIVER);
     }
-    if (edge->count > 1) {
-        printf(" (%zu messages)", edge->count);
+    if (arrow->count > 1) {
+        printf(" (%zu messages)", arrow->count);
     } else if (first->send->run_count > 1 || first->receive->run_count > 1) {
         fputs(" (packed)", stdout);
     }
@@ -91,7 +91,7 @@ static bool is_fenced(const bine_schedule_t *schedule)
     return false;
 }
 
-/* Shows the edges at `rank`, or all for BINE_NOBODY. */
+/* Shows the arrows at `rank`, or all for BINE_NOBODY. */
 static bool show_rounds(bine_schedule_t *schedule, int rank, bool draws, bine_fault_t *fault)
 {
     for (int round = 0; round < schedule->rounds; ++round) {
@@ -101,9 +101,9 @@ static bool show_rounds(bine_schedule_t *schedule, int rank, bool draws, bine_fa
         if (!draws) {
             printf("round %d%s\n", round, is_fenced(schedule) ? " (fenced)" : "");
         }
-        bine_edges_sort(schedule, rank);
-        for (bine_edge_t edge = {0}; bine_edge_next(schedule, &edge);) {
-            (draws ? bine_drawing_add : print_edge)(schedule, &edge);
+        bine_arrows_sort(schedule, rank);
+        for (bine_arrow_t arrow = {0}; bine_arrow_next(schedule, &arrow);) {
+            (draws ? bine_drawing_add : print_arrow)(schedule, &arrow);
         }
     }
     return true;
@@ -128,7 +128,7 @@ static bool show_schedule(bine_schedule_t *schedule, const bine_algorithm_t *alg
     return shown;
 }
 
-static int run_show(const bine_arguments_t *arguments)
+static int run_show(const bine_command_line_t *arguments)
 {
     if (NULL == arguments->words[1]) {
         bine_usage_error("usage: bine %s", bine_show_command.synopsis);
@@ -136,7 +136,7 @@ static int run_show(const bine_arguments_t *arguments)
     bine_collective_t collective = bine_argument_collective(arguments->words[0]);
     bine_argument_require_algorithm(BINE_BIT(collective), arguments->words[1]);
     const bine_algorithm_t *algorithm = bine_argument_algorithm(collective, arguments->words[1]);
-    bine_layout_t layout = bine_layout_read(arguments, BINE_MAX_CASE_RANKS);
+    bine_job_layout_t layout = bine_layout_read(arguments, BINE_MAX_CASE_RANKS);
     bine_case_t a_case = read_case(arguments, collective, &layout);
     a_case.call.radix = bine_argument_radix(arguments, algorithm);
     int rank =

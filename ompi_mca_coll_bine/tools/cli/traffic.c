@@ -67,7 +67,7 @@ static void print_title(const bine_call_t *call)
            NULL == call->grid ? "between groups" : "on the busiest link");
 }
 
-static bool answer(const bine_question_t *question, const bine_layout_t *layout)
+static bool answer(const bine_question_t *question, const bine_job_layout_t *layout)
 {
     bine_call_t call = bine_question_call(question, layout);
     bine_ranking_t ranking = {.columns = NULL == call.grid ? group_columns : torus_columns};
@@ -97,7 +97,7 @@ static bool answer(const bine_question_t *question, const bine_layout_t *layout)
     return true;
 }
 
-static bine_question_t read_question(const bine_arguments_t *arguments, int size)
+static bine_question_t read_question(const bine_command_line_t *arguments, int size)
 {
     bine_collective_t collective = bine_argument_collective(arguments->words[0]);
     bine_question_t question = {
@@ -113,13 +113,13 @@ static bine_question_t read_question(const bine_arguments_t *arguments, int size
     return question;
 }
 
-static int run_traffic(const bine_arguments_t *arguments)
+static int run_traffic(const bine_command_line_t *arguments)
 {
     if (NULL == arguments->words[0]) {
         bine_usage_error("usage: bine %s", bine_traffic_command.synopsis);
     }
     const char *path = arguments->options[BINE_OPTION_ALLOCATIONS];
-    bine_layout_t layout = bine_layout_read(arguments, BINE_MAX_TRAFFIC_RANKS);
+    bine_job_layout_t layout = bine_layout_read(arguments, BINE_MAX_TRAFFIC_RANKS);
     bine_question_t question =
         read_question(arguments, 0 == layout.size ? BINE_MAX_TRAFFIC_RANKS : layout.size);
     if (0 == layout.size && NULL == path) {

@@ -34,7 +34,8 @@ typedef struct sweep_t {
     bine_fault_t fault;
 } sweep_t;
 
-static const char *word_or_option(const bine_arguments_t *arguments, int word, bine_option_t option)
+static const char *word_or_option(const bine_command_line_t *arguments, int word,
+                                  bine_option_t option)
 {
     if (NULL != arguments->words[word] && NULL != arguments->options[option]) {
         bine_usage_error("give '%s' or '%s', not both", arguments->words[word],
@@ -43,7 +44,7 @@ static const char *word_or_option(const bine_arguments_t *arguments, int word, b
     return NULL != arguments->words[word] ? arguments->words[word] : arguments->options[option];
 }
 
-static void read_request(const bine_arguments_t *arguments, request_t *request)
+static void read_request(const bine_command_line_t *arguments, request_t *request)
 {
     const char *collective = word_or_option(arguments, 0, BINE_OPTION_COLLECTIVE);
     request->collectives =
@@ -53,7 +54,7 @@ static void read_request(const bine_arguments_t *arguments, request_t *request)
         bine_argument_require_algorithm(request->collectives, request->algorithm);
     }
 
-    bine_layout_t layout = bine_layout_read(arguments, BINE_MAX_CASE_RANKS);
+    bine_job_layout_t layout = bine_layout_read(arguments, BINE_MAX_CASE_RANKS);
     request->surroundings = layout.surroundings;
     if (0 != layout.size) {
         request->sizes[layout.size] = request->has_sizes = true;
@@ -161,7 +162,7 @@ static bool verify_algorithm(const request_t *request, bine_collective_t collect
     return true;
 }
 
-static int run_verify(const bine_arguments_t *arguments)
+static int run_verify(const bine_command_line_t *arguments)
 {
     request_t request = {0};
     read_request(arguments, &request);

@@ -35,6 +35,7 @@ class Result:
     size: int
     algorithm: str
     segment_bytes: int
+    radix: int
     status: str
     reason: str
     figures: Optional[Figures]  # None unless the status is ok
@@ -42,7 +43,7 @@ class Result:
     @property
     def candidate(self) -> str:
         segment = f"/{exact_size_text(self.segment_bytes)}" if self.segment_bytes else ""
-        return self.algorithm + segment
+        return self.algorithm + segment + (f"/r{self.radix}" if self.radix else "")
 
 
 def quartiles(row: Row, column: str) -> Quartiles:
@@ -74,11 +75,12 @@ def parse(path: Path, row: Row) -> Result:
     collective, size = row.text("collective").lower(), row.whole("bytes")
     if size == 0 and collective != "barrier":
         raise row.error("bytes is 0, which only a barrier can have")
+    radix = row.whole("radix") if row.optional("radix") else 0
     figures = None
     if status == "ok":
         figures = Figures(*(quartiles(row, column) for column in Figures._fields))
     return Result(path, row.place, row.whole("ranks"), setup_text(row), collective, size,
-                  row.text("algorithm").lower(), row.whole("segment_bytes"), status,
+                  row.text("algorithm").lower(), row.whole("segment_bytes"), radix, status,
                   row.optional("reason"), figures)
 
 

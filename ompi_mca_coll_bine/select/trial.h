@@ -12,8 +12,8 @@
  * bits, so the outcome never shows in a result.
  */
 
-#ifndef BINE_RUNTIME_SHM_TRIAL_H
-#define BINE_RUNTIME_SHM_TRIAL_H
+#ifndef BINE_SELECT_TRIAL_H
+#define BINE_SELECT_TRIAL_H
 
 #include <stdbool.h>
 #include <stddef.h>

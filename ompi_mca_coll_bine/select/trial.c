@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-#include "runtime/shm/trial.h"
+#include "select/trial.h"
 
 #include "plan/arithmetic.h"
 

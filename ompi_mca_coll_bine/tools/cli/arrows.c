@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-#include "tools/cli/edges.h"
+#include "tools/cli/arrows.h"
 
 #include "plan/arithmetic.h"
 
@@ -20,7 +20,7 @@ static int compare_messages(const void *one, const void *other)
     return (a->send > b->send) - (a->send < b->send);
 }
 
-void bine_edges_sort(bine_schedule_t *schedule, int rank)
+void bine_arrows_sort(bine_schedule_t *schedule, int rank)
 {
     size_t kept = 0;
     for (size_t i = 0; i < schedule->message_count; ++i) {
@@ -42,25 +42,26 @@ static bool are_alike(const bine_message_t *a, const bine_message_t *b)
            && 0 != b->send->run_count;
 }
 
-bool bine_edge_next(const bine_schedule_t *schedule, bine_edge_t *edge)
+bool bine_arrow_next(const bine_schedule_t *schedule, bine_arrow_t *arrow)
 {
-    size_t start =
-        NULL == edge->messages ? 0 : (size_t) (edge->messages - schedule->messages) + edge->count;
+    size_t start = NULL == arrow->messages
+                       ? 0
+                       : (size_t) (arrow->messages - schedule->messages) + arrow->count;
     if (start == schedule->message_count) {
         return false;
     }
-    *edge = (bine_edge_t){&schedule->messages[start], 1};
-    while (start + edge->count < schedule->message_count
-           && are_alike(edge->messages, &edge->messages[edge->count])) {
-        ++edge->count;
+    *arrow = (bine_arrow_t){&schedule->messages[start], 1};
+    while (start + arrow->count < schedule->message_count
+           && are_alike(arrow->messages, &arrow->messages[arrow->count])) {
+        ++arrow->count;
     }
     return true;
 }
 
-bool bine_edge_moves_blocks(const bine_schedule_t *schedule, const bine_edge_t *edge)
+bool bine_arrow_moves_blocks(const bine_schedule_t *schedule, const bine_arrow_t *arrow)
 {
-    for (size_t i = 0; i < edge->count; ++i) {
-        const bine_message_t *message = &edge->messages[i];
+    for (size_t i = 0; i < arrow->count; ++i) {
+        const bine_message_t *message = &arrow->messages[i];
         size_t runs = message->send->run_count;
         if (runs != message->receive->run_count
             || 0
@@ -97,12 +98,12 @@ static void print_run(const bine_call_t *call, bine_range_t run)
     }
 }
 
-void bine_edge_print_blocks(const bine_schedule_t *schedule, const bine_edge_t *edge,
-                            bine_end_t end)
+void bine_arrow_print_blocks(const bine_schedule_t *schedule, const bine_arrow_t *arrow,
+                             bine_end_t end)
 {
     const char *separator = "";
-    for (size_t i = 0; i < edge->count; ++i) {
-        const bine_message_t *message = &edge->messages[i];
+    for (size_t i = 0; i < arrow->count; ++i) {
+        const bine_message_t *message = &arrow->messages[i];
         int rank = BINE_AT_SENDER == end ? message->from : message->to;
         const bine_transfer_t *transfer = BINE_AT_SENDER == end ? message->send : message->receive;
         for (size_t r = 0; r < transfer->run_count; ++r) {
