@@ -2,7 +2,8 @@
 # Usage: config/test-in-open-mpi.sh [SOURCE_DIR] [CONFIGURE_ARGS...]
 # Build a small Open MPI with bine in its tree, then run make check and make installcheck.
 # It works on a copy of SOURCE_DIR, or else on Debian's source package, in BINE_WORK_DIR (by default
-# build-open-mpi/). Exits with 75 if the package cannot be downloaded.
+# build-open-mpi/). Exits with 75 if the package cannot be downloaded. PYTEST_ARGS and
+# INSTALLCHECK_ARGS in the environment choose other tests than the usual few.
 set -euo pipefail
 
 config=$(cd "$(dirname "$0")" && pwd)
@@ -15,7 +16,7 @@ fi
 
 # Enough for jobs on one host. A framework that is not named here keeps all its components.
 declare -A components=(
-    [ompi/mca/coll]="basic bine ftagree inter libnbc self tuned"
+    [ompi/mca/coll]="basic bine ftagree inter libnbc self sync tuned"
     [ompi/mca/pml]=ob1 [ompi/mca/osc]=sm [ompi/mca/topo]=basic
     [ompi/mca/common]="" [ompi/mca/crcp]="" [ompi/mca/mtl]="" [ompi/mca/op]=""
     [ompi/mca/vprotocol]="" [ompi/mca/io]="" [ompi/mca/fbtl]="" [ompi/mca/fcoll]=""
@@ -29,8 +30,8 @@ declare -A components=(
 )
 
 # The whole suite is config/test.sh's job. These show that the code works as built by Open MPI.
-unit_tests="tests/unit/test_verifier.py tests/unit/test_registry.py tests/unit/test_site.py"
-mpirun_tests="tests/mpi/test_parameters.py"
+unit_tests=${PYTEST_ARGS:-$(echo tests/unit/test_{verifier,registry,site}.py)}
+mpirun_tests=${INSTALLCHECK_ARGS:-$(echo tests/mpi/test_{component,parameters,placement}.py)}
 
 # Usage: step NAME COMMAND... The output goes to NAME.log, and its end is shown on a failure.
 step() {

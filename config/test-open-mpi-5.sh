@@ -51,6 +51,7 @@ enter_root() {
     cp -L /etc/hosts /etc/resolv.conf "$root/etc"
     exec chroot "$root" env -i PATH=/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 \
         ${http_proxy:+"http_proxy=$http_proxy"} BINE_STAGE=inside \
+        PYTEST_ARGS="${PYTEST_ARGS:-}" INSTALLCHECK_ARGS="${INSTALLCHECK_ARGS:-}" \
         /source/config/test-open-mpi-5.sh "$@"
 }
 

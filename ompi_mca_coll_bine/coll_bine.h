@@ -10,6 +10,7 @@
 
 #include "runtime/cache.h"
 #include "runtime/discovery.h"
+#include "select/decide.h"
 #include "site/complaint.h"
 
 BEGIN_C_DECLS
@@ -47,6 +48,7 @@ typedef struct mca_coll_bine_component_t {
     size_t shm_size;
     char *shm_directory;
     bool shm_single_copy;
+    size_t shm_single_copy_size;
     bool shm_trials;
     int shm_cores;
 } mca_coll_bine_component_t;

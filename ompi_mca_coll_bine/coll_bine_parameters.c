@@ -156,6 +156,13 @@ static void register_shared_memory(mca_coll_bine_component_t *component)
                  false),
         &component->shm_single_copy);
 
+    component->shm_single_copy_size = 0;
+    mca_coll_bine_register_size(
+        READ_ONLY("shm_single_copy_size", 6,
+                  "Bytes in a block, 4k at least, from which a single copy is used unless a trial "
+                  "finds it slower (0: by collective and ranks)"),
+        &component->shm_single_copy_size);
+
     component->shm_trials = true;
     mca_coll_bine_register_bool(READ_ONLY("shm_trials", 6,
                                           "Time a few long calls now and then, to choose between a "

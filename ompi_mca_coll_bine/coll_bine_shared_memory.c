@@ -46,6 +46,7 @@ int mca_coll_bine_set_up_shared_memory(mca_coll_bine_module_t *module, ompi_comm
         .directory = NULL == component->shm_directory ? "" : component->shm_directory,
         .limit_bytes = component->shm_size,
         .allows_single_copy = component->shm_single_copy,
+        .single_copy_bytes = component->shm_single_copy_size,
         .allows_trials = component->shm_trials,
         .cores = component->shm_cores};
     int failure;

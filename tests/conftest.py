@@ -41,6 +41,8 @@ def bine_bench():
 @pytest.fixture(scope="session")
 def plugin():
     """The path of mca_coll_bine.so."""
+    if harness.IN_OPEN_MPI and not harness.PLUGIN.exists():
+        pytest.skip("bine is linked into libmpi")
     return harness.built(harness.PLUGIN)
 
 
@@ -53,8 +55,15 @@ def program():
 @pytest.fixture(scope="session")
 def mpirun():
     """harness.mpirun(), once Open MPI is known to find bine: without it jobs would run on tuned."""
-    assert "mca:coll:bine:" in harness.run("ompi_info", "--parsable").stdout
-    return harness.mpirun
+    assert "coll:bine" in harness.components()
+
+    def run(*arguments, **options):
+        for framework in ("coll", "pml"):
+            for name in ((options.get("mca") or {}).get(framework) or "").split(","):
+                if name.isalnum() and f"{framework}:{name}" not in harness.components():
+                    pytest.skip(f"this Open MPI has no {framework}/{name}")
+        return harness.mpirun(*arguments, **options)
+    return run
 
 
 @pytest.fixture(scope="session")
@@ -66,5 +75,5 @@ def watched(mpirun, tmp_path_factory):
 
     def run(*arguments, mca=None, **options):
         return mpirun(*arguments, options=["-x", f"LD_PRELOAD={library}"], **options,
-                      mca={"btl_vader_single_copy_mechanism": "none"} | (mca or {}))
+                      mca={"btl_vader_single_copy_mechanism": "none", "smsc": "^cma"} | (mca or {}))
     return run

@@ -28,7 +28,7 @@ OVER_UCX = bool(os.environ.get("BINE_TEST_UCX"))
 if OVER_UCX:
     # Without these, the UCX PML declines a host that has no InfiniBand.
     DEFAULT_MCA |= {"pml": "ucx", "pml_ucx_tls": "any", "pml_ucx_devices": "any"}
-    os.environ.setdefault("UCX_TLS", "self,sm")
+    os.environ.setdefault("UCX_TLS", "self,mm")  # without single copy, which some tests watch for
 
 # The sanitizer's library, if the build has one. config/test-sanitized.sh sets this.
 SANITIZER = os.environ.get("BINE_TEST_SANITIZER")
@@ -53,6 +53,12 @@ def open_mpi_major():
     return int(text.partition("Open MPI v")[2].partition(".")[0])
 
 
+@functools.cache
+def components():
+    """Those of this Open MPI, such as "pml:ob1"."""
+    return set(re.findall(r"^mca:(\w+:\w+):version", run("ompi_info", "--parsable").stdout, re.M))
+
+
 def has_fault_tolerance():
     text = subprocess.check_output(["ompi_info", "--parsable", "--config"], text=True)
     return "options:ft_mpi_support:yes" in text
@@ -68,7 +74,7 @@ def pmix_environment():
 def mpi_environment():
     """The caller's environment, changed so that Open MPI finds this build's plugin."""
     env = {name: value for name, value in os.environ.items()
-           if not name.startswith("OMPI_MCA_coll")}
+           if not name.startswith(("OMPI_MCA_coll", "OMPI_MCA_mca_base_component_path"))}
     if not IN_OPEN_MPI:
         # This path replaces the system's directory, so it lists both. mpirun fails obscurely if
         # one is missing.
@@ -119,6 +125,10 @@ class Job:
         return calls
 
 
+class Unstoppable(AssertionError):
+    """A command outlived its time, and then SIGTERM too."""
+
+
 def stop(process):
     """Ends a process group. SIGTERM comes first, so that mpirun takes its ranks with it."""
     os.killpg(process.pid, signal.SIGTERM)
@@ -144,7 +154,8 @@ def run(*command, env=None, cwd=None, timeout=120, check=True):
     except subprocess.TimeoutExpired:
         output = stop(process)
         job = Job(command, process.returncode, *output)
-        raise AssertionError(f"still running after {timeout} s: {job}") from None
+        error = Unstoppable if job.returncode == -signal.SIGKILL else AssertionError
+        raise error(f"still running after {timeout} s: {job}") from None
     except KeyboardInterrupt:
         stop(process)
         raise
@@ -167,4 +178,8 @@ def mpirun(ranks, *command, bine=None, mca=None, options=(), launcher=(), **run_
     for name, value in parameters.items():
         if value is not None:
             words += ["--mca", name, value]
-    return run(*words, *command, **run_options)
+    try:
+        return run(*words, *command, **run_options)
+    except Unstoppable:
+        # After an abort, 4.1's mpirun may deadlock. One that only waits for ranks takes SIGTERM.
+        return run(*words, *command, **run_options)

@@ -15,6 +15,7 @@
 #include "compose/allreduce.h"
 #include "compose/costs.h"
 #include "compose/lanes.h"
+#include "compose/node_level.h"
 #include "compose/segments.h"
 #include "compose/timing.h"
 #include "patterns/butterfly_stages.h"
@@ -167,6 +168,13 @@ static void allgather_in_lane(bine_plan_t *plan, bine_team_t team, bine_view_t b
     bine_allow_rounds(plan, all_take_rings ? largest - 1 : bine_ceil_log2(largest));
 }
 
+static void allgather_in_node(bine_plan_t *plan, bine_team_t team, bine_view_t blocks, int largest)
+{
+    bine_parallel_t parallel = bine_node_level(plan, BINE_ALLGATHER, &team, &blocks, 0);
+    allgather_in_lane(plan, team, blocks, largest);
+    bine_parallel_join(plan, &parallel);
+}
+
 void bine_hier_allgather(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
@@ -176,7 +184,7 @@ void bine_hier_allgather(bine_plan_t *plan)
     }
     bine_hierarchy_t hierarchy = bine_hierarchy(plan);
     if (bine_call_bytes(call) >= SHORT_BYTES) {
-        bine_lanes_allgather(plan, &hierarchy, allgather_in_lane, allgather_in_lane);
+        bine_lanes_allgather(plan, &hierarchy, allgather_in_lane, allgather_in_node);
         bine_pipeline(plan, bine_call_bytes(call) / (size_t) call->size, 4);
     } else {
         bine_lane_t lane = bine_hierarchy_lane(plan, &hierarchy, 0);

@@ -5,7 +5,7 @@
 
 #include "compose/hierarchy.h"
 
-#include "compose/timing.h"
+#include "compose/node_level.h"
 #include "patterns/node.h"
 
 bool bine_has_hierarchy(const bine_call_t *call)
@@ -168,8 +168,8 @@ void bine_hierarchy_spread(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
 {
     const bine_call_t *call = &plan->call;
     broadcast_in(plan, &lane->group, hierarchy->most_nodes_in_group, range);
-    if (BINE_SHM_READY == call->shm_state && call->unit_bytes <= BINE_SHM_LONGEST_UNIT_BYTES) {
-        bine_node_broadcast(plan, lane->node.team, range, lane->node.speaker);
+    if (bine_node_memory_is_ready(call)) {
+        bine_node_collective(plan, lane->node.team, BINE_BCAST, lane->node.speaker, range);
         return;
     }
     broadcast_in(plan, &lane->node, hierarchy->most_ranks_in_node, range);
@@ -188,7 +188,11 @@ void bine_hierarchy_scatter(bine_plan_t *plan, const bine_hierarchy_t *hierarchy
                             const bine_lane_t *lane)
 {
     scatter_in(plan, &lane->group, hierarchy->most_nodes_in_group);
-    scatter_in(plan, &lane->node, hierarchy->most_ranks_in_node);
+    bine_level_t node = lane->node;
+    bine_parallel_t parallel =
+        bine_node_level(plan, BINE_SCATTER, &node.team, &node.blocks, node.speaker);
+    scatter_in(plan, &node, hierarchy->most_ranks_in_node);
+    bine_parallel_join(plan, &parallel);
 }
 
 /* A team with `rank` in the place of one member, or without that member if it is BINE_NOBODY. */

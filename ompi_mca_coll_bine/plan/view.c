@@ -49,6 +49,11 @@ static bine_range_t cell_range(const bine_view_t *view, int first, int count)
                           view->offsets[first + count] - view->offsets[first]};
 }
 
+bine_range_t bine_view_cell(const bine_view_t *view, int cell)
+{
+    return cell_range(view, cell, 1);
+}
+
 static int first_entry(const bine_view_t *view, int block)
 {
     return NULL == view->bounds ? block : view->bounds[block];

@@ -44,6 +44,8 @@ bine_view_t bine_view_of_results(const bine_call_t *call);
 /* Adds `count` blocks, from `first` on, to the step's open transfer. */
 void bine_view_add(const bine_view_t *view, int first, int count, bine_step_t *step);
 
+bine_range_t bine_view_cell(const bine_view_t *view, int cell);
+
 /* Writes the cells of a block to `cells`, and returns how many there are. */
 int bine_view_list_cells(const bine_view_t *view, int block, int *cells);
 

@@ -84,24 +84,29 @@ static void copy_out(bine_compiler_t *compiler, bine_range_t range, bine_address
     }
 }
 
+/* The address of a range, which moves to its home if it is in several pieces. */
+static bine_address_t join_pieces(bine_compiler_t *compiler, bine_range_t range)
+{
+    bine_piece_t piece = bine_placement_current(&compiler->placement, range);
+    if (piece.range.length < range.length) {
+        piece = bine_placement_home(&compiler->placement, range);
+        copy_out(compiler, piece.range, piece.address);
+        bine_placement_move(&compiler->placement, piece);
+    }
+    return piece.address;
+}
+
 /* Where a message can be sent from. A packed one leaves its runs as they are. */
 static bine_address_t prepare_send(bine_compiler_t *compiler, const message_t *message)
 {
     if (0 == message->length) {
         return bine_address(BINE_INPUT, 0);
     }
+    if (!message->transfer->packed) {
+        return join_pieces(compiler, message->runs[0]);
+    }
     bine_piece_t piece = bine_placement_current(&compiler->placement, message->runs[0]);
     bool in_one_piece = piece.range.length == message->length;
-
-    if (!message->transfer->packed) {
-        if (!in_one_piece) {
-            piece = bine_placement_home(&compiler->placement, message->runs[0]);
-            copy_out(compiler, piece.range, piece.address);
-            bine_placement_move(&compiler->placement, piece);
-        }
-        return piece.address;
-    }
-
     /* A local message is read only when it is received, and by then it may have been replaced. */
     bool is_local = message->transfer->peer == compiler->plan->call.rank;
     if (in_one_piece && (!is_local || BINE_INPUT == bine_address_buffer(piece.address))) {
@@ -199,22 +204,45 @@ static void add_receive(bine_compiler_t *compiler, const message_t *message)
     }
 }
 
+/* A transfer with the node, as a call of its own. */
+static bine_call_t call_in_node(const bine_call_t *call, const bine_transfer_t *transfer,
+                                size_t length)
+{
+    const bine_topology_t *topology = call->topology;
+    const int *first = &topology->node_first[bine_topology_node_of(topology, call->rank)];
+    bine_call_t in_node = {.collective = transfer->collective,
+                           .rank = topology->index_of[call->rank] - first[0],
+                           .size = first[1] - first[0],
+                           .root = topology->index_of[transfer->peer] - first[0],
+                           .count = 1};
+    in_node.count = length
+                    / bine_max_size(bine_call_vector(&in_node).length,
+                                    bine_range_end(bine_call_output(&in_node)));
+    return in_node;
+}
+
 static void add_node_action(bine_compiler_t *compiler, const message_t *message)
 {
-    bool reduces = BINE_NODE_REDUCE == message->transfer->kind;
-    bool is_root = message->transfer->peer == compiler->plan->call.rank;
-    bine_action_t action = {.verb = reduces ? BINE_DO_NODE_REDUCE : BINE_DO_NODE_BCAST,
-                            .peer = message->transfer->peer,
-                            .length = message->length};
-    if (reduces || is_root) {
-        action.from = prepare_send(compiler, message);
+    bine_call_t in_node = call_in_node(&compiler->plan->call, message->transfer, message->length);
+    bool keeps_input = BINE_BCAST == in_node.collective && in_node.rank == in_node.root;
+    bine_range_t input = bine_call_input(&in_node);
+    bine_range_t output = keeps_input ? (bine_range_t){0} : bine_call_output(&in_node);
+    input.offset += message->runs->offset;
+    output.offset += message->runs->offset;
+
+    bine_action_t action = {.verb = BINE_DO_WITH_NODE,
+                            .collective = in_node.collective,
+                            .peer = in_node.root,
+                            .length = in_node.count};
+    if (0 != input.length) {
+        action.from = join_pieces(compiler, input);
     }
-    if (reduces == is_root) {
-        bine_piece_t home = bine_placement_home(&compiler->placement, message->runs[0]);
+    if (0 != output.length) {
+        bine_piece_t home = bine_placement_home(&compiler->placement, output);
         bine_placement_move(&compiler->placement, home);
         action.to = home.address;
     }
-    bine_writer_add(&compiler->writer, action);
+    bine_writer_add_uneven(&compiler->writer, action, input.length, output.length);
 }
 
 /* Describes a transfer's part in a pass; false if it has none. */
@@ -293,8 +321,7 @@ static bool add_pass(bine_compiler_t *compiler, size_t pass)
             continue;
         }
         has_messages = true;
-        if (BINE_NODE_BCAST == message.transfer->kind
-            || BINE_NODE_REDUCE == message.transfer->kind) {
+        if (BINE_WITH_NODE == message.transfer->kind) {
             add_node_action(compiler, &message);
         } else if (message.transfer->peer == rank) {
             absorb_runs(compiler, &message, compiler->local_messages[local_count++]);

@@ -12,6 +12,7 @@
 #ifndef BINE_PROGRAM_PROGRAM_H
 #define BINE_PROGRAM_PROGRAM_H
 
+#include "plan/collective.h"
 #include "program/intervals.h"
 
 #define BINE_NO_INDEX (-1)
@@ -52,10 +53,13 @@ typedef enum bine_verb_t {
     BINE_DO_RECEIVE, /* to */
     BINE_DO_COPY,    /* to = from */
     BINE_DO_REDUCE,  /* to = from op to */
-    /* With all ranks of the node, in the order of the program. The peer is the root. */
-    BINE_DO_NODE_BCAST,  /* the root's from, to the others' to */
-    BINE_DO_NODE_REDUCE, /* everyone's from, to the root's to */
-    BINE_DO_FENCE        /* nothing, after all earlier actions and before all later ones */
+    /*
+     * A collective of all ranks of the node, in the order of the program, with the input at `from`
+     * and the output at `to`. The length is its count, and the peer is its root's place in the
+     * node.
+     */
+    BINE_DO_WITH_NODE,
+    BINE_DO_FENCE /* nothing, after all earlier actions and before all later ones */
 } bine_verb_t;
 
 typedef struct bine_action_t {
@@ -63,6 +67,7 @@ typedef struct bine_action_t {
     bine_address_t to;
     size_t length;
     bine_verb_t verb;
+    bine_collective_t collective; /* with the node */
     int peer;
     int waits;        /* how many events must come first */
     int next_message; /* waits for this one to start, because MPI matches in order */
@@ -101,7 +106,7 @@ static inline bool bine_action_is_message(const bine_action_t *action)
 
 static inline bool bine_action_is_for_node(const bine_action_t *action)
 {
-    return BINE_DO_NODE_BCAST == action->verb || BINE_DO_NODE_REDUCE == action->verb;
+    return BINE_DO_WITH_NODE == action->verb;
 }
 
 #endif

@@ -134,7 +134,8 @@ static void note_message(bine_writer_t *writer, int index)
     wait_for(writer, index, earlier);
 }
 
-void bine_writer_add(bine_writer_t *writer, bine_action_t action)
+void bine_writer_add_uneven(bine_writer_t *writer, bine_action_t action, size_t read_units,
+                            size_t written_units)
 {
     bine_program_t *program = writer->program;
     if (!BINE_RESERVE(program->actions, program->action_capacity, program->action_count + 1)) {
@@ -164,10 +165,10 @@ void bine_writer_add(bine_writer_t *writer, bine_action_t action)
         writer->last_for_node = index;
     }
     if (BINE_INPUT != bine_address_buffer(action.from)) {
-        note_read(writer, index, action.from, action.length);
+        note_read(writer, index, action.from, read_units);
     }
     if (BINE_INPUT != bine_address_buffer(action.to)) {
-        note_write(writer, index, action.to, action.length);
+        note_write(writer, index, action.to, written_units);
     }
 }
 

@@ -30,7 +30,14 @@ bool bine_writer_begin(bine_writer_t *writer, bine_program_t *program);
 void bine_writer_free(bine_writer_t *writer);
 
 /* Appends an action, given its verb, peer, addresses and length. An address that it lacks is 0. */
-void bine_writer_add(bine_writer_t *writer, bine_action_t action);
+void bine_writer_add_uneven(bine_writer_t *writer, bine_action_t action, size_t read_units,
+                            size_t written_units);
+
+/* The same for one that reads and writes as much as its length. */
+static inline void bine_writer_add(bine_writer_t *writer, bine_action_t action)
+{
+    bine_writer_add_uneven(writer, action, action.length, action.length);
+}
 
 /* False if memory ran out on the way. */
 bool bine_writer_succeeded(const bine_writer_t *writer);

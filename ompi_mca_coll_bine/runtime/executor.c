@@ -136,20 +136,19 @@ static inline int post(const run_t *run, const bine_action_t *action, ompi_reque
 
 static int work_with_node(const run_t *run, const bine_action_t *action)
 {
-    const bine_topology_t *topology = run->binding->call.topology;
-    bine_shm_t *shm = run->binding->shm;
-    int root =
-        shm->me + topology->index_of[action->peer] - topology->index_of[run->binding->call.rank];
-    bine_task_t task = {.shm = shm,
+    /* Blocks that only move are counted in bytes. */
+    bool in_bytes = bine_collective_has_blocks(action->collective)
+                    && !bine_collective_reduces(action->collective);
+    bine_task_t task = {.shm = run->binding->shm,
                         .input = resolve(run, action->from),
                         .output = resolve(run, action->to),
-                        .root = root,
-                        .count = action->length,
-                        .unit_bytes = run->unit_bytes,
+                        .root = action->peer,
+                        .count = in_bytes ? action->length * run->unit_bytes : action->length,
+                        .unit_bytes = in_bytes ? 1 : run->unit_bytes,
                         .op = run->arguments->op,
                         .type = run->arguments->receive.type,
                         .reduction = &run->executor->reduction};
-    return bine_shm_run_task(BINE_DO_NODE_BCAST == action->verb ? BINE_BCAST : BINE_REDUCE, &task);
+    return bine_shm_run_task(action->collective, &task);
 }
 
 static inline int compute(const run_t *run, const bine_action_t *action)

@@ -3,13 +3,12 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Chooses the algorithm for a call, from values that all ranks share. */
+/* What serves a call, and why. */
 
 #ifndef BINE_SELECT_DECISION_H
 #define BINE_SELECT_DECISION_H
 
 #include "select/constraints.h"
-#include "select/rules.h"
 
 typedef enum bine_shared_memory_use_t {
     BINE_SHARED_MEMORY_UNUSED,
@@ -31,16 +30,6 @@ typedef struct bine_decision_t {
     const bine_algorithm_t *refused;
     const bine_constraint_t *broken;
 } bine_decision_t;
-
-/* `forced` is BINE_AUTO, BINE_FALLBACK or the number of one of the collective's algorithms. */
-bine_decision_t bine_decide(const bine_call_t *call, int forced);
-
-/* As if the first rule that matches had been forced. Without one, that is BINE_AUTO. */
-bine_decision_t bine_decide_by_rules(const bine_call_t *call, const bine_rules_t *rules);
-
-/* For a call that breaks a constraint which all algorithms have. */
-bine_decision_t bine_step_aside(const bine_call_t *call, int forced,
-                                const bine_constraint_t *broken);
 
 /* Gives a call the decision's segment size and radix. */
 static inline void bine_decision_apply(const bine_decision_t *decision, bine_call_t *call)

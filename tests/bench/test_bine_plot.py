@@ -55,6 +55,12 @@ def test_format_1_keeps_its_meaning():
                              (9.2012e-06, 8.6602e-06, 9.2202e-06), (0.414131, 0.333757, 0.431079))
 
 
+def test_rows_that_differ_in_their_radix_are_kept_apart(saved):
+    rows = [ROWS[0] + ["radix"]] + [ROWS[1] + [radix] for radix in ("0", "2", "8")]
+    [panel] = panels.arrange(results.read_results(saved(joined(rows))))
+    assert list(panel.timed()) == ["auto", "auto/r2", "auto/r8"]
+
+
 def test_the_heat_map_names_the_best_and_aligns_rounded_sizes(plot, tmp_path):
     job = plot("best", STORED, "-o", "out.svg")
     texts = texts_in(tmp_path / "out.svg")

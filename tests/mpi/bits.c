@@ -8,21 +8,35 @@
  * its shared memory, and expects the bits of the first call every time. Each rank prints
  * "digest RANKS COLLECTIVE RANK HASH" of its results.
  *
- * usage: bits RANKS...
+ * With --ties, also the maxima of NaNs and signed zeros, whose bits show the order of the operands,
+ * and all of it in place too.
+ *
+ * usage: bits [--ties] RANKS...
  */
 
 #include "mpi/case/case.h"
 #include "mpi/expect.h"
 
+#include <math.h>
 #include <string.h>
 
-#define REPEATS 19
+/* Long enough for the first trial of the rings against a single copy. */
+#define REPEATS 21
 
 static const bine_collective_t reductions[] = {BINE_ALLREDUCE, BINE_REDUCE, BINE_REDUCE_SCATTER,
                                                BINE_REDUCE_SCATTER_BLOCK};
 
 /* Of the whole vector. The method changes after 256. */
 static const int lengths[] = {20, 256, 257, 7001};
+
+/* Long enough for several steps of the rings in each member's slice. */
+#define TIES_LENGTH 70003
+
+typedef struct variant_t {
+    int length;
+    MPI_Op op;
+    bool in_place;
+} variant_t;
 
 /* Magnitudes differ so much that nearly every addition rounds. */
 static double inexact(int rank, int index)
@@ -31,41 +45,59 @@ static double inexact(int rank, int index)
     return ((double) hash - 2e9) / 3 * (double) (1U << hash % 23);
 }
 
-static void reduce(bine_collective_t collective, const double *input, double *output, int length,
-                   MPI_Comm comm)
+static double tie(int rank, int index)
+{
+    const double values[] = {0.0, -0.0, NAN, -NAN};
+    return values[case_hash((uint32_t) rank, (uint32_t) index) >> 8 & 3];
+}
+
+static void reduce(bine_collective_t collective, const double *input, double *output,
+                   variant_t variant, MPI_Comm comm)
 {
     int size = size_of(comm);
+    int length = variant.length;
+    if (variant.in_place && (BINE_REDUCE != collective || rank_in(comm) == size - 2)) {
+        memcpy(output, input, (size_t) length * sizeof(double));
+        input = MPI_IN_PLACE;
+    }
     if (BINE_ALLREDUCE == collective) {
-        MPI_Allreduce(input, output, length, MPI_DOUBLE, MPI_SUM, comm);
+        MPI_Allreduce(input, output, length, MPI_DOUBLE, variant.op, comm);
     } else if (BINE_REDUCE == collective) {
-        MPI_Reduce(input, output, length, MPI_DOUBLE, MPI_SUM, size - 2, comm);
+        MPI_Reduce(input, output, length, MPI_DOUBLE, variant.op, size - 2, comm);
     } else if (BINE_REDUCE_SCATTER_BLOCK == collective) {
-        MPI_Reduce_scatter_block(input, output, length / size, MPI_DOUBLE, MPI_SUM, comm);
+        MPI_Reduce_scatter_block(input, output, length / size, MPI_DOUBLE, variant.op, comm);
     } else {
         int *counts = allocate((size_t) size, sizeof(int));
         for (int rank = 0; rank < size; ++rank) {
             counts[rank] = rank % 3 * (length / size);
         }
-        MPI_Reduce_scatter(input, output, counts, MPI_DOUBLE, MPI_SUM, comm);
+        MPI_Reduce_scatter(input, output, counts, MPI_DOUBLE, variant.op, comm);
         free(counts);
     }
 }
 
-static uint32_t digest_of(bine_collective_t collective, int length, MPI_Comm parent)
+static uint32_t digest_of(bine_collective_t collective, variant_t variant, MPI_Comm parent)
 {
+    int length = variant.length;
     size_t bytes = (size_t) length * sizeof(double);
     double *input = allocate(bytes, 1);
     uint32_t *first = allocate(bytes, 1);
     double *output = allocate(bytes, 1);
     for (int i = 0; i < length; ++i) {
-        input[i] = inexact(rank_in(parent), i);
+        input[i] = (MPI_MAX == variant.op ? tie : inexact)(rank_in(parent), i);
     }
 
     MPI_Comm comm = MPI_COMM_NULL;
     MPI_Comm_dup(parent, &comm);
     for (int call = 0; call < REPEATS; ++call) {
         memset(output, 0, bytes);
-        reduce(collective, input, output, length, comm);
+        reduce(collective, input, output, variant, comm);
+        /* In place, what follows a scattered result is undefined. */
+        int share = length / size_of(comm);
+        int kept = BINE_REDUCE_SCATTER == collective ? rank_in(comm) % 3 * share : share;
+        if (bine_collective_has_blocks(collective)) {
+            memset(output + kept, 0, bytes - (size_t) kept * sizeof(double));
+        }
         if (0 == call) {
             memcpy(first, output, bytes);
         } else if (0 != memcmp(first, (const void *) output, bytes)) {
@@ -86,12 +118,17 @@ static uint32_t digest_of(bine_collective_t collective, int length, MPI_Comm par
     return digest;
 }
 
-static void print_digests(MPI_Comm comm)
+static void print_digests(bool with_ties, MPI_Comm comm)
 {
     for (int i = 0; i < LENGTH(reductions); ++i) {
         uint32_t digest = 0;
         for (int j = 0; j < LENGTH(lengths); ++j) {
-            digest = case_hash(digest, digest_of(reductions[i], lengths[j], comm));
+            digest = case_hash(
+                digest, digest_of(reductions[i], (variant_t){lengths[j], MPI_SUM, false}, comm));
+        }
+        for (int j = 0; j < 4 && with_ties; ++j) {
+            variant_t variant = {TIES_LENGTH, j < 2 ? MPI_MAX : MPI_SUM, 1 == j % 2};
+            digest = case_hash(digest, digest_of(reductions[i], variant, comm));
         }
         printf("digest %d %s %d %u\n", size_of(comm), bine_collective_name(reductions[i]),
                rank_in(comm), digest);
@@ -101,12 +138,13 @@ static void print_digests(MPI_Comm comm)
 int main(int argc, char **argv)
 {
     MPI_Init(NULL, NULL);
-    for (int i = 1; i < argc; ++i) {
+    bool with_ties = argc > 1 && 0 == strcmp(argv[1], "--ties");
+    for (int i = 1 + with_ties; i < argc; ++i) {
         bool is_member = rank_in(MPI_COMM_WORLD) < number_from(argv[i]);
         MPI_Comm comm = MPI_COMM_NULL;
         MPI_Comm_split(MPI_COMM_WORLD, is_member ? 0 : MPI_UNDEFINED, 0, &comm);
         if (is_member) {
-            print_digests(comm);
+            print_digests(with_ties, comm);
             MPI_Comm_free(&comm);
         }
     }

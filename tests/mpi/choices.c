@@ -10,7 +10,7 @@
  */
 
 #include "mpi/expect.h"
-#include "select/decision.h"
+#include "select/decide.h"
 
 int main(int argc, char **argv)
 {

@@ -1,6 +1,7 @@
 """What the tests in this directory share: names, forced algorithms, and the runner's score."""
 
 import os
+import shlex
 from dataclasses import dataclass
 
 import pytest
@@ -22,6 +23,13 @@ huge = pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
 def forcing(algorithm, collectives=BINE_COLLECTIVES):
     """Parameters that force an algorithm, strictly, and ask for the report."""
     return {f"{name}_algorithm": algorithm for name in collectives} | {"strict": 1, "report": 1}
+
+
+def one_for_each_rank(commands):
+    """A command that runs the rank's own. 5.0.7's mpirun crashes on its own way to say this."""
+    cases = (f"{rank}) exec {shlex.join(map(str, command))};;"
+             for rank, command in enumerate(commands))
+    return "sh", "-c", f"case $OMPI_COMM_WORLD_RANK in {' '.join(cases)} esac"
 
 
 def numbers_after(word, job):

@@ -9,6 +9,7 @@
  *
  * MOCK_FAULT names what happens to the rank MOCK_RANK:
  *   no-read, no-write   the kernel refuses that direction of single copy
+ *   slow-copy           every single copy takes 20 ms
  *   interrupt           a signal interrupts every other allocation
  *   kill-in-set-up      SIGKILL while the file is open
  *   kill-in-use         SIGKILL in the middle of a collective
@@ -52,6 +53,9 @@ static ssize_t copy(long call, pid_t process, const struct iovec *local, unsigne
     long bytes = syscall(call, process, local, local_count, remote, remote_count, flags);
     if (bytes > (long) sizeof(pid_t)) {
         copied_bytes += bytes;
+        if (suffers("slow-copy")) {
+            usleep(20000);
+        }
         if (suffers("kill-in-use")) {
             raise(SIGKILL);
         }

@@ -2,6 +2,7 @@
 
 import pytest
 
+import harness
 from jobs import ABOVE_SELF, BINE_COLLECTIVES, forcing, numbers_after
 
 
@@ -11,6 +12,8 @@ from jobs import ABOVE_SELF, BINE_COLLECTIVES, forcing, numbers_after
     (None, forcing("bine")),
 ], ids=["listed", "listed and forced", "unlisted"])
 def test_the_rest_of_mpi_works(mpirun, program, tmp_path, coll, parameters):
+    if not any(name.startswith("io:") for name in harness.components()):
+        pytest.skip("this Open MPI has no MPI-IO")
     job = mpirun(5, program("mpi/features"), tmp_path / "file", bine=parameters, mca={"coll": coll})
     assert job.served("allreduce")
     if "allreduce_algorithm" in parameters:
@@ -57,6 +60,6 @@ def test_a_pml_error_reaches_the_caller(mpirun, program):
 
 
 @pytest.mark.parametrize("ranks", [4, 5])
-def test_a_repeated_call_allocates_nothing(mpirun, program, ranks):
+def test_a_repeated_call_allocates_nothing(mpirun, plugin, program, ranks):
     job = mpirun(ranks, program("mpi/allocations"))
     assert numbers_after("first", job)[0] > 0, "the program cannot see the component's allocations"

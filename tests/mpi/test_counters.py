@@ -6,7 +6,7 @@ import harness
 from registry import COLLECTIVES
 
 
-def test_ompi_info_lists_two_variables_for_each_collective(plugin):
+def test_ompi_info_lists_two_variables_for_each_collective(mpirun):
     job = harness.run("ompi_info", "--parsable", "--param", "coll", "bine", "--level", 9)
     assert set(re.findall(r"^mca:coll:bine:pvar:coll_bine_(\w+):", job.stdout, re.M)) \
         == {f"{collective}_{unit}" for collective in COLLECTIVES for unit in ("calls", "bytes")}

@@ -5,6 +5,8 @@ import socket
 
 import pytest
 
+from jobs import one_for_each_rank
+
 HOST = socket.gethostname()
 LOOPBACK = {"btl": "self,vader,tcp", "btl_tcp_if_include": "lo"}
 
@@ -25,10 +27,9 @@ def derive(mpirun, program):
 def unequal(mpirun, program):
     """Runs one allreduce, with one rank for each list of arguments to `env`."""
     def run(*environments, check=True, **bine):
-        words = []
-        for environment in environments:
-            words += [":", "-n", 1, "env", *environment, program("mpi/communicators"), "sum"]
-        return mpirun(1, *words[3:], bine=bine, check=check, timeout=30)
+        command = one_for_each_rank(["env", *environment, program("mpi/communicators"), "sum"]
+                                    for environment in environments)
+        return mpirun(len(environments), *command, bine=bine, check=check, timeout=30)
     return run
 
 
@@ -48,7 +49,8 @@ def test_fakes_follow_processes_into_reordered_and_split_communicators(derive, s
 def test_one_rank_with_threads_makes_all_exchange(mpirun, program):
     steps = ("sum", "dup", "sum")
     path = program("mpi/communicators")
-    job = mpirun(2, path, *steps, ":", "-n", 1, path, "threads", *steps, bine={"verbose": 1})
+    command = one_for_each_rank([[path, *steps]] * 2 + [[path, "threads", *steps]])
+    job = mpirun(3, *command, bine={"verbose": 1})
     assert logged("topology", job) == ["nodes 3, groups 3 (exchanged)"] * 2
 
 

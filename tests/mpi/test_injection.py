@@ -4,11 +4,7 @@ import os
 
 import pytest
 
-import harness
 from jobs import COLLECTIVES
-
-pytestmark = pytest.mark.skipif(harness.IN_OPEN_MPI and not harness.PLUGIN.exists(),
-                                reason="linked into libmpi, bine's calls look like Open MPI's")
 
 FUNCTIONS = {"malloc", "calloc", "realloc", "aligned_alloc", "posix_fallocate", "mmap",
              "pml_send", "pml_isend", "pml_recv", "pml_irecv"}
@@ -23,8 +19,8 @@ SETTINGS = {
 
 
 @pytest.fixture
-def inject(mpirun, program):
-    """Returns the names of the functions that were made to fail."""
+def inject(mpirun, plugin, program):
+    """Returns the names of the functions that were made to fail. It knows ours by the plugin."""
     def run(setting, *options):
         discovery, bine = SETTINGS[setting]
         job = mpirun(4, program("mpi/inject"), discovery, *options, bine=bine, timeout=1800)

@@ -12,7 +12,7 @@ def as_ompi_info_shows(default):
     return default
 
 
-def test_the_table_matches_ompi_info(plugin):
+def test_the_table_matches_ompi_info(mpirun):
     job = harness.run("ompi_info", "--parsable", "--param", "coll", "bine", "--level", 9)
     any_collective = rf"^({'|'.join(sorted(COLLECTIVES, key=len, reverse=True))})_"
     actual = {(re.sub(any_collective, "COLLECTIVE_", name), value) for name, value in

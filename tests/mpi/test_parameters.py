@@ -11,7 +11,7 @@ from jobs import COLLECTIVES, forcing
 
 
 @pytest.fixture(scope="module")
-def parameters(plugin):
+def parameters(mpirun):
     """What ompi_info says: for each parameter, the lines of each of its fields."""
     job = harness.run("ompi_info", "--parsable", "--param", "coll", "bine", "--level", 9)
     fields = defaultdict(lambda: defaultdict(list))

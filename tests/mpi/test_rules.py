@@ -2,6 +2,8 @@
 
 import pytest
 
+import harness
+
 
 @pytest.fixture
 def calls(mpirun, program):
@@ -66,9 +68,39 @@ def test_a_bad_rule_stops_the_job_once(calls):
     assert 'rule 2, character 11, "bytes=1m-1k": the range runs backwards' in job.stderr
 
 
-def test_a_parameter_file_saved_on_windows(calls, tmp_path):
+@pytest.mark.parametrize("by_tune", [True, False], ids=["--tune", "mca_base_param_files"])
+def test_a_parameter_file_saved_on_windows(calls, tmp_path, by_tune):
+    """Open MPI 5's mpirun refuses a byte order mark, and shows the line."""
     path = tmp_path / "rules.conf"
-    path.write_bytes(b"\xef\xbb\xbfcoll_bine_bcast_rules = flattree:bytes=-1KiB \r\n"
+    mark = b"" if by_tune and harness.open_mpi_major() >= 5 else b"\xef\xbb\xbf"
+    path.write_bytes(mark + b"coll_bine_bcast_rules = flattree:bytes=-1KiB \r\n\r\n"
                      b"--mca coll_bine_reduce_rules NTSL:ranks=3\r\n")
-    job = calls("bcast reduce", {}, options=["--tune", path])
+    job = calls("bcast reduce", {}, options=["--tune", path] if by_tune
+                else ["--mca", "mca_base_param_files", path])
     assert (job.served("bcast"), job.served("reduce")) == ({"flattree": 1}, {"NTSL": 1})
+    assert "WARNING" not in job.stderr
+
+
+@pytest.mark.parametrize("text, cause", [
+    (b"# tuned\rcoll_bine_bcast_rules = flattree\r\n", "its lines end in CR alone"),
+    (b"coll_bine_bcast_rules\xc2\xa0= flattree\n", "it has a no-break space"),
+    (b"coll_bine_bcast_rules = flattree:\xc2\xa0bytes=-1k\n", "a character is not ASCII"),
+    (b"coll_bine_bcast_rules, flattree\n", "it is not of the form NAME = VALUE"),
+    (b"Coll_Bine_Bcast_Rules = flattree\n", "no parameter named Coll_Bine_Bcast_Rules"),
+    (b"coll_bine_bcast_rule = flattree\n", "no parameter named coll_bine_bcast_rule,"),
+    ("coll_bine_bcast_rules = flattree\n".encode("utf-16"), "binary or UTF-16"),
+], ids=["CR", "no-break space", "the same in a value", "comma", "capitals", "misspelt", "UTF-16"])
+def test_a_line_that_open_mpi_drops_is_explained(calls, tmp_path, text, cause):
+    path = tmp_path / "rules.conf"
+    path.write_bytes(text)
+    job = calls("bcast", {}, ranks=2, mca={"mca_base_param_files": path}, check=False)
+    assert job.stderr.count(cause) == 1, job
+    assert "flattree" not in job.served("bcast")
+
+
+def test_a_tidy_parameter_file_gives_no_warning(calls, tmp_path):
+    path = tmp_path / "rules.conf"
+    path.write_text("# coll_bine_a = 1\n\n// coll_bine_b = 1\n/* Before:\ncoll_bine_c = 1\n*/\n"
+                    "coll_bine_reduce_rules =\n\tcoll_bine_bcast_rules\t=\tFLATTREE\n")
+    job = calls("bcast", {}, ranks=2, mca={"mca_base_param_files": path})
+    assert job.served("bcast") == {"flattree": 1} and "WARNING" not in job.stderr

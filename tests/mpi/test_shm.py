@@ -41,6 +41,13 @@ def test_the_matrix_on_faked_nodes(matrix, cores):
     assert {score.collective for score in scores(job) if score.served} == set(BINE_COLLECTIVES)
 
 
+@pytest.mark.parametrize("nodes", ["3", "round-robin:2"])
+def test_the_matrix_on_equal_nodes(matrix, nodes):
+    """Only these have equal shares, and so use shared memory in every collective."""
+    job = matrix(6, "bine_hier", "--sizes 6 --long-bytes 400000", fake_nodes=nodes, **ROOMY)
+    assert {score.collective for score in scores(job) if score.served} == set(BINE_COLLECTIVES)
+
+
 @huge
 @pytest.mark.parametrize("algorithm, nodes", [("shm", "67"), ("bine_hier", "66+1")])
 def test_the_matrix_on_three_levels_of_flags(matrix, algorithm, nodes):
@@ -52,6 +59,32 @@ def test_the_matrix_on_three_levels_of_flags(matrix, algorithm, nodes):
 def test_long_blocks_take_a_single_copy(matrix, collective):
     job = matrix(6, "shm", f"--collectives {collective} --sizes 2-4 --long-bytes 400000", **ROOMY)
     assert copied(job) > 400000
+
+
+@pytest.mark.parametrize("collective", ["allreduce", "reduce_scatter", "reduce_scatter_block"])
+@pytest.mark.parametrize("algorithm, nodes", [("shm", "6"), ("bine_hier", "3")])
+def test_reductions_can_take_a_single_copy(matrix, algorithm, nodes, collective):
+    job = matrix(6, algorithm, f"--collectives {collective} --sizes 2,3,6 --long-bytes 900000",
+                 fake_nodes=nodes, shm_single_copy_size="4k", shm_trials=0, **ROOMY)
+    assert copied(job) > 900000
+
+
+def test_the_rings_and_a_single_copy_give_the_same_bits(watched, program):
+    jobs = [watched(3, program("mpi/bits"), "--ties", 2, 3,
+                    bine=forcing("shm") | ROOMY | {"shm_single_copy": allowed})
+            for allowed in (0, 1)]
+    assert copied(jobs[0]) == 0 and copied(jobs[1]) > 10**8
+    first, second = (sorted(line for line in job.stdout.splitlines() if line.startswith("digest"))
+                     for job in jobs)
+    assert first == second and len(first) == 5 * len(REDUCTIONS)
+
+
+@pytest.mark.parametrize("trials, calls", [(1, 18), (0, 30)])
+def test_a_slow_single_copy_is_given_up_after_one_trial(watched, program, trials, calls):
+    job = watched(2, program("mpi/calls"), "--count", 10000, "--repeat", 30, "allgather",
+                  bine=forcing("shm") | ROOMY | {"shm_trials": trials},
+                  env={"MOCK_FAULT": "slow-copy", "MOCK_RANK": "1"})
+    assert numbers_after("copied", job)[:2] == [calls * 40000] * 2
 
 
 @pytest.mark.parametrize("collective, copies_once", [("alltoall", True), ("allgather", False)])
@@ -71,11 +104,15 @@ def test_long_segments_of_bine_hier_take_a_single_copy(watched, program, collect
     assert copied(job) > 10**6
 
 
-def test_bine_hier_sends_no_data_inside_a_node(mpirun, program, tmp_path):
+@pytest.mark.parametrize("ranks, calls", [
+    (5, "--count 400 allreduce bcast reduce --count 50000 allreduce bcast reduce"),
+    (6, "--count 50 allgather alltoall gather reduce_scatter_block scatter "
+        "--count 1000 allgather reduce_scatter_block --count 9000 allgather reduce_scatter_block"),
+], ids=["whole vectors", "blocks"])
+def test_bine_hier_sends_no_data_inside_a_node(mpirun, program, tmp_path, ranks, calls):
     def bytes_inside_nodes(**bine):
-        mpirun(5, program("mpi/calls"), "--repeat", 10, "--count", 400, "allreduce", "bcast",
-               "reduce", "--count", 50000, "allreduce", "bcast", "reduce",
-               bine=forcing("bine_hier") | bine | {"fake_nodes": "3+2"},
+        mpirun(ranks, program("mpi/calls"), "--repeat", 10, *calls.split(),
+               bine=forcing("bine_hier") | bine | {"fake_nodes": "3"},
                mca={"coll": "bine,tuned,monitoring", "pml": "ob1,monitoring",
                     "pml_monitoring_enable": 2, "pml_monitoring_enable_output": 3,
                     "pml_monitoring_filename": tmp_path / "rank"})

@@ -75,14 +75,14 @@ def test_a_missing_directory_on_one_node_means_messages_on_all(mpirun, program, 
     assert job.stderr.count("No such file or directory") == 1, str(job)
 
 
-def test_a_directory_with_room_for_some_ranks_means_messages(plugin, program, tmp_path):
+def test_a_directory_with_room_for_some_ranks_means_messages(mpirun, program, tmp_path):
     mount = ("unshare", "--map-root-user", "--mount", "sh", "-c",
              'mount -t tmpfs -o size=800k none "$0" && exec "$@"', tmp_path)
     if harness.run(*mount, "true", check=False).returncode != 0:
         pytest.skip("cannot mount a small tmpfs in a namespace")
-    job = harness.mpirun(3, program("mpi/calls"), *LONG_CALLS, launcher=mount,
-                         options=["--allow-run-as-root"],
-                         bine=LENIENT | {"report": 2, "shm_directory": tmp_path})
+    job = mpirun(3, program("mpi/calls"), *LONG_CALLS, launcher=mount,
+                 options=["--allow-run-as-root"],
+                 bine=LENIENT | {"report": 2, "shm_directory": tmp_path})
     assert_all_fell_back(job, 3, "No space left on device")
 
 

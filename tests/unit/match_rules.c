@@ -11,7 +11,7 @@
  */
 
 #include "analysis/dice.h"
-#include "select/decision.h"
+#include "select/decide.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -11,16 +11,20 @@ MIB = 1 << 20
 
 
 @pytest.fixture(scope="module")
-def verdicts(program):
-    """Gives, by algorithm, how many trials took several programs, and the verdict."""
+def run_programs(program):
     def run(collective, trials, *damage):
         job = harness.run(program("unit/run_programs"), collective, 1, trials, *damage,
                           check=False, timeout=600)
         assert job.returncode in (0, 1), job
-        lines = re.findall(r"^(\w+): \d+ trials, (\d+) with several programs: (.*)$", job.stdout,
-                           re.MULTILINE)
-        return {name: (int(several), verdict) for name, several, verdict in lines}
+        return job.stdout
     return run
+
+
+def verdicts(output):
+    """Gives, by algorithm, how many trials took several programs, and the verdict."""
+    lines = re.findall(r"^(\w+): \d+ trials, (\d+) with several programs: (.*)$", output,
+                       re.MULTILINE)
+    return {name: (int(several), verdict) for name, several, verdict in lines}
 
 
 @pytest.fixture
@@ -33,16 +37,16 @@ def footprint(program):
 
 
 @pytest.fixture(scope="module")
-def all_verdicts(verdicts):
+def all_output(run_programs):
     """By collective. One run of them all keeps every core busy."""
-    found = registry.on_all_cores(lambda name: verdicts(name, 60), registry.COLLECTIVES)
+    found = registry.on_all_cores(lambda name: run_programs(name, 60), registry.COLLECTIVES)
     return dict(zip(registry.COLLECTIVES, found))
 
 
 @pytest.mark.parametrize("collective", registry.COLLECTIVES)
-def test_every_algorithm_is_right_in_any_order(all_verdicts, collective):
+def test_every_algorithm_is_right_in_any_order(all_output, collective):
     names = [row["name"] for row in registry.rows(collective)]
-    found = all_verdicts[collective]
+    found = verdicts(all_output[collective])
     assert {name: verdict for name, (_, verdict) in found.items()} == dict.fromkeys(names, "ok")
     if collective in ("allreduce", "reduce_scatter_block"):
         assert any(several for several, _ in found.values())
@@ -55,8 +59,8 @@ def test_every_algorithm_is_right_in_any_order(all_verdicts, collective):
     ("write_to_input", "write to the input"),
     ("halve_bounce", "stray access"),
 ])
-def test_a_damaged_program_is_caught(verdicts, damage, fault):
-    assert re.match(fault, verdicts("allreduce", 20, damage)["bine_latency"][1])
+def test_a_damaged_program_is_caught(run_programs, damage, fault):
+    assert re.match(fault, verdicts(run_programs("allreduce", 20, damage))["bine_latency"][1])
 
 
 def test_intervals_agree_with_an_array(program):
@@ -88,3 +92,18 @@ def test_preparing_for_65536_ranks_takes_under_2_mib(program):
             harness.run(program("bench/prepare"), 65536).stdout.splitlines()[1:]]
     assert [int(row[1]) for row in rows] == [8, MIB, 64 * MIB]
     assert all(0 < int(row[3]) < 2 * MIB for row in rows), rows
+
+
+@pytest.mark.parametrize("collective, inside", [
+    ("allgather", {"allgather", "bcast", "gather"}),
+    ("allgatherv", {"bcast"}),
+    ("allreduce", {"bcast", "reduce"}),
+    ("alltoall", {"alltoall"}),
+    ("gather", {"gather"}),
+    ("reduce_scatter_block", {"reduce", "reduce_scatter_block", "scatter"}),
+    ("scatter", {"scatter"}),
+])
+def test_bine_hier_is_right_through_shared_memory(run_programs, collective, inside):
+    output = run_programs(f"{collective}:bine_hier", 600)
+    assert verdicts(output)["bine_hier"][1] == "ok"
+    assert set(re.findall(r"in shared memory: (\w+)", output)) >= inside

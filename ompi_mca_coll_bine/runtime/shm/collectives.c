@@ -47,6 +47,9 @@ static inline bool can_copy_once(bine_collective_t collective, const bine_shm_t 
 
 static bool usually_copies_once(bine_collective_t collective, const bine_shm_t *shm, size_t bytes)
 {
+    if (0 != shm->single_copy_bytes) {
+        return bytes >= shm->single_copy_bytes;
+    }
     /* Members that take turns on a core find the rings in its cache, unless each has its own
      * readers. */
     if (shm->is_crowded) {

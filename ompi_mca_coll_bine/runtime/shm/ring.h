@@ -67,6 +67,7 @@ typedef struct bine_shm_t {
     uint64_t position; /* in cells, from the first step on */
     uint64_t may_write_to;
     bool has_single_copy;
+    size_t single_copy_bytes; /* the least block for which that is the usual method, or 0 */
     bool holds_trials;
     bool is_crowded; /* more members than cores */
     /* Other work that must go on while this member waits, or NULL. */

@@ -91,6 +91,7 @@ static int attach(const bine_shm_request_t *request, int file, bine_shm_t **resu
     shm->me = request->node.me;
     shm->process = getpid();
     shm->comm = request->comm;
+    shm->single_copy_bytes = request->single_copy_bytes;
     shm->may_write_to = BINE_SHM_CELLS;
 
     if (atomic_fetch_add(&owned_bytes, shm->ring_bytes) + shm->ring_bytes > request->limit_bytes) {

@@ -26,6 +26,7 @@ typedef struct bine_shm_request_t {
     const char *directory;
     size_t limit_bytes; /* for the rings that this process owns, in all communicators */
     bool allows_single_copy;
+    size_t single_copy_bytes;
     bool allows_trials;
     int cores; /* of the node, or 0 to ask the system */
 } bine_shm_request_t;

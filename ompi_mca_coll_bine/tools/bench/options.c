@@ -7,7 +7,6 @@
 
 #include "select/parse.h"
 #include "tools/bench/job.h"
-#include "tools/bench/search.h"
 
 #include <getopt.h>
 #include <math.h>

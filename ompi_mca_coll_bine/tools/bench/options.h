@@ -8,8 +8,12 @@
 #ifndef BINE_BENCH_OPTIONS_H
 #define BINE_BENCH_OPTIONS_H
 
+#include "select/rules.h"
 #include "tools/bench/race.h"
 #include "tools/bench/sizes.h"
+
+/* The most sizes to tune: each yields at most one rule. */
+#define BENCH_MAX_FINDINGS BINE_MAX_RULES
 
 typedef struct bench_words_t {
     char **words;

@@ -8,11 +8,8 @@
 #ifndef BINE_BENCH_SEARCH_H
 #define BINE_BENCH_SEARCH_H
 
-#include "select/rules.h"
 #include "tools/bench/options.h"
 
-/* Each size yields at most one rule. */
-#define BENCH_MAX_FINDINGS BINE_MAX_RULES
 #define BENCH_SHORTLIST 4
 
 typedef struct bench_finding_t {

@@ -4,7 +4,7 @@
  */
 
 /*
- * Usage: run_programs COLLECTIVE SEED TRIALS [DAMAGE]
+ * Usage: run_programs COLLECTIVE[:ALGORITHM] SEED TRIALS [DAMAGE]
  * Runs compiled programs of each algorithm of a collective on random calls. Prints a line for each
  * algorithm, with its first fault.
  */
@@ -97,6 +97,7 @@ static bool try_algorithm(bine_collective_t collective, const bine_algorithm_t *
     outcome_t outcome = {0};
     long done = 0;
     long with_several = 0;
+    unsigned met_in_node = 0;
     while (done < trials && NULL == outcome.fault) {
         uint64_t dice = scramble(seed) + done++;
         if (!trial_draw(&trial, collective, algorithm, 0 == done % LONG_TRIAL_EVERY, &dice)) {
@@ -105,8 +106,14 @@ static bool try_algorithm(bine_collective_t collective, const bine_algorithm_t *
         }
         outcome = machine_run(&trial, damage, &dice);
         with_several += outcome.took_several_programs;
+        met_in_node |= outcome.met_in_node;
     }
 
+    for (bine_collective_t inner = 0; inner < BINE_COLLECTIVE_COUNT; ++inner) {
+        if (bine_collective_in(inner, met_in_node)) {
+            printf("%s in shared memory: %s\n", algorithm->name, bine_collective_name(inner));
+        }
+    }
     printf("%s: %ld trials, %ld with several programs: ", algorithm->name, done, with_several);
     if (NULL == outcome.fault) {
         puts("ok");
@@ -123,13 +130,18 @@ int main(int argc, char **argv)
 {
     bine_collective_t collective;
     damage_t *damage = 5 == argc ? damage_named(argv[4]) : NULL;
-    if (argc != (NULL == damage ? 4 : 5) || !bine_collective_parse(argv[1], &collective)) {
-        fputs("usage: run_programs COLLECTIVE SEED TRIALS [DAMAGE]\n", stderr);
+    char *only = argc > 1 ? argv[1] : NULL;
+    if (argc != (NULL == damage ? 4 : 5)
+        || !bine_collective_parse(strsep(&only, ":"), &collective)) {
+        fputs("usage: run_programs COLLECTIVE[:ALGORITHM] SEED TRIALS [DAMAGE]\n", stderr);
         return 2;
     }
     bool passed = true;
     for (const bine_algorithm_t *algorithm = bine_algorithm_next(collective, NULL);
          NULL != algorithm; algorithm = bine_algorithm_next(collective, algorithm)) {
+        if (NULL != only && 0 != strcmp(only, algorithm->name)) {
+            continue;
+        }
         passed &= try_algorithm(collective, algorithm, strtoull(argv[2], NULL, 10),
                                 strtol(argv[3], NULL, 10), damage);
     }

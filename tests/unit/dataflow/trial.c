@@ -24,6 +24,10 @@ static bine_topology_t *draw_topology(int size, uint64_t *dice)
     size_t nodes = 1 + roll(dice, size);
     size_t groups = 1 + roll(dice, nodes);
     bool is_sorted = roll(dice, 2);
+    /* Equal nodes take paths of their own. */
+    while (is_sorted && 0 != size % nodes && 0 != roll(dice, 8)) {
+        --nodes;
+    }
     for (int rank = 0; rank < size; ++rank) {
         node_of[rank] = (int) (is_sorted ? rank * nodes / size : roll(dice, nodes));
         group_of[rank] = (int) (scramble(node_of[rank] + groups) % groups);
@@ -142,6 +146,9 @@ bool trial_draw(trial_t *trial, bine_collective_t collective, const bine_algorit
 
     if (0 != (algorithm->tags & BINE_TAG_RADIX)) {
         call.radix = PICK(dice, radices);
+    }
+    if (0 != (algorithm->tags & BINE_TAG_SHARED_MEMORY) && 0 != roll(dice, 3)) {
+        call.shm_state = BINE_SHM_READY;
     }
     trial->algorithm = algorithm;
     bool in_place = roll(dice, 2);

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-#include "select/decision.h"
+#include "select/decide.h"
 
 #include "compose/hierarchy.h"
 #include "patterns/node.h"
