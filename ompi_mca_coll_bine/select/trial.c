@@ -12,11 +12,11 @@
 #define LEAST_REST 64
 #define MOST_REST 4096
 
-/* The other method gets one call more, because its first finds the caches cold. */
+/* The other methods get one call more, because their first finds the caches cold. */
 #define OWN_CALLS 2
 #define OTHER_CALLS 3
 
-/* The other method takes over if it is ahead by more than this many percent. */
+/* Another method takes over if it is ahead by more than this many percent. */
 #define MARGIN 3
 
 /* Counts from 0 at the first timed call. */
@@ -25,38 +25,52 @@ static int place_in_trial(const bine_trial_t *trial)
     return trial->calls - (0 == trial->rest ? FIRST_REST : trial->rest);
 }
 
-bine_turn_t bine_trial_next(bine_trial_t *trial, bool usually_copies_once)
+/* Whose turn it is, counting from the method in use. */
+static int runner_at(int place)
+{
+    return place < OWN_CALLS ? 0 : 1 + (place - OWN_CALLS) / OTHER_CALLS;
+}
+
+bine_turn_t bine_trial_next(bine_trial_t *trial, int usual_method, int method_count)
 {
     if (0 == trial->rest) {
-        trial->copies_once = usually_copies_once;
+        trial->method = usual_method;
+        trial->method_count = method_count;
     }
     int place = place_in_trial(trial);
     trial->calls += place < 0;
-    return (bine_turn_t){trial->copies_once != (place >= OWN_CALLS), place >= 0};
+    return (bine_turn_t){(trial->method + runner_at(place)) % method_count, place >= 0};
 }
 
 static void give_verdict(bine_trial_t *trial)
 {
-    uint64_t own = trial->costs[0];
-    uint64_t other = trial->costs[1];
-    bool changes = 100 * other < (100 - MARGIN) * own;
-    trial->copies_once ^= changes;
+    const uint64_t *costs = trial->costs;
+    int best = 0;
+    uint64_t lost = 0;
+    for (int runner = 1; runner < trial->method_count; ++runner) {
+        best = costs[runner] < costs[best] ? runner : best;
+        lost += costs[runner] > costs[0] ? OTHER_CALLS * (costs[runner] - costs[0]) : 0;
+    }
+    bool changes = 100 * costs[best] < (100 - MARGIN) * costs[0];
+    trial->method = (trial->method + (changes ? best : 0)) % trial->method_count;
     trial->calls = 0;
 
-    /* Trying a slower method may cost 1% of the time. A change is checked soon. */
-    uint64_t rest = other > own ? (other - own) * 100 * OTHER_CALLS / own : 0;
+    /* Trying slower methods may cost 1% of the time. A change is checked soon. */
+    uint64_t rest = changes ? 0 : 100 * lost / costs[0];
     trial->rest = rest > MOST_REST ? MOST_REST : bine_max((int) rest, LEAST_REST);
 }
 
 void bine_trial_record(bine_trial_t *trial, uint64_t nanoseconds, size_t bytes)
 {
     int place = place_in_trial(trial);
-    uint64_t *least = &trial->costs[place >= OWN_CALLS];
+    int runner = runner_at(place);
     uint64_t cost = nanoseconds * BINE_MIB / bytes + 1;
     /* Noise only ever slows a call. */
-    *least = 0 == place || OWN_CALLS == place || cost < *least ? cost : *least;
+    if (0 == place || runner != runner_at(place - 1) || cost < trial->costs[runner]) {
+        trial->costs[runner] = cost;
+    }
     ++trial->calls;
-    if (OWN_CALLS + OTHER_CALLS - 1 == place) {
+    if (runner_at(place + 1) == trial->method_count) {
         give_verdict(trial);
     }
 }

@@ -8,7 +8,7 @@
  * now and then (as STAR-MPI does for algorithms). No table can know: between cores that share a
  * cache the rings take half as long, and between distant ones twice as long.
  *
- * Members count the same calls and share every time, so they agree. Both methods give the same
+ * Members count the same calls and share every time, so they agree. All methods give the same
  * bits, so the outcome never shows in a result.
  */
 
@@ -19,23 +19,26 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define BINE_MOST_METHODS 3
+
 /* Calls of one collective, within a factor of two in size. Starts zeroed. */
 typedef struct bine_trial_t {
-    int calls;        /* since the last verdict */
-    int rest;         /* calls from that to the next trial; 0 before the first verdict */
-    bool copies_once; /* the method in use */
-
-    /* The least times of the method in use, and of the other, in nanoseconds for a MiB. */
-    uint64_t costs[2];
+    int calls;  /* since the last verdict */
+    int rest;   /* calls from that to the next trial; 0 before the first verdict */
+    int method; /* in use */
+    int method_count;
+    /* The least time of each, from the one in use on, in nanoseconds for a MiB. */
+    uint64_t costs[BINE_MOST_METHODS];
 } bine_trial_t;
 
 /* What a call must do. */
 typedef struct bine_turn_t {
-    bool copies_once;
+    int method;
     bool is_timed;
 } bine_turn_t;
 
-bine_turn_t bine_trial_next(bine_trial_t *trial, bool usually_copies_once);
+/* Methods are numbered from 0. The usual one serves until the first verdict. */
+bine_turn_t bine_trial_next(bine_trial_t *trial, int usual_method, int method_count);
 
 /* After a timed call, with the time of its slowest member. */
 void bine_trial_record(bine_trial_t *trial, uint64_t nanoseconds, size_t bytes);

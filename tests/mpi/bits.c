@@ -21,7 +21,7 @@
 #include <string.h>
 
 /* Long enough for the first trial of the rings against a single copy. */
-#define REPEATS 21
+#define REPEATS 24
 
 static const bine_collective_t reductions[] = {BINE_ALLREDUCE, BINE_REDUCE, BINE_REDUCE_SCATTER,
                                                BINE_REDUCE_SCATTER_BLOCK};
@@ -29,8 +29,8 @@ static const bine_collective_t reductions[] = {BINE_ALLREDUCE, BINE_REDUCE, BINE
 /* Of the whole vector. The method changes after 256. */
 static const int lengths[] = {20, 256, 257, 7001};
 
-/* Long enough for several steps of the rings in each member's slice. */
-#define TIES_LENGTH 70003
+/* A pair keeps the first whole. The second has several pieces in each member's slice. */
+static const int lengths_with_ties[] = {7003, 100003};
 
 typedef struct variant_t {
     int length;
@@ -126,8 +126,9 @@ static void print_digests(bool with_ties, MPI_Comm comm)
             digest = case_hash(
                 digest, digest_of(reductions[i], (variant_t){lengths[j], MPI_SUM, false}, comm));
         }
-        for (int j = 0; j < 4 && with_ties; ++j) {
-            variant_t variant = {TIES_LENGTH, j < 2 ? MPI_MAX : MPI_SUM, 1 == j % 2};
+        for (int j = 0; j < 8 && with_ties; ++j) {
+            variant_t variant = {lengths_with_ties[j / 4], j % 4 < 2 ? MPI_MAX : MPI_SUM,
+                                 1 == j % 2};
             digest = case_hash(digest, digest_of(reductions[i], variant, comm));
         }
         printf("digest %d %s %d %u\n", size_of(comm), bine_collective_name(reductions[i]),

@@ -4,9 +4,9 @@
  */
 
 /*
- * Usage: hold_trials CALLS RING_TIME COPY_TIME [CALLS RING_TIME COPY_TIME]...
- * Makes calls that take these times. Prints a letter for each: r for the rings and c for a single
- * copy, in upper case if the call was timed. The usual method is the rings.
+ * Usage: hold_trials METHODS [CALLS TIME...]...
+ * Makes spells of calls, in which each method takes its time. Prints a letter for each call's
+ * method, from a on, in upper case if the call was timed. The usual method is a.
  */
 
 #include "select/trial.h"
@@ -17,13 +17,13 @@
 int main(int argc, char **argv)
 {
     bine_trial_t trial = {0};
-    for (int i = 1; i + 2 < argc; i += 3) {
+    int methods = argc > 1 ? (int) strtol(argv[1], NULL, 10) : 0;
+    for (int i = 2; i + methods < argc; i += 1 + methods) {
         for (long calls = strtol(argv[i], NULL, 10); calls > 0; --calls) {
-            bine_turn_t turn = bine_trial_next(&trial, false);
-            putchar((turn.is_timed ? "RC" : "rc")[turn.copies_once]);
+            bine_turn_t turn = bine_trial_next(&trial, 0, methods);
+            putchar((turn.is_timed ? 'A' : 'a') + turn.method);
             if (turn.is_timed) {
-                bine_trial_record(&trial, strtoull(argv[i + 1 + turn.copies_once], NULL, 10),
-                                  65536);
+                bine_trial_record(&trial, strtoull(argv[i + 1 + turn.method], NULL, 10), 65536);
             }
         }
     }

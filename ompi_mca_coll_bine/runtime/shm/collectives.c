@@ -84,9 +84,12 @@ static void run_with_trials(bine_collective_t collective, bine_task_t *task, siz
     bine_shm_t *shm = task->shm;
     size_t cells = bine_min_size(bytes / BINE_SHM_CELL_BYTES, 1 << (BINE_SHM_SIZE_CLASSES - 1));
     bine_trial_t *trial = &shm->trials[collective][bine_floor_log2((int) cells)];
-    bine_turn_t turn = bine_trial_next(trial, usually_copies_once(collective, shm, bytes));
-    const method_t *method = &methods[collective];
-    void (*run)(bine_task_t *) = turn.copies_once ? method->by_single_copy : method->through_rings;
+    void (*const runners[BINE_MOST_METHODS])(bine_task_t *) = {methods[collective].through_rings,
+                                                               methods[collective].by_single_copy,
+                                                               bine_single_copy_allreduce_pair};
+    int count = BINE_ALLREDUCE == collective && 2 == shm->size ? 3 : 2;
+    bine_turn_t turn = bine_trial_next(trial, usually_copies_once(collective, shm, bytes), count);
+    void (*run)(bine_task_t *) = runners[turn.method];
     if (!turn.is_timed) {
         run(task);
         return;

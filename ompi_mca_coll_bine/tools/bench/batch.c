@@ -18,6 +18,21 @@ static int greatest_common_divisor(int a, int b)
     return a;
 }
 
+/* The first stride from `least` on that visits every place on a circle. */
+static int full_stride(int least, int places)
+{
+    while (1 != greatest_common_divisor(places, least)) {
+        ++least;
+    }
+    return least % places;
+}
+
+size_t bench_batch_runner(size_t turn, int round, size_t runners)
+{
+    int stride = full_stride(1 + round % (int) runners, (int) runners);
+    return (turn * (size_t) stride + (size_t) round) % runners;
+}
+
 /*
  * With a fixed root, or one that moves to its neighbour, rooted calls overlap like a pipeline and
  * seem faster than they are. A stride near the golden section visits every rank, and spreads even
@@ -25,11 +40,7 @@ static int greatest_common_divisor(int a, int b)
  */
 static int root_stride(int ranks)
 {
-    int stride = (int) (ranks * 0.382) + 1;
-    while (1 != greatest_common_divisor(ranks, stride)) {
-        ++stride;
-    }
-    return stride % ranks;
+    return full_stride((int) (ranks * 0.382) + 1, ranks);
 }
 
 bench_batch_t bench_batch_run(bench_workload_t *workload, MPI_Comm comm, int round, int calls)

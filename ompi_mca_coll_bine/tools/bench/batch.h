@@ -18,6 +18,10 @@ typedef struct bench_batch_t {
     bool right; /* on this rank */
 } bench_batch_t;
 
+/* Whose turn it is. No runner is always first, nor always finds the caches as the same one left
+ * them. */
+size_t bench_batch_runner(size_t turn, int round, size_t runners);
+
 /* Collective. Batches with the same `round` and `calls` have the same roots. */
 bench_batch_t bench_batch_run(bench_workload_t *workload, MPI_Comm comm, int round, int calls);
 

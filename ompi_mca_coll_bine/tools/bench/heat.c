@@ -107,7 +107,7 @@ static double run_round(bench_track_t *track, runner_t *runners, size_t count, i
     double shortest = INFINITY;
     bench_clock_align();
     for (size_t turn = 0; turn < count; ++turn) {
-        runner_t *runner = &runners[(turn + (size_t) round) % count];
+        runner_t *runner = &runners[bench_batch_runner(turn, round, count)];
         if (!runner->is_dropped) {
             runner->seconds[round] = time_batch(track, &runner->candidate, round);
             shortest = fmin(shortest, runner->seconds[round]);

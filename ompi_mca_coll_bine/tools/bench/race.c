@@ -48,8 +48,9 @@ static void run_round(race_t *race)
 {
     bench_clock_align();
     for (size_t turn = 0; turn < race->runner_count; ++turn) {
-        /* No runner is always first. */
-        runner_t *runner = &race->runners[(turn + (size_t) race->rounds) % race->runner_count];
+
+        runner_t *runner =
+            &race->runners[bench_batch_runner(turn, race->rounds, race->runner_count)];
         MPI_Comm comm = bench_sides_select(race->workload->call.collective, runner->candidate);
         bench_batch_t batch = bench_batch_run(race->workload, comm, race->rounds, race->calls);
 

@@ -24,6 +24,9 @@
 #define RACES_PER_SIZE 3
 /* Of the time, for the first sizes. Long calls overrun it with their fewest rounds. */
 #define FIRST_PASS_SHARE 0.3
+/* In one node `auto` adapts to where each job's cores lie. A rule cannot, so it must gain more. */
+#define LEAST_SPEEDUP_IN_ONE_NODE 1.08
+
 #define MOST_SEGMENTS 256
 /* A gap is split until its ends are a factor of 2 apart, or this root of 2 if a rule ends in it. */
 #define BOUNDARY_ROOT 8
@@ -86,8 +89,10 @@ static void hold_final(bench_track_t *track, bench_field_t *finalists, bench_can
     }
     bench_lead_t *leads = bench_resize(NULL, finalists->count, sizeof(*leads));
     bench_final(track, finalists, leads);
+    double least = 1 == bench_allocation_nodes() ? LEAST_SPEEDUP_IN_ONE_NODE : 1;
     for (size_t i = 1; i < finalists->count && BENCH_TRACK_OPEN == track->state; ++i) {
-        if (leads[i].beats_noise && leads[i].speedup > finding->speedup * (1 + BENCH_LEAST_GAIN)) {
+        if (leads[i].beats_noise && leads[i].speedup > least
+            && leads[i].speedup > finding->speedup * (1 + BENCH_LEAST_GAIN)) {
             finding->winner = finalists->members[i];
             finding->speedup = leads[i].speedup;
         }
