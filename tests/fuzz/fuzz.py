@@ -27,21 +27,30 @@ def build(fuzzer, build_dir):
                     "-o", fuzzer], check=True)
 
 
+def run_fuzzer(fuzzer, target, corpus, seconds, output):
+    """Returns its wait status and the CPU time that it got."""
+    process = subprocess.Popen(
+        [fuzzer, "-timeout=0", "-max_len=2048", "-entropic_scale_per_exec_time=1",
+         "-print_final_stats=1", f"-artifact_prefix={corpus}-", corpus],
+        env=os.environ | {"BINE_FUZZ_TARGET": target}, stdout=output, stderr=output,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (seconds, 2 * seconds + 60)))
+    _, status, usage = os.wait4(process.pid, 0)
+    return status, usage.ru_utime + usage.ru_stime
+
+
 def fuzz(fuzzer, target, seconds):
     """Returns whether the target survived. Its corpus stays for the next run."""
     corpus = fuzzer.parent / target
     log = corpus.with_suffix(".log")
     write_seeds(target, corpus)
+    status, spent = 0, 0
     with log.open("w") as output:
-        process = subprocess.Popen(
-            [fuzzer, "-timeout=0", "-max_len=2048", "-entropic_scale_per_exec_time=1",
-             "-print_final_stats=1", f"-artifact_prefix={corpus}-", corpus],
-            env=os.environ | {"BINE_FUZZ_TARGET": target}, stdout=output, stderr=output,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (seconds, 2 * seconds + 60)))
-        _, status, usage = os.wait4(process.pid, 0)
+        # The limit counts clock ticks, so on a busy machine it can strike early.
+        while status == 0 and spent < seconds:
+            status, more = run_fuzzer(fuzzer, target, corpus, int(seconds - spent) + 5, output)
+            spent += more
     outcome = "survived" if status == 0 else "FAILED after"
-    print(f"{target}: {outcome} {usage.ru_utime + usage.ru_stime:.0f} s of CPU time; see {log}",
-          flush=True)
+    print(f"{target}: {outcome} {spent:.0f} s of CPU time; see {log}", flush=True)
     return status == 0
 
 

@@ -53,7 +53,8 @@ static bool usually_copies_once(bine_collective_t collective, const bine_shm_t *
     /* Members that take turns on a core find the rings in its cache, unless each has its own
      * readers. */
     if (shm->is_crowded) {
-        return BINE_ALLTOALL == collective && bytes >= CROWDED_ALLTOALL_BYTES;
+        return BINE_ALLTOALL == collective && bytes >= methods[collective].least_bytes
+               && bytes * (size_t) shm->size >= CROWDED_ALLTOALL_BYTES;
     }
     return bytes >= methods[collective].least_bytes
            && shm->size <= methods[collective].most_members;
