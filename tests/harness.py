@@ -86,6 +86,12 @@ def mpi_environment():
     return env
 
 
+def sanitizer_environment():
+    """For what loads the plugin, or starts programs that do. Open MPI has leaks of its own."""
+    options = "detect_leaks=0:verify_asan_link_order=0"
+    return {"LD_PRELOAD": SANITIZER, "ASAN_OPTIONS": options} if SANITIZER else {}
+
+
 @dataclass(frozen=True)
 class ReportRow:
     """A line of the table that coll_bine_report prints."""
@@ -142,10 +148,8 @@ def stop(process):
 def run(*command, env=None, cwd=None, timeout=120, check=True):
     """Runs a command in mpi_environment() plus `env`, and in a process group of its own."""
     command = [str(word) for word in command]
-    if SANITIZER and command[0] in ("mpirun", "ompi_info"):
-        # These load the plugin, or start programs that do. And Open MPI has leaks of its own.
-        options = "detect_leaks=0:verify_asan_link_order=0"
-        env = {"LD_PRELOAD": SANITIZER, "ASAN_OPTIONS": options} | (env or {})
+    if "mpirun" in command or command[0] == "ompi_info":
+        env = sanitizer_environment() | (env or {})
     process = subprocess.Popen(command, env=mpi_environment() | (env or {}), cwd=cwd, text=True,
                                errors="replace", start_new_session=True, stdin=subprocess.DEVNULL,
                                stdout=subprocess.PIPE, stderr=subprocess.PIPE)

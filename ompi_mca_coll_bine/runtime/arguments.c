@@ -33,7 +33,8 @@ static bool is_sparse(const bine_operand_t *operand)
 
 static char *first_byte(const bine_operand_t *operand)
 {
-    return 0 == operand->blocks ? NULL : (char *) operand->address + operand->type->super.true_lb;
+    return 0 == operand->blocks ? NULL
+                                : bine_displace(operand->address, operand->type->super.true_lb);
 }
 
 /* Appends an operand's blocks to the offsets, whose first entry is already set. */
@@ -60,7 +61,7 @@ static void list_places(const bine_operand_t *operand, bool staged, const size_t
                             ? offsets[block] - offsets[0]
                             : (size_t) ((operand->displacements[block] - lowest) * element_bytes);
     }
-    *start += lowest * element_bytes;
+    *start = bine_displace(*start, lowest * element_bytes);
 }
 
 static int bind_tables(const bine_arguments_t *arguments, const bine_operand_t *whole,
@@ -155,7 +156,7 @@ static int convert_blocks(bool packing, const bine_operand_t *operand, int first
         size_t elements = at_once ? total_count(operand) : block_count(operand, block);
         ptrdiff_t displacement = NULL == operand->displacements ? block * (ptrdiff_t) operand->count
                                                                 : operand->displacements[block];
-        char *address = (char *) operand->address + displacement * extent;
+        char *address = bine_displace(operand->address, displacement * extent);
         error = packing ? bine_datatype_pack(address, elements, type, packed)
                         : bine_datatype_unpack(packed, address, elements, type);
         packed += elements * type->super.size;

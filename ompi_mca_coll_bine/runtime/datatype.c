@@ -85,8 +85,8 @@ static int reduce_sparse(ompi_op_t *op, char *source, char *target, size_t count
     if (!bine_datatype_reserve(type, room)) {
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
-    char *left = (char *) room->start - layout.low;
-    char *right = left + layout.span;
+    char *left = bine_displace(room->start, -layout.low);
+    char *right = bine_displace(left, (ptrdiff_t) layout.span);
     size_t batch = layout.count;
 
     int error = OMPI_SUCCESS;
@@ -113,7 +113,7 @@ int bine_datatype_reduce(ompi_op_t *op, void *source, void *target, size_t count
     if (!bine_datatype_is_dense(type, aligned ? count : 2)) {
         return reduce_sparse(op, source, target, count, type, room);
     }
-    ompi_op_reduce(op, (char *) source + origin, (char *) target + origin, count, type);
+    ompi_op_reduce(op, bine_displace(source, origin), bine_displace(target, origin), count, type);
     return OMPI_SUCCESS;
 }
 

@@ -14,6 +14,14 @@
 #include "runtime/compat.h"
 #include "runtime/memory.h"
 
+/* MPI_BOTTOM is a null pointer, and a type's origin may lie anywhere, so C's own sum will not do.
+ */
+static inline char *bine_displace(const void *address, ptrdiff_t bytes)
+{
+    return (char *) ((uintptr_t) address
+                     + (uintptr_t) bytes); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Whether `count` elements are in memory as they would be packed, from the true lower bound on. */
 static inline bool bine_datatype_is_dense(const ompi_datatype_t *type, size_t count)
 {

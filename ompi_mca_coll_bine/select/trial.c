@@ -52,9 +52,8 @@ static void give_verdict(bine_trial_t *trial)
         lost += costs[runner] > costs[0] ? OTHER_CALLS * (costs[runner] - costs[0]) : 0;
     }
     bool changes = 100 * costs[best] < (100 - MARGIN) * costs[0];
-    if (changes) {
-        trial->method = (trial->method + best) % trial->method_count;
-    }
+    trial->method += changes ? best : 0;
+    trial->method -= trial->method < trial->method_count ? 0 : trial->method_count;
     trial->calls = 0;
 
     /* Trying slower methods may cost 1% of the time. A change is checked soon. */

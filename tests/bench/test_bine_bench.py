@@ -171,7 +171,8 @@ def test_progress_is_shown_on_a_terminal(plugin, bine_bench):
         table = subprocess.check_output(
             ["mpirun", "-n", "2", "--oversubscribe", bine_bench, "--collectives", "bcast",
              "--sizes", "8,1k", "--batches", "1"], stdin=subprocess.DEVNULL, stderr=stderr,
-            env=harness.mpi_environment() | {"TERM": "xterm"}, timeout=120)
+            env=harness.mpi_environment() | harness.sanitizer_environment() | {"TERM": "xterm"},
+            timeout=120)
         stderr.close()
         assert b"[2/2] bcast 1k" in screen.read(4096)
     assert b"bcast" in table and b"\033" not in table
