@@ -8,7 +8,7 @@ for group in "$@"; do
     case $group in
     build)
         packages="$packages autoconf automake libtool make gcc libc6-dev"
-        packages="$packages libopenmpi-dev openmpi-bin"
+        packages="$packages libopenmpi-dev openmpi-bin python3"
         ;;
     test)
         packages="$packages python3-pytest python3-mpi4py python3-numpy python3-matplotlib"

@@ -87,6 +87,10 @@ uninstall-local:
 install-user: all
 	$(MKDIR_P) "$(user_componentdir)"
 	$(INSTALL_PROGRAM) .libs/mca_coll_bine.so "$(user_componentdir)"
+	@test -z "$(PMIX_COMPONENT_DIR)" || printf '%s\n' \
+	    "With an external PMIx, Open MPI 5's mpirun may look there only after:" \
+	    "export OMPI_MCA_mca_base_component_path='$(user_componentdir):$(OMPI_COMPONENT_DIR)'" \
+	    "export PMIX_MCA_mca_base_component_path='$(PMIX_COMPONENT_DIR)'"
 
 uninstall-user:
 	rm -f "$(user_componentdir)/mca_coll_bine.so"

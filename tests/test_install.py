@@ -73,11 +73,13 @@ def prefix(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def fresh_build(sources, prefix, tmp_path_factory):
+def fresh_build(build_dir, sources, prefix, tmp_path_factory):
     directory = tmp_path_factory.mktemp("build")
     ompi_prefix = Path(shutil.which("mpicc")).parent.parent
+    threads = re.findall(r"--with-ompi-threads=[^' ]+",
+                         harness.run(build_dir / "config.status", "--config").stdout.strip())
     harness.run(sources / "configure", f"--prefix={prefix}", f"--with-ompi={ompi_prefix}",
-                "CFLAGS=-O0", cwd=directory)
+                *threads, "CFLAGS=-O0", cwd=directory)
     make(directory, f"-j{len(os.sched_getaffinity(0))}")
     return directory
 
@@ -111,9 +113,11 @@ def test_a_tool_has_a_version_and_a_man_page_with_all_its_options(build_dir, nam
 
 
 def test_user_installation_serves_a_plain_mpirun(build_dir, app, tmp_path):
-    make(build_dir, "install-user", f"HOME={tmp_path}")
+    advice = make(build_dir, "install-user", f"HOME={tmp_path}").stdout
+    exports = re.findall("^export .*", advice, re.M)
+    assert not exports or harness.open_mpi_major() >= 5
     assert files_under(tmp_path) == [".openmpi/components/mca_coll_bine.so"]
-    job = run_app(app, tmp_path)
+    job = run_app(app, tmp_path, setup="; ".join(exports) or ":")
     assert job.served("allreduce") == {"bine_latency": 1}, job
 
     make(build_dir, "uninstall-user", f"HOME={tmp_path}")

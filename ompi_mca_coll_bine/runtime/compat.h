@@ -107,7 +107,12 @@ static inline bool bine_lookup_int(const char *key, int world_rank, int *value)
 {
     opal_process_name_t name = {OMPI_PROC_MY_NAME->jobid, (opal_vpid_t) world_rank};
     int error;
+#if OMPI_MAJOR_VERSION == 4
     OPAL_MODEX_RECV_VALUE_OPTIONAL(error, key, &name, &value, BINE_PMIX_TYPE(INT));
+#else
+    /* What other ranks have published stays with the node's PMIx server until it is asked. */
+    OPAL_MODEX_RECV_VALUE_IMMEDIATE(error, key, &name, &value, BINE_PMIX_TYPE(INT));
+#endif
     return OPAL_SUCCESS == error;
 }
 

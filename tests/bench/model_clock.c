@@ -8,6 +8,7 @@
  * The tuner's findings are then the same on any machine under any load.
  *
  *   MODEL_NOISE=1         redbcast gains 10% in the median, with a far larger spread
+ *   MODEL_ZIGZAG=1        redbcast wins at every other size, by more the longer it is
  *   MODEL_KILL_AFTER=N    the Nth allreduce ends the process
  */
 
@@ -77,6 +78,9 @@ static long cost(int bytes)
     case RING:
         return bytes < 20000 ? 5000 : 900 - 400 * (8192 == segment);
     case REDBCAST:
+        if (NULL != getenv("MODEL_ZIGZAG")) {
+            return 0 == bytes % 8 ? 800 - bytes : 1000;
+        }
         return NULL == getenv("MODEL_NOISE") ? 990 : noisy_costs[noisy_calls++ % 3];
     default:
         return 1000;

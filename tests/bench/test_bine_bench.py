@@ -166,11 +166,13 @@ def test_a_wrong_result_gets_no_figure(bench, with_spy, side):
 
 
 def test_progress_is_shown_on_a_terminal(plugin, bine_bench):
+    raw = ["--output", "raw"] if harness.open_mpi_major() >= 5 else []
     reader, terminal = pty.openpty()
     with os.fdopen(reader, "rb", buffering=0) as screen, os.fdopen(terminal, "wb") as stderr:
         table = subprocess.check_output(
-            ["mpirun", "-n", "2", "--oversubscribe", bine_bench, "--collectives", "bcast",
-             "--sizes", "8,1k", "--batches", "1"], stdin=subprocess.DEVNULL, stderr=stderr,
+            ["mpirun", "-n", "2", "--oversubscribe", "--mca", "btl", "self,vader", *raw, bine_bench,
+             "--collectives", "bcast", "--sizes", "8,1k", "--batches", "1"],
+            stdin=subprocess.DEVNULL, stderr=stderr,
             env=harness.mpi_environment() | harness.sanitizer_environment() | {"TERM": "xterm"},
             timeout=120)
         stderr.close()

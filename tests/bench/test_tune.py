@@ -8,6 +8,8 @@ import pytest
 import harness
 
 OLD = "# the old file\n"
+SETTING = ("coll_bine_allreduce_rules =" if harness.open_mpi_major() < 5
+           else "--mca coll_bine_allreduce_rules")
 
 
 def preloading(source, tmp_path_factory):
@@ -36,7 +38,7 @@ def tune(mpirun, bine_bench, model_clock, path):
 
 
 def rules_in(path):
-    line = re.search(r"^coll_bine_allreduce_rules = (\S+)$", path.read_text(), re.MULTILINE)
+    line = re.search(rf"^{SETTING} (\S+)$", path.read_text(), re.MULTILINE)
     return line[1].split("/") if line else []
 
 
@@ -69,6 +71,16 @@ def test_losers_are_dropped_early_and_nodes_are_those_of_the_component(tune, pat
 def test_a_gain_within_the_noise_makes_no_rule(tune, path):
     tune("--sizes 4k --algorithms redbcast --segment-sizes 1m", env={"MODEL_NOISE": "1"})
     assert "# allreduce: left to auto" in path.read_text()
+
+
+def test_too_many_rules_for_a_line_lose_the_least_gains(tune, path, mpirun, program):
+    sizes = ",".join(map(str, range(100, 500, 4)))
+    job = tune(f"--sizes {sizes} --algorithms redbcast --budget 10", env={"MODEL_ZIGZAG": "1"})
+    assert "least gains are left to auto" in job.stdout
+    assert 2000 < max(map(len, path.read_text().splitlines())) < 2047
+    job = mpirun(2, program("mpi/calls"), "--count", 26, "allreduce", "--count", 124, "allreduce",
+                 options=["--tune", path], bine={"report": 1})
+    assert [row.bytes for row in job.report if row.algorithm == "redbcast"] == [496]
 
 
 def test_a_short_budget_tunes_what_it_can_and_says_so(tune, path):

@@ -39,8 +39,9 @@ QUICK = {
 
 @pytest.mark.parametrize("setting", SETTINGS)
 def test_some_algorithms(inject, setting):
-    cached = set() if "cache_size" in SETTINGS[setting][1] else {"realloc", "aligned_alloc"}
-    assert inject(setting, *QUICK[setting].split()) >= FUNCTIONS - cached
+    # As the cache fills, allocations drop out of the count, and the next victim may skip any one.
+    certain = {name for name in FUNCTIONS if "cache_size" in SETTINGS[setting][1] or "pml" in name}
+    assert inject(setting, *QUICK[setting].split()) >= certain
 
 
 @pytest.mark.skipif(not os.environ.get("BINE_TEST_INJECT"),

@@ -70,10 +70,11 @@ def test_a_bad_rule_stops_the_job_once(calls):
 
 @pytest.mark.parametrize("by_tune", [True, False], ids=["--tune", "mca_base_param_files"])
 def test_a_parameter_file_saved_on_windows(calls, tmp_path, by_tune):
-    """Open MPI 5's mpirun refuses a byte order mark, and shows the line."""
     path = tmp_path / "rules.conf"
-    mark = b"" if by_tune and harness.open_mpi_major() >= 5 else b"\xef\xbb\xbf"
-    path.write_bytes(mark + b"coll_bine_bcast_rules = flattree:bytes=-1KiB \r\n\r\n"
+    # Open MPI 5's mpirun refuses a byte order mark and the form with "=", and shows the line.
+    strict = by_tune and harness.open_mpi_major() >= 5
+    start = b"--mca coll_bine_bcast_rules" if strict else b"\xef\xbb\xbf\r\ncoll_bine_bcast_rules ="
+    path.write_bytes(start + b" flattree:bytes=-1KiB\r\n"
                      b"--mca coll_bine_reduce_rules NTSL:ranks=3\r\n")
     job = calls("bcast reduce", {}, options=["--tune", path] if by_tune
                 else ["--mca", "mca_base_param_files", path])

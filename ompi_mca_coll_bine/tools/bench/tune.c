@@ -20,6 +20,14 @@
 /* Calls up to this long all cost the same. */
 #define SHORTEST_BYTES 16
 
+/* Open MPI 5's mpirun takes only this form of a setting, and cuts a longer line in two. */
+#if OMPI_MAJOR_VERSION >= 5
+#    define SETTING_FORMAT "--mca coll_bine_%s_rules "
+#else
+#    define SETTING_FORMAT "coll_bine_%s_rules = "
+#endif
+#define LONGEST_LINE_BYTES 2047
+
 /* What may fail for another call or job of the same ranks and nodes. */
 #define UNMEASURED_CONSTRAINTS                                                                     \
     (BINE_NEEDS_GRID | BINE_NEEDS_ROOM_FOR_ALL | BINE_NEEDS_SHARED_MEMORY)
@@ -84,7 +92,7 @@ static void write_rules(FILE *file, const bench_findings_t *findings)
         if (has_rule) {
             fputc('/', file);
         } else {
-            fprintf(file, "coll_bine_%s_rules = ", name);
+            fprintf(file, SETTING_FORMAT, name);
         }
         write_rule(file, findings, first, end - 1);
         has_rule = true;
@@ -96,12 +104,60 @@ static void write_rules(FILE *file, const bench_findings_t *findings)
     }
 }
 
-static void print_findings(const bench_findings_t *findings)
+static FILE *open_text(char **text, size_t *length)
+{
+    FILE *file = open_memstream(text, length);
+    if (NULL == file) {
+        bench_out_of_memory();
+    }
+    return file;
+}
+
+static void close_text(FILE *file)
+{
+    if (0 != fclose(file)) {
+        bench_out_of_memory();
+    }
+}
+
+static size_t line_bytes(const bench_findings_t *findings)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_text(&text, &length);
+    write_rules(file, findings);
+    close_text(file);
+    free(text);
+    return length;
+}
+
+/* Leaves the sizes with the least gain to `auto`, until the rules fit a line. Returns how many. */
+static int shorten(bench_findings_t *findings)
+{
+    int dropped = 0;
+    for (; line_bytes(findings) > LONGEST_LINE_BYTES; ++dropped) {
+        bench_finding_t *least = findings->at;
+        for (bench_finding_t *at = findings->at; at < findings->at + findings->count; ++at) {
+            least = least->speedup <= 1 || (at->speedup > 1 && at->speedup < least->speedup)
+                        ? at
+                        : least;
+        }
+        least->winner = bench_auto;
+        least->speedup = 1;
+    }
+    return dropped;
+}
+
+static void print_findings(const bench_findings_t *findings, int dropped)
 {
     const char *name = bine_collective_name(findings->collective);
     for (const bench_finding_t *at = findings->at; at < findings->at + findings->count; ++at) {
         printf("%-20s %9s %12.2f  %-32s %9.2f\n", name, bench_size_text(at->bytes).text,
                at->auto_seconds * 1e6, bench_candidate_label(&at->winner).text, at->speedup);
+    }
+    if (0 != dropped) {
+        printf("%-20s the %d least gains are left to auto, so that the rules fit a line\n", name,
+               dropped);
     }
     if (!findings->is_complete) {
         printf("%-20s out of time for %s; raise --budget\n", name,
@@ -138,9 +194,10 @@ static bool search_all(const bench_options_t *options, FILE *file)
         double seconds = (deadline - bench_shared_now()) / (options->collective_count - i);
         going = bench_search(options, options->collectives[i], seconds, findings);
         measured += findings->count;
+        int dropped = shorten(findings);
         write_rules(file, findings);
         if (going && 0 == bench_rank()) {
-            print_findings(findings);
+            print_findings(findings, dropped);
         }
     }
     free(findings);
@@ -156,10 +213,7 @@ bool bench_tune(const bench_options_t *options)
     }
     char *text = NULL;
     size_t length = 0;
-    FILE *file = open_memstream(&text, &length);
-    if (NULL == file) {
-        bench_out_of_memory();
-    }
+    FILE *file = open_text(&text, &length);
     char title[128];
     int nodes = bench_allocation_nodes();
     snprintf(title, sizeof(title), "bine-bench " BINE_VERSION ": rules for %d ranks on %d node%s",
@@ -171,9 +225,7 @@ bool bench_tune(const bench_options_t *options)
     }
 
     bool succeeded = search_all(options, file);
-    if (0 != fclose(file)) {
-        bench_out_of_memory();
-    }
+    close_text(file);
     succeeded = succeeded && !bench_any(is_first && !bench_replace(path, text));
     if (succeeded && is_first) {
         printf("\nWrote %s. Use it with: mpirun --tune %s ...\n", path, path);
