@@ -166,7 +166,7 @@ def test_a_wrong_result_gets_no_figure(bench, with_spy, side):
 
 
 def test_progress_is_shown_on_a_terminal(plugin, bine_bench):
-    raw = ["--output", "raw"] if harness.open_mpi_major() >= 5 else []
+    raw = ["--output", ":raw"] if harness.open_mpi_major() >= 5 else []
     reader, terminal = pty.openpty()
     with os.fdopen(reader, "rb", buffering=0) as screen, os.fdopen(terminal, "wb") as stderr:
         table = subprocess.check_output(
