@@ -29,6 +29,7 @@ if OVER_UCX:
     # Without these, the UCX PML declines a host that has no InfiniBand.
     DEFAULT_MCA |= {"pml": "ucx", "pml_ucx_tls": "any", "pml_ucx_devices": "any"}
     os.environ.setdefault("UCX_TLS", "self,mm")  # without single copy, which some tests watch for
+    os.environ.setdefault("UCX_MEM_MMAP_HOOK_MODE", "none")  # fault injection has its own hook
 
 # The sanitizer's library, if the build has one. config/test-sanitized.sh sets this.
 SANITIZER = os.environ.get("BINE_TEST_SANITIZER")

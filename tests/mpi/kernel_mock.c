@@ -5,7 +5,8 @@
 
 /*
  * Preloaded into the ranks, to watch or spoil the system calls behind shared memory. Each rank
- * prints "copied BYTES" at exit: what it moved by single copy, apart from the trial at set-up.
+ * prints "copied BYTES" at exit: what it moved by single copy, apart from the probes of a word
+ * that bine and UCX make at set-up.
  *
  * MOCK_FAULT names what happens to the rank MOCK_RANK:
  *   no-read, no-write   the kernel refuses that direction of single copy
@@ -51,7 +52,7 @@ static ssize_t copy(long call, pid_t process, const struct iovec *local, unsigne
         return -1;
     }
     long bytes = syscall(call, process, local, local_count, remote, remote_count, flags);
-    if (bytes > (long) sizeof(pid_t)) {
+    if (bytes > (long) sizeof(void *)) {
         copied_bytes += bytes;
         if (suffers("slow-copy")) {
             usleep(20000);
