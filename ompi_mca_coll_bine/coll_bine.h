@@ -90,6 +90,12 @@ typedef struct mca_coll_bine_module_t {
     struct bine_shm_t *shm;
     bine_shm_state_t shm_state;
     size_t calls_without_shm;
+    /* Counts cannot choose for an alltoallv, so one that was handed over stands for all that
+     * follow. */
+    struct {
+        bine_tally_t *tally; /* or NULL */
+        int forced;
+    } handed_over_alltoallv;
 
     /* What served each collective before bine was enabled. The modules are retained. */
     struct {

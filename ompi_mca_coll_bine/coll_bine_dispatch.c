@@ -78,12 +78,17 @@ static int announce_refusal(bine_entry_t *entry, ompi_communicator_t *comm,
     return MPI_ERR_UNSUPPORTED_OPERATION;
 }
 
+static inline void count_call(bine_tally_t *tally, size_t bytes)
+{
+    OPAL_THREAD_ADD_FETCH_SIZE_T(&tally->calls, 1);
+    OPAL_THREAD_ADD_FETCH_SIZE_T(&tally->bytes, bytes);
+}
+
 static inline int carry_out(bine_workspace_t *workspace, bine_entry_t *entry,
                             const bine_arguments_t *arguments, bine_binding_t *binding,
                             size_t bytes)
 {
-    OPAL_THREAD_ADD_FETCH_SIZE_T(&entry->tally->calls, 1);
-    OPAL_THREAD_ADD_FETCH_SIZE_T(&entry->tally->bytes, bytes);
+    count_call(entry->tally, bytes);
     if (NULL == entry->decision.algorithm) {
         return OPAL_ERR_TAKE_NEXT_OPTION;
     }
@@ -145,6 +150,11 @@ static int serve(bine_workspace_t *workspace, const bine_arguments_t *arguments,
         *bine_recent_slot(workspace->recent, arguments) =
             (bine_recent_t){module->serial, *arguments, entry, entry->version, bytes, binding};
     }
+    if (BINE_ALLTOALLV == arguments->collective && NULL == entry->decision.algorithm
+        && NULL == entry->decision.refused) {
+        module->handed_over_alltoallv.tally = entry->tally;
+        module->handed_over_alltoallv.forced = choice->algorithm;
+    }
     return carry_out(workspace, entry, arguments, &binding, bytes);
 }
 
@@ -158,6 +168,14 @@ static inline bool is_up_to_date(const bine_entry_t *entry)
 
 int mca_coll_bine_dispatch(const bine_arguments_t *arguments, mca_coll_bine_module_t *module)
 {
+    if (BINE_ALLTOALLV == arguments->collective && NULL != module->handed_over_alltoallv.tally
+        && module->handed_over_alltoallv.forced
+               == mca_coll_bine_component.choices[BINE_ALLTOALLV].algorithm) {
+        count_call(
+            module->handed_over_alltoallv.tally,
+            bine_operand_bytes(arguments->in_place ? &arguments->receive : &arguments->send));
+        return OPAL_ERR_TAKE_NEXT_OPTION;
+    }
     bine_workspace_t *workspace = bine_workspace_take();
     if (NULL == workspace) {
         return OMPI_ERR_OUT_OF_RESOURCE;

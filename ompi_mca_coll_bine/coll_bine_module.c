@@ -45,6 +45,7 @@ static void module_construct(mca_coll_bine_module_t *module)
     module->shm = NULL;
     module->shm_state = 0 == mca_coll_bine_component.shm_size ? BINE_SHM_MISSING : BINE_SHM_UNTRIED;
     module->calls_without_shm = 0;
+    module->handed_over_alltoallv.tally = NULL;
     module->super.coll_module_enable = module_enable;
     mca_coll_bine_set_entries(&module->super);
 }

@@ -25,6 +25,11 @@ static size_t total_count(const bine_operand_t *operand)
     return total;
 }
 
+size_t bine_operand_bytes(const bine_operand_t *operand)
+{
+    return total_count(operand) * operand->type->super.size;
+}
+
 static bool is_sparse(const bine_operand_t *operand)
 {
     size_t count = 1 == operand->blocks && NULL == operand->counts ? operand->count : 2;
@@ -166,7 +171,7 @@ static int convert_blocks(bool packing, const bine_operand_t *operand, int first
 
 static bool reserve_for(bine_memory_t *memory, const bine_operand_t *operand, char **start)
 {
-    bool reserved = bine_memory_reserve(memory, total_count(operand) * operand->type->super.size);
+    bool reserved = bine_memory_reserve(memory, bine_operand_bytes(operand));
     *start = memory->start;
     return reserved;
 }

@@ -53,6 +53,8 @@ typedef struct bine_binding_t {
     const int *ranks; /* if the call is among some ranks only: which, by their rank in the call */
 } bine_binding_t;
 
+size_t bine_operand_bytes(const bine_operand_t *operand);
+
 /* Describes the call. Touches no user data. */
 int bine_arguments_bind(const bine_arguments_t *arguments, bine_staging_t *staging,
                         bine_binding_t *binding);

@@ -19,6 +19,12 @@
 /* Another method takes over if it is ahead by more than this many percent. */
 #define MARGIN 3
 
+/*
+ * Where a single copy is usual, the rings' times count this many percent more. They double if the
+ * ranks move apart before the next trial, so a small lead is not worth taking.
+ */
+#define RISK 15
+
 /* Counts from 0 at the first timed call. */
 static int place_in_trial(const bine_trial_t *trial)
 {
@@ -36,6 +42,7 @@ bine_turn_t bine_trial_next(bine_trial_t *trial, int usual_method, int method_co
     if (0 == trial->rest) {
         trial->method = usual_method;
         trial->method_count = method_count;
+        trial->usual_method = usual_method;
     }
     int place = place_in_trial(trial);
     trial->calls += place < 0;
@@ -66,6 +73,8 @@ void bine_trial_record(bine_trial_t *trial, uint64_t nanoseconds, size_t bytes)
     int place = place_in_trial(trial);
     int runner = runner_at(place);
     uint64_t cost = nanoseconds * BINE_MIB / bytes + 1;
+    bool is_rings = 0 == trial->method + runner || trial->method_count == trial->method + runner;
+    cost += is_rings && 0 != trial->usual_method ? cost * RISK / 100 : 0;
     /* Noise only ever slows a call. */
     if (0 == place || runner != runner_at(place - 1) || cost < trial->costs[runner]) {
         trial->costs[runner] = cost;

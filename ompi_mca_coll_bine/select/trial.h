@@ -27,6 +27,7 @@ typedef struct bine_trial_t {
     int rest;   /* calls from that to the next trial; 0 before the first verdict */
     int method; /* in use */
     int method_count;
+    int usual_method;
     /* The least time of each, from the one in use on, in nanoseconds for a MiB. */
     uint64_t costs[BINE_MOST_METHODS];
 } bine_trial_t;
@@ -37,7 +38,7 @@ typedef struct bine_turn_t {
     bool is_timed;
 } bine_turn_t;
 
-/* Methods are numbered from 0. The usual one serves until the first verdict. */
+/* Method 0 is the rings. The usual one serves until the first verdict. */
 bine_turn_t bine_trial_next(bine_trial_t *trial, int usual_method, int method_count);
 
 /* After a timed call, with the time of its slowest member. */

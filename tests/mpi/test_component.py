@@ -63,3 +63,10 @@ def test_a_pml_error_reaches_the_caller(mpirun, program):
 def test_a_repeated_call_allocates_nothing(mpirun, plugin, program, ranks):
     job = mpirun(ranks, program("mpi/allocations"))
     assert numbers_after("first", job)[0] > 0, "the program cannot see the component's allocations"
+
+
+def test_every_alltoallv_that_is_handed_over_is_counted(mpirun, program):
+    once, thrice = (mpirun(3, program("mpi/calls"), "--repeat", repeats, "alltoallv",
+                           bine={"report": 1}).report for repeats in (1, 3))
+    assert [(row.algorithm, row.calls, row.bytes) for row in thrice] \
+        == [("fallback", 3, 3 * once[0].bytes)]

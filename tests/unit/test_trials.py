@@ -7,12 +7,19 @@ import harness
 
 @pytest.fixture
 def turns(program):
-    return lambda *spells: harness.run(program("unit/hold_trials"), *spells).stdout
+    def run(methods, *spells, usual=0):
+        return harness.run(program("unit/hold_trials"), methods, usual, *spells).stdout
+    return run
 
 
 def test_the_fastest_method_takes_over_after_one_trial(turns):
     assert turns(2, 90, 2000, 1000) == "a" * 16 + "AABBB" + "b" * 64 + "BBAAA"
     assert turns(3, 96, 3000, 2000, 1000) == "a" * 16 + "AABBBCCC" + "c" * 64 + "CCAAABBB"
+
+
+def test_the_rings_need_a_clear_lead_over_a_usual_single_copy(turns):
+    assert "a" not in turns(2, 1000, 880, 1000, usual=1)
+    assert "b" not in turns(2, 1000, 800, 1000, usual=1)[16:]
 
 
 def test_a_small_lead_changes_nothing(turns):

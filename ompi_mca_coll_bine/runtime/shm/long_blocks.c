@@ -27,7 +27,7 @@ static const struct {
     [BINE_ALLTOALL] = {bine_single_copy_alltoall, 16 * BINE_KIB, INT_MAX},
     [BINE_BCAST] = {bine_single_copy_bcast, 256 * BINE_KIB, 4},
     [BINE_GATHER] = {bine_single_copy_gather, 32 * BINE_KIB, INT_MAX},
-    [BINE_REDUCE] = {bine_single_copy_reduce_pair, 96 * BINE_KIB, 2},
+    [BINE_REDUCE] = {bine_single_copy_reduce_pair, 32 * BINE_KIB, 2},
     [BINE_REDUCE_SCATTER] = {.run = bine_single_copy_reduce_scatter},
     [BINE_REDUCE_SCATTER_BLOCK] = {.run = bine_single_copy_reduce_scatter},
     [BINE_SCATTER] = {bine_single_copy_scatter, 32 * BINE_KIB, INT_MAX},
