@@ -69,6 +69,13 @@ def test_reductions_can_take_a_single_copy(matrix, algorithm, nodes, collective)
     assert copied(job) > 900000
 
 
+def test_own_blocks_that_bypass_the_cache_may_start_and_end_anywhere(watched, program):
+    job = watched(3, program("mpi/calls"), "--count", 2**20 + 3, "allgather", "alltoall",
+                  bine=forcing("shm") | ROOMY)
+    assert job.served("allgather") == job.served("alltoall") == {"shm": 1}
+    assert copied(job) == 2 * 3 * 2 * 4 * (2**20 + 3)
+
+
 def test_the_rings_and_a_single_copy_give_the_same_bits(watched, program):
     jobs = [watched(3, program("mpi/bits"), "--ties", 2, 3,
                     bine=forcing("shm") | ROOMY | {"shm_single_copy": allowed})

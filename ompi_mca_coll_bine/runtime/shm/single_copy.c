@@ -8,6 +8,12 @@
 #include "plan/team.h"
 #include "runtime/shm/remote.h"
 
+#ifdef __SSE2__
+#    include <emmintrin.h>
+#endif
+
+#define UNCACHED_BYTES (4 * BINE_MIB)
+
 /* Still in a cache when it is reduced. */
 #define LONGEST_PIECE_BYTES (2 * BINE_MIB)
 
@@ -25,6 +31,26 @@ static void write_output(bine_task_t *task, char *local, bine_slot_t offers, int
     bine_remote_write(task, local, remote.process, remote.output, range);
 }
 
+/* An own block this long would only push the others' out of the cache, so it goes past it. */
+static void copy_own_block(bine_task_t *task, char *to, const char *from, size_t units)
+{
+#ifdef __SSE2__
+    size_t bytes = units * task->unit_bytes;
+    if (bytes >= UNCACHED_BYTES && to != from) {
+        size_t done = -(uintptr_t) to % BINE_CACHE_LINE;
+        memcpy(to, from, done);
+        for (; done + sizeof(__m128i) <= bytes; done += sizeof(__m128i)) {
+            _mm_stream_si128((__m128i *) (to + done),
+                             _mm_loadu_si128((const __m128i *) (from + done)));
+        }
+        _mm_sfence();
+        memcpy(to + done, from + done, bytes - done);
+        return;
+    }
+#endif
+    bine_task_copy(task, to, from, units);
+}
+
 static int user_of_rooted_buffer(const bine_task_t *task)
 {
     return task->shm->me == task->root ? BINE_NOBODY : task->shm->me;
@@ -35,7 +61,7 @@ void bine_single_copy_allgather(bine_task_t *task)
     int me = task->shm->me;
     bine_slot_t offers = bine_remote_offer(task);
     bine_range_t own = bine_task_block(task, me);
-    bine_task_copy(task, task->output + own.offset * task->unit_bytes, task->input, own.length);
+    copy_own_block(task, task->output + own.offset * task->unit_bytes, task->input, own.length);
     for (int turn = 1; turn < task->shm->size; ++turn) {
         int member = bine_task_member(task, me, -turn);
         bine_range_t block = bine_task_block(task, member);
@@ -50,7 +76,7 @@ void bine_single_copy_alltoall(bine_task_t *task)
     int me = task->shm->me;
     bine_slot_t offers = bine_remote_offer(task);
     bine_range_t own = bine_task_block(task, me);
-    bine_task_copy(task, task->output + own.offset, task->input + own.offset, own.length);
+    copy_own_block(task, task->output + own.offset, task->input + own.offset, own.length);
     for (int turn = 1; turn < task->shm->size; ++turn) {
         int member = bine_task_member(task, me, -turn);
         read_input(task, task->output + bine_task_block(task, member).offset, offers, member, own);
