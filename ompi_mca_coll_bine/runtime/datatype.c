@@ -11,14 +11,21 @@
 #include "runtime/datatype.h"
 
 #include "plan/arithmetic.h"
+#include "shm/copy.h"
+#include "shm/layout.h"
 
 #include "opal/datatype/opal_datatype_internal.h"
 
 #define LEAST_BOOKMARKED_ITEM 16
 
-/* Repeats of a list of up to so many runs are copied in tiles that the first cache holds. */
+/* Short repeats of a list of up to so many runs are copied in tiles that the first cache holds. */
 #define MOST_COLUMNS 16
+#define LONGEST_ROW_BYTES 256
 #define TILE_ROWS 64
+
+/* So far into a buffer, its runs come from memory, and are worth fetching ahead. */
+#define COLD_OFFSET (512 * BINE_KIB)
+#define FETCHED_AHEAD_BYTES (2 * BINE_KIB)
 
 typedef enum direction_t {
     PACK,
@@ -33,6 +40,7 @@ typedef struct walk_t {
     size_t rest;
     bine_bookmark_t *bookmark;
     bool may_be_on_device;
+    bool is_cold;
 } walk_t;
 
 /* Runs of one length, which lie `stride` apart in the buffer and `step` apart when packed. */
@@ -61,6 +69,16 @@ static __opal_attribute_noinline__ void copy_on_device(const walk_t *walk, colum
     }
 }
 
+static inline __opal_attribute_always_inline__ void copy_bytes(char *to, const char *from,
+                                                               size_t bytes)
+{
+    if (bytes > BINE_SHORT_COPY_BYTES) {
+        bine_copy_forwards(to, from, bytes);
+    } else {
+        memcpy(to, from, bytes);
+    }
+}
+
 static inline __opal_attribute_always_inline__ void copy_column(const walk_t *walk, column_t column,
                                                                 size_t bytes)
 {
@@ -70,16 +88,36 @@ static inline __opal_attribute_always_inline__ void copy_column(const walk_t *wa
     } else if (MIRROR == walk->direction) {
         ptrdiff_t shift = walk->shift;
         for (size_t i = 0; i < column.count; ++i, run = bine_displace(run, column.stride)) {
-            memcpy(bine_displace(run, shift), run, bytes);
+            copy_bytes(bine_displace(run, shift), run, bytes);
         }
     } else if (PACK == walk->direction) {
         for (size_t i = 0; i < column.count; ++i, run = bine_displace(run, column.stride)) {
-            memcpy(column.packed + i * column.step, run, bytes);
+            copy_bytes(column.packed + i * column.step, run, bytes);
         }
     } else {
         for (size_t i = 0; i < column.count; ++i, run = bine_displace(run, column.stride)) {
-            memcpy(run, column.packed + i * column.step, bytes);
+            copy_bytes(run, column.packed + i * column.step, bytes);
         }
+    }
+}
+
+/* A processor fetches ahead only along a run, so each would start with a wait. */
+static void copy_cold_column(const walk_t *walk, column_t column, size_t bytes)
+{
+    ptrdiff_t lead = (ptrdiff_t) (FETCHED_AHEAD_BYTES / bytes + 1) * column.stride;
+    size_t count = column.count;
+    for (column.count = 1; 0 != count; --count) {
+        for (size_t line = 0; line < bine_min_size(bytes, FETCHED_AHEAD_BYTES);
+             line += BINE_SHM_LINE) {
+            char *later = bine_displace(column.run, lead + (ptrdiff_t) line);
+            __builtin_prefetch(later, 0, 2);
+            if (MIRROR == walk->direction) {
+                __builtin_prefetch(bine_displace(later, walk->shift), 0, 2);
+            }
+        }
+        copy_column(walk, column, bytes);
+        column.run = bine_displace(column.run, column.stride);
+        column.packed = bine_displace(column.packed, (ptrdiff_t) column.step);
     }
 }
 
@@ -100,7 +138,11 @@ static void copy_column_by_length(const walk_t *walk, const column_t *column, si
         copy_column(walk, *column, 16);
         break;
     default:
-        copy_column(walk, *column, bytes);
+        if (walk->is_cold && bytes > BINE_SHM_LINE) {
+            copy_cold_column(walk, *column, bytes);
+        } else {
+            copy_column(walk, *column, bytes);
+        }
         break;
     }
 }
@@ -226,7 +268,7 @@ static void walk_repeats(walk_t *walk, const dt_elem_desc_t *list, char *origin,
     }
     size_t i = 0 == skip ? 0 : skip / bytes;
     skip -= i * bytes;
-    bool is_tiled = count - i > 1 && has_few_runs(list);
+    bool is_tiled = count - i > 1 && bytes <= LONGEST_ROW_BYTES && has_few_runs(list);
     for (; i < count && 0 != walk->rest; skip = 0) {
         char *start = bine_displace(origin, (ptrdiff_t) i * stride);
         if (is_tiled && 0 == skip && walk->rest >= bytes) {
@@ -244,8 +286,13 @@ static void convert(const bine_extract_t *extract, direction_t direction, char *
                     ptrdiff_t shift)
 {
     const opal_datatype_t *type = &extract->type->super;
-    walk_t walk = {
-        direction, packed, shift, extract->bytes, extract->bookmark, extract->may_be_on_device};
+    walk_t walk = {direction,
+                   packed,
+                   shift,
+                   extract->bytes,
+                   extract->bookmark,
+                   extract->may_be_on_device,
+                   extract->offset + extract->bytes > COLD_OFFSET && !extract->may_be_on_device};
     if (0 == extract->bytes) {
         return;
     }

@@ -25,6 +25,8 @@
 #define FIRST_SLICE_BYTES (4 * BINE_KIB)
 #define LONGEST_SLICE_BYTES (256 * BINE_KIB)
 
+#define QUICK_COPY_BYTES (2 * BINE_KIB)
+
 #define POLLS_BEFORE_SUSPICION 1024
 
 static inline bool is_empty(const bine_ready_t *queue)
@@ -256,7 +258,7 @@ static inline __opal_attribute_always_inline__ void run_quickly(bine_executor_t 
     const bine_action_t *action = actions + executor->next;
     for (int done = 1; 0 != done && action != end; action += done) {
         size_t bytes = action->length * context->unit_bytes;
-        if (!has_gaps && BINE_DO_COPY == action->verb && bytes - 1 < BINE_COPY_PIECE_BYTES) {
+        if (!has_gaps && BINE_DO_COPY == action->verb && bytes - 1 < QUICK_COPY_BYTES) {
             memmove(bine_resolve(context, action->to), bine_resolve(context, action->from), bytes);
             done = 1;
             continue;

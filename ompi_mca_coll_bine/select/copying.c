@@ -12,13 +12,10 @@
 /* What a sender can leave in its cells before it needs its readers to run. */
 #define CELLS_BYTES (256 * BINE_KIB)
 
-#define UNCACHED_BYTES (512 * BINE_KIB)
+#define LEAST_STREAMED_BLOCK_BYTES (512 * BINE_KIB)
 
 /* A shorter message is fastest in its slot. */
 #define SHORTEST_TRIAL_BYTES 512
-
-/* On a shared core, the trial of a shorter one would time the scheduler. */
-#define SHORTEST_OVERSUBSCRIBED_TRIAL_BYTES (16 * BINE_KIB)
 
 /* Many readers of one buffer would queue for its pages. */
 #define MOST_READERS 8
@@ -34,8 +31,9 @@ static bool usually_streams(const bine_call_t *call, const bine_copy_conditions_
 {
     size_t blocks = bine_collective_has_blocks(call->collective) ? (size_t) call->size : 1;
     return (bine_collective_reduces(copied_like(call)) || conditions->swaps_in_place)
-           && bine_call_bytes(call) / blocks >= UNCACHED_BYTES && conditions->members <= 2
-           && !conditions->is_oversubscribed && 0 == conditions->single_copy_bytes;
+           && bine_call_bytes(call) / blocks >= LEAST_STREAMED_BLOCK_BYTES
+           && conditions->members <= 2 && !conditions->is_oversubscribed
+           && 0 == conditions->single_copy_bytes;
 }
 
 /* Where a single copy is no worse than Open MPI's own, however far apart the cores are. */
@@ -79,19 +77,18 @@ static int sender_percent(const bine_call_t *call, const bine_copy_conditions_t 
 
 static int trial_class(const bine_call_t *call, const bine_copy_conditions_t *conditions)
 {
-    if (!conditions->allows_trials || bine_call_spans_nodes(call)) {
+    /* On a shared core, a trial would time the scheduler. */
+    if (!conditions->allows_trials || conditions->is_oversubscribed
+        || bine_call_spans_nodes(call)) {
         return BINE_NO_TRIALS;
     }
     size_t bytes = call->count * call->unit_bytes;
     /* The ranks must count the same calls, and these have no one length, so all have a class. */
     if (bine_collective_has_offsets(call->collective)) {
-        bytes = conditions->is_oversubscribed
-                    ? 0
-                    : bine_max_size(bine_call_bytes(call), SHORTEST_TRIAL_BYTES);
+        bytes = bine_max_size(bine_call_bytes(call), SHORTEST_TRIAL_BYTES);
     }
     size_t multiple = bytes / SHORTEST_TRIAL_BYTES;
-    return bytes < (conditions->is_oversubscribed ? SHORTEST_OVERSUBSCRIBED_TRIAL_BYTES
-                                                  : SHORTEST_TRIAL_BYTES)
+    return bytes < SHORTEST_TRIAL_BYTES
                ? BINE_NO_TRIALS
                : bine_floor_log2((int) bine_min_size(multiple, 1 << (BINE_TRIAL_CLASSES - 1)));
 }

@@ -32,9 +32,18 @@ void bine_stream(char *to, const char *from, size_t bytes)
     memcpy(to + done, from + done, bytes - done);
 }
 
-void bine_copy_in_pieces(char *to, const char *from, size_t bytes)
+#if defined(__x86_64__) && defined(__GLIBC__)
+__attribute__((target_clones("avx2", "default")))
+#endif
+void bine_copy_forwards(char *to, const char *from, size_t bytes)
 {
-    for (size_t done = 0; done < bytes; done += BINE_COPY_PIECE_BYTES) {
-        memmove(to + done, from + done, bine_min_size(bytes - done, BINE_COPY_PIECE_BYTES));
+    typedef char half_line_t __attribute__((vector_size(BINE_SHM_LINE / 2), aligned(1), may_alias));
+    size_t last = bytes - BINE_SHM_LINE;
+    /* After the first step, no store straddles two lines. */
+    size_t step = BINE_SHM_LINE - (uintptr_t) to % BINE_SHM_LINE;
+    for (size_t done = 0; done < last; done += step, step = BINE_SHM_LINE) {
+        ((half_line_t *) (to + done))[0] = ((const half_line_t *) (from + done))[0];
+        ((half_line_t *) (to + done))[1] = ((const half_line_t *) (from + done))[1];
     }
+    memcpy(to + last, from + last, BINE_SHM_LINE);
 }

@@ -23,18 +23,22 @@
  */
 void bine_stream(char *to, const char *from, size_t bytes);
 
-/* For longer pieces, glibc takes a string instruction that is slow on another core's lines. */
-#define BINE_COPY_PIECE_BYTES ((size_t) 2048)
+/*
+ * glibc's copy starts at both ends, may run backwards, and takes a string instruction from 2 KiB
+ * on. All three are slow on lines that must first be fetched from another core or from memory.
+ */
+#define BINE_SHORT_COPY_BYTES ((size_t) 256)
 
-void bine_copy_in_pieces(char *to, const char *from, size_t bytes);
+/* For more than that. The two must not overlap. */
+void bine_copy_forwards(char *to, const char *from, size_t bytes);
 
 static inline void bine_copy(char *to, const char *from, size_t bytes)
 {
-    if (bytes - 1 < BINE_COPY_PIECE_BYTES) {
-        /* Unlike memcpy, no compiler turns this into that instruction. */
+    if (bytes > BINE_SHORT_COPY_BYTES) {
+        bine_copy_forwards(to, from, bytes);
+    } else if (0 != bytes) {
+        /* Unlike memcpy, no compiler turns this into the string instruction. */
         memmove(to, from, bytes);
-    } else {
-        bine_copy_in_pieces(to, from, bytes);
     }
 }
 
