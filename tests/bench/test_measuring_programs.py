@@ -8,10 +8,12 @@ def table(job):
     return {line.split()[0]: line.split()[1:] for line in job.stdout.splitlines()[1:]}
 
 
-def test_floor_gives_bine_one_side_of_each_case(mpirun, program):
-    job = mpirun(2, program("bench/floor"), "--rewrite", 2**22, 2**24, bine={"report": 1})
-    assert list(table(job)) == [str(2**22), str(2**24)]
-    assert job.served("alltoall") == {"shm": 15 * (4 + 1)}
+@pytest.mark.parametrize("options, collective", [(["--rewrite"], "alltoall"),
+                                                 (["--vector"], "scatterv")])
+def test_floor_gives_bine_one_side_of_each_case(mpirun, program, options, collective):
+    job = mpirun(2, program("bench/floor"), *options, collective, 2**20, 2**21, bine={"report": 1})
+    assert list(table(job)) == [str(2**20), str(2**21)]
+    assert job.served(collective) == {"shm": 15 * (9 + 5)}
 
 
 def test_overlap_gives_bine_one_side(mpirun, program):
