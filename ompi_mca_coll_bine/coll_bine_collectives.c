@@ -229,7 +229,7 @@ static inline bine_operand_t typed_blocks(const void *address, bine_counts_t cou
 
 /* Each serves the call, or hands its original arguments to the module underneath. */
 #define DEFINE_ENTRIES(constant, name, traits)                                                     \
-    static int name(PARAMETERS_##name, mca_coll_base_module_t *base)                               \
+    __attribute__((flatten)) static int name(PARAMETERS_##name, mca_coll_base_module_t *base)      \
     {                                                                                              \
         DESCRIBE(constant, name);                                                                  \
         int error = mca_coll_bine_call(&arguments, &binding, module);                              \

@@ -16,7 +16,8 @@
 static void connect_ranks(bine_call_t *call, bine_graph_t *graph, const int *shifts, int degree,
                           bool is_grid)
 {
-    graph->neighbors = (bine_neighbors_t){degree, degree, graph->ranks, is_grid};
+    graph->neighbors = (bine_neighbors_t){
+        .targets = degree, .sources = degree, .ranks = graph->ranks, .is_grid = is_grid};
     for (int i = 0; i < degree; ++i) {
         graph->ranks[i] = bine_mod(call->rank + shifts[i], call->size);
         graph->ranks[bine_neighbors_in_order(&graph->neighbors, degree + i)] =

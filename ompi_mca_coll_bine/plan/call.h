@@ -58,6 +58,7 @@ typedef struct bine_neighbors_t {
     const int *ranks; /* the targets, then the sources; BINE_NOBODY for a block that is empty and
                          stays put */
     bool is_grid;     /* two neighbours a dimension: the block from above is matched first */
+    bool has_loops;   /* this rank is among its own targets */
 } bine_neighbors_t;
 
 typedef struct bine_call_t {

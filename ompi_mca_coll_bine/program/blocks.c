@@ -33,7 +33,7 @@ void bine_blocks_describe(bine_call_t *call, bine_layout_t *layout, size_t *tabl
 }
 
 /* Returns the length of the block. */
-static size_t fill_in(bine_address_t *address, const bine_call_t *call, const size_t *places)
+static inline size_t fill_in(bine_address_t *address, const bine_call_t *call, const size_t *places)
 {
     bine_buffer_t buffer = bine_address_buffer(*address);
     assert(BINE_INPUT == buffer || BINE_OUTPUT == buffer);

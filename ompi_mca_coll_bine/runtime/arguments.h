@@ -52,12 +52,12 @@ typedef struct bine_binding_t {
 } bine_binding_t;
 
 /* The bytes are those that the two buffers span if they have no gaps. */
-static inline bool bine_buffers_overlap(const bine_arguments_t *arguments,
-                                        const bine_binding_t *binding, size_t input_bytes,
-                                        size_t output_bytes)
+static inline __opal_attribute_always_inline__ bool
+bine_buffers_overlap(const bine_arguments_t *arguments, const bine_binding_t *binding,
+                     size_t input_bytes, size_t output_bytes)
 {
     if (OPAL_UNLIKELY(binding->input_has_gaps || binding->output_has_gaps)) {
-        return bine_operands_may_overlap(&arguments->send, &arguments->receive);
+        return bine_operands_may_overlap(arguments->send, arguments->receive);
     }
     uintptr_t input = (uintptr_t) binding->input;
     uintptr_t output = (uintptr_t) binding->output;
@@ -145,9 +145,5 @@ void bine_arguments_shorten(const bine_arguments_t *arguments, bine_binding_t *b
 
 /* For a description that has no tables yet. */
 void bine_arguments_find_devices(const bine_arguments_t *arguments, bine_binding_t *binding);
-
-/* Adds the tables, which it keeps in `memory`. False if there is none. */
-bool bine_arguments_list_blocks(const bine_arguments_t *arguments, bine_memory_t *memory,
-                                bine_binding_t *binding);
 
 #endif

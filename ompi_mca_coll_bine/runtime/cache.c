@@ -12,8 +12,8 @@
 #include <string.h>
 
 bine_entry_t *bine_cache_entries[BINE_CACHE_SETS][BINE_CACHE_WAYS];
+opal_mutex_t bine_cache_lock = OPAL_MUTEX_STATIC_INIT;
 
-static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 static size_t kept_bytes;
 static const size_t *limit;
 
@@ -35,7 +35,7 @@ bine_entry_t *bine_cache_search(const bine_binding_t *binding)
     uint64_t length = bine_cache_length(binding);
     bine_entry_t **set = bine_cache_set(binding, length);
     bine_entry_t *entry = NULL;
-    OPAL_THREAD_LOCK(&lock);
+    OPAL_THREAD_LOCK(&bine_cache_lock);
     for (int way = 0; way < BINE_CACHE_WAYS && NULL != set[way]; ++way) {
         if (bine_entry_matches(set[way], binding, length)) {
             entry = set[way];
@@ -43,7 +43,7 @@ bine_entry_t *bine_cache_search(const bine_binding_t *binding)
             break;
         }
     }
-    OPAL_THREAD_UNLOCK(&lock);
+    OPAL_THREAD_UNLOCK(&bine_cache_lock);
     return entry;
 }
 
@@ -140,7 +140,7 @@ bine_entry_t *bine_cache_add(const bine_binding_t *binding, const bine_decision_
                              bine_copying_t copying, bine_tally_t *tally)
 {
     bine_entry_t **set = bine_cache_set(binding, bine_cache_length(binding));
-    OPAL_THREAD_LOCK(&lock);
+    OPAL_THREAD_LOCK(&bine_cache_lock);
     bine_entry_t *entry = make_room(set);
     if (NULL != entry) {
         entry->tally = tally;
@@ -158,13 +158,13 @@ bine_entry_t *bine_cache_add(const bine_binding_t *binding, const bine_decision_
     if (kept_bytes > *limit / 4) {
         empty();
     }
-    OPAL_THREAD_UNLOCK(&lock);
+    OPAL_THREAD_UNLOCK(&bine_cache_lock);
     return entry;
 }
 
 bine_entry_t *bine_cache_part(const bine_binding_t *binding, const bine_decision_t *decision)
 {
-    bine_entry_t *entry = bine_cache_find(binding);
+    bine_entry_t *entry = bine_cache_search(binding);
     return NULL != entry ? entry : bine_cache_add(binding, decision, (bine_copying_t){0}, NULL);
 }
 

@@ -73,18 +73,17 @@ static inline void bine_entry_release(bine_entry_t *entry)
 /* Most recently used first. */
 extern __attribute__((visibility("hidden")))
 bine_entry_t *bine_cache_entries[BINE_CACHE_SETS][BINE_CACHE_WAYS];
+extern __attribute__((visibility("hidden"))) opal_mutex_t bine_cache_lock;
 
 /* A program in blocks serves a power of two of lengths, which are all copied alike. */
-static inline __opal_attribute_always_inline__ uint64_t
-bine_cache_length(const bine_binding_t *binding)
+static inline uint64_t bine_cache_length(const bine_binding_t *binding)
 {
     const bine_call_t *call = &binding->call;
     uint64_t length = NULL == call->offsets ? call->count * call->unit_bytes : binding->bytes;
     return binding->is_in_blocks ? ~(uint64_t) __builtin_clzll(length | 1) : length;
 }
 
-static inline __opal_attribute_always_inline__ bine_entry_t **
-bine_cache_set(const bine_binding_t *binding, uint64_t length)
+static inline bine_entry_t **bine_cache_set(const bine_binding_t *binding, uint64_t length)
 {
     const bine_call_t *call = &binding->call;
     uint64_t shape = length + 67 * (uint64_t) call->size
@@ -94,8 +93,8 @@ bine_cache_set(const bine_binding_t *binding, uint64_t length)
                               % BINE_CACHE_SETS];
 }
 
-static inline __opal_attribute_always_inline__ bool
-bine_entry_matches(const bine_entry_t *entry, const bine_binding_t *binding, uint64_t length)
+static inline bool bine_entry_matches(const bine_entry_t *entry, const bine_binding_t *binding,
+                                      uint64_t length)
 {
     return entry->length == length && bine_call_same_shape(&entry->call, &binding->call)
            && entry->forced == binding->forced && entry->form == binding->form
@@ -107,16 +106,18 @@ bine_entry_matches(const bine_entry_t *entry, const bine_binding_t *binding, uin
                                 binding->table_length * sizeof(size_t)));
 }
 
-/* bine_cache_search(), with the commonest case inline. */
-static inline __opal_attribute_always_inline__ bine_entry_t *
-bine_cache_find(const bine_binding_t *binding)
+/* The commonest case of bine_cache_search(): the entry that its set has used last, or NULL. */
+static inline bine_entry_t *bine_cache_latest(const bine_binding_t *binding)
 {
     uint64_t length = bine_cache_length(binding);
-    bine_entry_t *latest = opal_using_threads() ? NULL : *bine_cache_set(binding, length);
-    if (OPAL_UNLIKELY(NULL == latest || !bine_entry_matches(latest, binding, length))) {
-        return bine_cache_search(binding);
+    OPAL_THREAD_LOCK(&bine_cache_lock);
+    bine_entry_t *latest = *bine_cache_set(binding, length);
+    if (OPAL_LIKELY(NULL != latest && bine_entry_matches(latest, binding, length))) {
+        bine_entry_count(latest, 1);
+    } else {
+        latest = NULL;
     }
-    bine_entry_count(latest, 1);
+    OPAL_THREAD_UNLOCK(&bine_cache_lock);
     return latest;
 }
 

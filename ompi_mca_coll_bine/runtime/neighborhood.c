@@ -50,12 +50,15 @@ bool bine_neighborhood_read(const ompi_communicator_t *comm, bine_neighborhood_t
     }
     bool is_grid = OMPI_COMM_CART == bine_topology_kind(comm);
     uint64_t fingerprint = bine_fingerprint_add(is_grid, (uint64_t) targets);
+    bool has_loops = false;
     for (int i = 0; i < targets + sources; ++i) {
         int rank = neighbor(comm, i < targets, i < targets ? i : i - targets);
         ranks[i] = MPI_PROC_NULL == rank ? BINE_NOBODY : rank;
+        has_loops |= i < targets && rank == comm->c_my_rank;
         fingerprint = bine_fingerprint_add(fingerprint, (uint64_t) rank);
     }
-    *neighborhood = (bine_neighborhood_t){{targets, sources, ranks, is_grid}, fingerprint};
+    *neighborhood =
+        (bine_neighborhood_t){{targets, sources, ranks, is_grid, has_loops}, fingerprint};
     return true;
 }
 

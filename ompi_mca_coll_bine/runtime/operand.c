@@ -5,17 +5,11 @@
 
 #include "runtime/operand.h"
 
-/* Addresses from `low` up to `high`. */
-typedef struct span_t {
-    intptr_t low;
-    intptr_t high;
-} span_t;
-
-bool bine_operand_types_have_gaps(const bine_operand_t *operand)
+bool bine_operand_types_have_gaps(bine_operand_t operand)
 {
-    for (int block = 0; block < operand->blocks; ++block) {
-        const ompi_datatype_t *type = operand->types[block];
-        size_t count = bine_operand_count(operand, block);
+    for (int block = 0; block < operand.blocks; ++block) {
+        const ompi_datatype_t *type = operand.types[block];
+        size_t count = bine_operand_count(&operand, block);
         /* Such as a slab of an array, whose extent is that of the whole array. */
         bool is_one_piece = 1 == count && 0 != (type->super.flags & OPAL_DATATYPE_FLAG_CONTIGUOUS);
         if (0 != count * type->super.size && !is_one_piece
@@ -26,23 +20,24 @@ bool bine_operand_types_have_gaps(const bine_operand_t *operand)
     return false;
 }
 
-static void widen(span_t *span, const ompi_datatype_t *type, const char *elements, size_t count)
+static void widen(bine_reach_t *span, const ompi_datatype_t *type, const char *elements,
+                  size_t count)
 {
     if (0 == count || 0 == type->super.size) {
         return;
     }
     ptrdiff_t reach = (ptrdiff_t) (count - 1) * bine_datatype_extent(type);
-    intptr_t low =
-        (intptr_t) bine_displace(elements, type->super.true_lb + (reach < 0 ? reach : 0));
-    intptr_t high =
-        (intptr_t) bine_displace(elements, type->super.true_ub + (reach > 0 ? reach : 0));
+    uintptr_t low =
+        (uintptr_t) bine_displace(elements, type->super.true_lb + (reach < 0 ? reach : 0));
+    uintptr_t high =
+        (uintptr_t) bine_displace(elements, type->super.true_ub + (reach > 0 ? reach : 0));
     span->low = low < span->low ? low : span->low;
     span->high = high > span->high ? high : span->high;
 }
 
-static span_t span_of(const bine_operand_t *operand)
+static bine_reach_t span_of(const bine_operand_t *operand)
 {
-    span_t span = {INTPTR_MAX, INTPTR_MIN};
+    bine_reach_t span = {UINTPTR_MAX, 0};
     if (BINE_NO_ARRAY != operand->displacements || NULL != operand->types) {
         for (int block = 0; block < operand->blocks; ++block) {
             widen(&span, bine_operand_type(operand, block), bine_operand_block(operand, block),
@@ -59,9 +54,9 @@ static span_t span_of(const bine_operand_t *operand)
     return span;
 }
 
-bool bine_operands_may_overlap(const bine_operand_t *a, const bine_operand_t *b)
+bool bine_operands_may_overlap(bine_operand_t a, bine_operand_t b)
 {
-    span_t first = span_of(a);
-    span_t second = span_of(b);
+    bine_reach_t first = span_of(&a);
+    bine_reach_t second = span_of(&b);
     return first.low < second.high && second.low < first.high;
 }

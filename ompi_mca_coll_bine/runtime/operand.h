@@ -23,6 +23,12 @@ typedef struct bine_operand_t {
     bine_wide_displacements_t wide_displacements; /* instead of the others */
 } bine_operand_t;
 
+/* Addresses from `low` up to `high`. */
+typedef struct bine_reach_t {
+    uintptr_t low;
+    uintptr_t high;
+} bine_reach_t;
+
 static inline size_t bine_operand_count(const bine_operand_t *operand, int block)
 {
     return BINE_NO_ARRAY == operand->counts ? operand->count
@@ -65,13 +71,13 @@ static inline size_t bine_operand_bytes(const bine_operand_t *operand)
     return bytes;
 }
 
-bool bine_operand_types_have_gaps(const bine_operand_t *operand);
+bool bine_operand_types_have_gaps(bine_operand_t operand);
 
 /* Then programs reach it through runtime/accessor.h. */
 static inline bool bine_operand_has_gaps(const bine_operand_t *operand)
 {
     if (NULL != operand->types) {
-        return bine_operand_types_have_gaps(operand);
+        return bine_operand_types_have_gaps(*operand);
     }
     size_t count = 1 == operand->blocks && BINE_NO_ARRAY == operand->counts ? operand->count : 2;
     return 0 != operand->blocks && !bine_datatype_is_dense(operand->type, count);
@@ -84,6 +90,6 @@ static inline char *bine_operand_start(const bine_operand_t *operand)
 }
 
 /* Also true of two whose elements only interleave. */
-bool bine_operands_may_overlap(const bine_operand_t *a, const bine_operand_t *b);
+bool bine_operands_may_overlap(bine_operand_t a, bine_operand_t b);
 
 #endif

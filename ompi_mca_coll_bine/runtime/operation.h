@@ -51,15 +51,13 @@ static inline bine_route_t *bine_operation_route(bine_operation_t *operation)
     return &operation->executor.context.route;
 }
 
-/* For an operation that has its entry. All that it is given must outlive it. */
-static inline __opal_attribute_always_inline__ void
-bine_operation_bind(bine_operation_t *operation, const bine_arguments_t *arguments,
-                    const bine_binding_t *binding, const bine_discovery_t *found)
+/* For an operation that has its entry. Then it needs bine_operation_keep(). */
+static inline void bine_operation_bind(bine_operation_t *operation,
+                                       const bine_arguments_t *arguments,
+                                       const bine_binding_t *binding, const bine_discovery_t *found)
 {
     const bine_entry_t *entry = operation->entry;
     bine_context_t *context = &operation->executor.context;
-    context->arguments = arguments;
-    context->binding = binding;
     context->unit_elements =
         binding->is_in_blocks && NULL == binding->call.offsets ? binding->call.count : 1;
     context->unit_bytes = context->unit_elements * binding->call.unit_bytes;
@@ -79,6 +77,15 @@ bine_operation_bind(bine_operation_t *operation, const bine_arguments_t *argumen
     route->envelope.unit_bytes = binding->call.unit_bytes;
     route->envelope.single_copy_bytes = entry->copying.single_copy_bytes;
     route->envelope.streams = entry->copying.streams;
+}
+
+/* Both must outlive the operation. */
+static inline void bine_operation_keep(bine_operation_t *operation,
+                                       const bine_arguments_t *arguments,
+                                       const bine_binding_t *binding)
+{
+    operation->executor.context.arguments = arguments;
+    operation->executor.context.binding = binding;
 }
 
 /* Lets go of the later programs of a chain. */

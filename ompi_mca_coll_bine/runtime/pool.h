@@ -30,7 +30,7 @@ void bine_operations_close(void);
 void bine_operation_discard(bine_operation_t *operation);
 
 /* NULL if out of memory. */
-static inline __opal_attribute_always_inline__ bine_operation_t *bine_operation_take(void)
+static inline bine_operation_t *bine_operation_take(void)
 {
     OPAL_THREAD_LOCK(&bine_pool.lock);
     bine_operation_t *operation = bine_pool.idle;
@@ -52,8 +52,7 @@ static inline size_t bine_operation_bytes(const bine_operation_t *operation)
            + executor->context.spares.bytes + executor->context.spares.arena.bytes;
 }
 
-static inline __opal_attribute_always_inline__ void
-bine_operation_return(bine_operation_t *operation)
+static inline void bine_operation_return(bine_operation_t *operation)
 {
     assert(!operation->is_running && NULL == operation->arrival);
     bine_entry_release(operation->entry);

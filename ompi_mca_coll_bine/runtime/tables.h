@@ -1,0 +1,189 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * The offsets and places of a call whose blocks may differ. Inlined in an entry point, this keeps
+ * only what that collective needs.
+ */
+
+#ifndef BINE_RUNTIME_TABLES_H
+#define BINE_RUNTIME_TABLES_H
+
+#include "runtime/arguments.h"
+
+/* A neighbor_allgather sends its one block to every target. */
+static inline int bine_tables_block_of(const bine_operand_t *operand, int block)
+{
+    return 1 == operand->blocks ? 0 : block;
+}
+
+/* The next three work on one side of a call: `count` blocks, and the tables from their first on. */
+
+/* Lists lengths and addresses. Blocks are empty where `peers`, if there are any, has nobody. */
+static inline bine_reach_t bine_tables_locate(const bine_operand_t *operand, int count,
+                                              const int *peers, size_t *restrict lengths,
+                                              size_t *restrict places)
+{
+    bine_reach_t span = {UINTPTR_MAX, 0};
+    for (int block = 0; block < count; ++block) {
+        int own = bine_tables_block_of(operand, block);
+        bool is_absent = 0 == operand->blocks || (NULL != peers && BINE_NOBODY == peers[block]);
+        lengths[block] = is_absent ? 0 : bine_operand_block_bytes(operand, own);
+        if (0 != lengths[block]) {
+            places[block] = (uintptr_t) bine_operand_block(operand, own)
+                            + (uintptr_t) bine_operand_type(operand, own)->super.true_lb;
+            span.low = bine_min_size(span.low, places[block]);
+            span.high = bine_max_size(span.high, places[block] + lengths[block]);
+        }
+    }
+    span.low = bine_min_size(span.low, span.high);
+    return span;
+}
+
+/* Turns the lengths into offsets, and the addresses into places after the one that it returns. */
+static inline char *bine_tables_add_up(bine_reach_t span, int count, size_t *offsets,
+                                       size_t *places)
+{
+    for (int block = 0; block < count; ++block) {
+        places[block] = 0 == offsets[block + 1] ? 0 : places[block] - span.low;
+        offsets[block + 1] += offsets[block];
+    }
+    return bine_displace(NULL, (ptrdiff_t) span.low);
+}
+
+/* In a copy, and for an accessor, blocks follow each other. Equal ones keep all their room. */
+static inline void bine_tables_pack_places(const bine_operand_t *operand, int count,
+                                           const size_t *offsets, size_t *places)
+{
+    for (int block = 0; 0 != operand->blocks && block < count; ++block) {
+        places[block] = BINE_NO_ARRAY != operand->counts
+                            ? offsets[block] - offsets[0]
+                            : (size_t) bine_tables_block_of(operand, block)
+                                  * bine_operand_block_bytes(operand, 0);
+    }
+}
+
+/*
+ * The two ends of a rank's block for itself agree, even if the call is erroneous. A root that is in
+ * place has no such block.
+ */
+static inline void bine_tables_settle(const bine_arguments_t *arguments, bine_binding_t *binding,
+                                      size_t *sent, size_t *received)
+{
+    if (OPAL_UNLIKELY(*sent != *received)) {
+        binding->has_short_output |= *sent > *received && !arguments->in_place;
+        *sent = *received = bine_min_size(*sent, *received);
+    }
+}
+
+static inline void bine_tables_settle_loops(const bine_arguments_t *arguments,
+                                            bine_binding_t *binding, size_t *lengths)
+{
+    const bine_call_t copy = binding->call;
+    const bine_call_t *call = &copy;
+    int from = BINE_NO_BLOCK;
+    int to = BINE_NO_BLOCK;
+    while (BINE_NO_BLOCK != (from = bine_call_next_block(call, true, call->rank, from))
+           && BINE_NO_BLOCK != (to = bine_call_next_block(call, false, call->rank, to))) {
+        bine_tables_settle(arguments, binding, &lengths[from], &lengths[to]);
+    }
+}
+
+static inline void bine_tables_of_edges(const bine_arguments_t *arguments, size_t *offsets,
+                                        size_t *places, bine_binding_t *binding)
+{
+    const bine_call_t *call = &binding->call;
+    int sent = bine_call_sent_blocks(call);
+    int received = bine_call_received_blocks(call);
+    const int *peers =
+        bine_collective_has_neighbors(call->collective) ? call->neighbors->ranks : NULL;
+    binding->layout.in_place &= !bine_collective_has_root(call->collective);
+    const bine_operand_t *receive = &arguments->receive;
+    const bine_operand_t *send = binding->layout.in_place ? receive : &arguments->send;
+    size_t *lengths = offsets + 1;
+    bine_reach_t input = bine_tables_locate(send, sent, peers, lengths, places);
+    bine_reach_t output = bine_tables_locate(receive, received, NULL == peers ? NULL : peers + sent,
+                                             lengths + sent, places + sent);
+    if (bine_collective_has_neighbors(call->collective)) {
+        if (OPAL_UNLIKELY(call->neighbors->has_loops)) {
+            bine_tables_settle_loops(arguments, binding, lengths);
+        }
+    } else if (0 != sent && 0 != received) {
+        bine_tables_settle(arguments, binding, &lengths[1 == sent ? 0 : call->rank],
+                           &lengths[sent + (1 == received ? 0 : call->rank)]);
+    }
+    binding->input = bine_tables_add_up(input, sent, offsets, places);
+    binding->output = bine_tables_add_up(output, received, offsets + sent, places + sent);
+    binding->copies_input = !arguments->in_place
+                            && bine_buffers_overlap(arguments, binding, input.high - input.low,
+                                                    output.high - output.low);
+    if (binding->copies_input || binding->input_has_gaps) {
+        bine_tables_pack_places(send, sent, offsets, places);
+    }
+    if (binding->output_has_gaps) {
+        bine_tables_pack_places(receive, received, offsets + sent, places + sent);
+    }
+}
+
+static inline void bine_tables_of_gathered_blocks(const bine_arguments_t *arguments,
+                                                  size_t *offsets, size_t *places,
+                                                  bine_binding_t *binding)
+{
+    const bine_operand_t *receive = &arguments->receive;
+    bine_reach_t output = bine_tables_locate(receive, receive->blocks, NULL, offsets + 1, places);
+    binding->output = bine_tables_add_up(output, receive->blocks, offsets, places);
+    if (!arguments->in_place) {
+        size_t input_bytes = bine_operand_bytes(&arguments->send);
+        size_t own = offsets[binding->call.rank + 1] - offsets[binding->call.rank];
+        binding->has_short_input = input_bytes < own;
+        binding->has_short_output = input_bytes > own;
+        binding->copies_input =
+            binding->has_short_input
+            || bine_buffers_overlap(arguments, binding, input_bytes, output.high - output.low);
+    }
+    if (binding->output_has_gaps) {
+        bine_tables_pack_places(receive, receive->blocks, offsets, places);
+    }
+}
+
+static inline void bine_tables_of_reduced_blocks(const bine_arguments_t *arguments, size_t *offsets,
+                                                 bine_binding_t *binding)
+{
+    const bine_operand_t *input = arguments->in_place ? &arguments->receive : &arguments->send;
+    for (int block = 0; block < input->blocks; ++block) {
+        offsets[block + 1] = offsets[block] + bine_operand_count(input, block);
+    }
+    binding->copies_input =
+        bine_buffers_overlap(arguments, binding, bine_operand_bytes(&arguments->send),
+                             bine_operand_bytes(&arguments->receive));
+}
+
+/* Adds them to a description, and keeps them in `memory`. False if there is none. */
+static inline bool bine_tables_add(const bine_arguments_t *arguments, bine_memory_t *memory,
+                                   bine_binding_t *binding)
+{
+    bool reduces = NULL != arguments->op;
+    size_t blocks = (size_t) bine_call_listed_blocks(&binding->call);
+    binding->table_length = blocks + 1 + (reduces ? 0 : blocks);
+    if (!bine_memory_reserve(memory, binding->table_length * sizeof(size_t))) {
+        return false;
+    }
+    size_t *offsets = memory->start;
+    size_t *places = reduces ? NULL : offsets + blocks + 1;
+    binding->call.offsets = offsets;
+    binding->call.survey = NULL;
+    binding->layout.places = places;
+    offsets[0] = 0;
+    if (reduces) {
+        bine_tables_of_reduced_blocks(arguments, offsets, binding);
+    } else if (BINE_ALLGATHERV == arguments->collective) {
+        bine_tables_of_gathered_blocks(arguments, offsets, places, binding);
+    } else {
+        bine_tables_of_edges(arguments, offsets, places, binding);
+    }
+    return true;
+}
+
+#endif
