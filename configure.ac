@@ -31,7 +31,7 @@ AC_CONFIG_COMMANDS_PRE([DEFS=])
 AM_CONDITIONAL([BINE_IN_OPEN_MPI], [false])
 AM_CONDITIONAL([MCA_BUILD_ompi_coll_bine_DSO], [true])
 AC_SUBST([BINE_SUBDIR], [ompi_mca_coll_bine])
-AC_SUBST([BINE_MPI_PROGRAMS], [bine-bench])
+AC_SUBST([BINE_MPI_PROGRAMS], ['bine-bench bine-probe'])
 
 AC_CONFIG_FILES([Makefile ompi_mca_coll_bine/Makefile tests/Makefile])
 AC_OUTPUT

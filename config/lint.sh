@@ -55,8 +55,17 @@ check_c() {
         | sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
+# Directory by directory, since each tool has its main.py.
 check_types() {
-    mypy --scripts-are-modules "$@"
+    local directory file files status=0
+    for directory in $(dirname "$@" | sort -u); do
+        files=()
+        for file in "$@"; do
+            [ "$(dirname "$file")" != "$directory" ] || files+=("$file")
+        done
+        mypy --scripts-are-modules "${files[@]}" || status=1
+    done
+    return $status
 }
 
 failed=()

@@ -47,7 +47,10 @@ include settings/Makefile.include
 include Makefile.glue
 include tools/cli/Makefile.include
 include tools/bench/Makefile.include
+include tools/probe/Makefile.include
 include tools/plot/Makefile.include
+include tools/import/Makefile.include
+include tools/Makefile.launchers
 include tools/man/Makefile.include
 
 noinst_LTLIBRARIES = libbine_core.la libbine_analysis.la

@@ -32,6 +32,7 @@ typedef struct mca_coll_bine_component_t {
     bool profile;
     char *profile_file;
     bool strict;
+    bool reproducible;
     bool supply_components;
     bool host_buffers;
     bool progress_thread;
@@ -39,6 +40,7 @@ typedef struct mca_coll_bine_component_t {
     mca_coll_bine_choice_t choices[BINE_COLLECTIVE_COUNT];
 
     char *topology_file;
+    char *topology_pattern;
     int topology_level;
     bool topology_from_environment;
     char *xname_file;

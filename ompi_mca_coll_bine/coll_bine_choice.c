@@ -69,7 +69,7 @@ bine_entry_t *mca_coll_bine_choose(const bine_binding_t *binding, ompi_communica
     }
     const bine_shm_t *shm = decision.uses_shared_memory ? surroundings->found.shm : NULL;
     bine_copy_conditions_t conditions = {
-        .members = surroundings->found.node_size,
+        .members = NULL == shm ? 1 : surroundings->found.map->node.size,
         .is_oversubscribed = NULL != shm && shm->is_oversubscribed,
         .swaps_in_place =
             binding->layout.in_place && bine_collective_is_personalised(binding->call.collective),

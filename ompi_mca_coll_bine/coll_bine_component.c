@@ -66,6 +66,20 @@ static int component_close(void)
     return OMPI_SUCCESS;
 }
 
+static void warn_of_overridden_choices(void)
+{
+    for (bine_collective_t collective = 0; collective < BINE_COLLECTIVE_COUNT; ++collective) {
+        const mca_coll_bine_choice_t *choice = &mca_coll_bine_component.choices[collective];
+        bool is_tuned = BINE_AUTO == choice->algorithm ? 0 != choice->rules->count
+                                                       : BINE_USE_REPRODUCIBLE != choice->algorithm;
+        if (mca_coll_bine_component.reproducible && bine_collective_reduces(collective)
+            && is_tuned) {
+            mca_coll_bine_show_help("overridden", bine_collective_name(collective));
+            return;
+        }
+    }
+}
+
 /* Unlike open, this runs only in a job, and not in ompi_info. */
 static int component_init_query(bool enable_progress_threads, bool enable_mpi_threads)
 {
@@ -74,6 +88,7 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
     bool is_on = mca_coll_bine_component.priority >= 0;
     if (is_on && 0 == bine_process_rank()) {
         mca_coll_bine_warn_of_unknown_names();
+        warn_of_overridden_choices();
     }
     mca_coll_bine_prepare_settings();
     if (is_on) {

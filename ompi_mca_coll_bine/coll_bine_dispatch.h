@@ -44,7 +44,10 @@ static inline bool mca_coll_bine_complete(bine_operation_t *operation,
     call->lacks_shared_memory = surroundings->found.lacks_shared_memory;
     call->segment_bytes = choice->segment_size;
     call->radix = choice->radix;
-    binding->forced = choice->algorithm;
+    binding->forced =
+        bine_collective_reduces(call->collective) && mca_coll_bine_component.reproducible
+            ? BINE_USE_REPRODUCIBLE
+            : choice->algorithm;
     binding->form = form;
     if (bine_collective_has_neighbors(call->collective)) {
         call->neighbors = &module->neighborhood.neighbors;

@@ -115,7 +115,7 @@ static void check_node(const bine_discovery_t *found)
     if (NULL == shm ? 0 != ompi_process_info.my_local_rank : 0 != shm->me) {
         return;
     }
-    if (found->node_size < 2) {
+    if (NULL == found->map || found->map->node.size < 2) {
         SAY("note", "%s has one rank, so shared memory was not tried. Remedy: start two there",
             host);
     } else if (NULL == shm) {

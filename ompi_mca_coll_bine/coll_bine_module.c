@@ -75,6 +75,7 @@ static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm
     if (!module->is_stand_in) {
         BINE_COLLECTIVES(SAVE_FALLBACKS)
         bine_channels_open(&module->channels, comm);
+        mca_coll_bine_anticipate(comm, &module->surroundings);
     }
     if (mca_coll_bine_component.progress_thread) {
         start_progress_thread();

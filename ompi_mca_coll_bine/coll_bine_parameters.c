@@ -65,12 +65,31 @@ static void register_choice(bine_collective_t collective, mca_coll_bine_choice_t
     }
 }
 
-static bool is_layout(const char *text, bine_complaint_t *complaint)
+static bool is_layout(const char *text, int levels, bine_complaint_t *complaint)
 {
-    int cluster;
+    int clusters[BINE_LEVELS];
+    int count;
     bine_complaint_t cause;
-    return bine_parse_cluster_of(text, 0, &cluster, &cause)
+    return bine_parse_clusters_of(text, 0, levels, clusters, &count, &cause)
            || BINE_COMPLAIN(complaint, "a layout such as 3+1, round-robin:2 or 0,1,1,0, but %s",
+                            cause.text);
+}
+
+static bool is_layout_of_nodes(const char *text, bine_complaint_t *complaint)
+{
+    return is_layout(text, BINE_NODE + 1, complaint);
+}
+
+static bool is_layout_of_groups(const char *text, bine_complaint_t *complaint)
+{
+    return is_layout(text, BINE_NETWORK_LEVELS, complaint);
+}
+
+static bool is_pattern(const char *text, bine_complaint_t *complaint)
+{
+    bine_complaint_t cause;
+    return bine_pattern_check(text, &cause)
+           || BINE_COMPLAIN(complaint, "a pattern such as ^(c[0-9]+)(r[0-9]+), or env:NAME, but %s",
                             cause.text);
 }
 
@@ -84,16 +103,23 @@ static bool is_torus(const char *text, bine_complaint_t *complaint)
 
 static void register_topology(mca_coll_bine_component_t *component)
 {
-    mca_coll_bine_register_text(READ_ONLY("topology_file", 3,
-                                          "File that gives the network group of each host: lines "
-                                          "of HOST GROUP, or a Slurm topology.conf"),
-                                NULL, &component->topology_file);
+    mca_coll_bine_register_text(
+        READ_ONLY("topology_file", 3,
+                  "File that gives the network groups of each host: lines of HOST GROUP "
+                  "LARGER_GROUP ..., or a Slurm topology.conf"),
+        NULL, &component->topology_file);
 
-    component->topology_level = BINE_USUAL_LEVEL;
+    mca_coll_bine_register_text(
+        READ_ONLY(
+            "topology_pattern", 3,
+            "Without a topology file: a regular expression whose parts in parentheses take "
+            "groups from the host's name, largest first; or env:NAME, or env:NAME:EXPRESSION"),
+        is_pattern, &component->topology_pattern);
+    component->topology_level = BINE_ALL_LEVELS;
     mca_coll_bine_register_int(
         READ_ONLY("topology_level", 4,
-                  "Level of the network that makes a group (0: leaf switch, or Cray chassis; 1: "
-                  "the switch above, or cabinet; and so on; -1: leaf switch, or cabinet)"),
+                  "The one level of the network to follow (0: leaf switch, first column, or Cray "
+                  "chassis; 1: the next; and so on; -1: all levels, or cabinets)"),
         &component->topology_level);
 
     component->topology_from_environment = true;
@@ -111,13 +137,13 @@ static void register_topology(mca_coll_bine_component_t *component)
     mca_coll_bine_register_text(
         READ_ONLY("fake_nodes", 9,
                   "For tests: split nodes by rank in MPI_COMM_WORLD, into blocks (3+1), in turns "
-                  "(round-robin:2) or by a list (0,1,1,0)"),
-        is_layout, &component->fake_nodes);
+                  "(round-robin:2) or by a list (0,1,1,0); 2/4 also has sockets of 2"),
+        is_layout_of_nodes, &component->fake_nodes);
 
     mca_coll_bine_register_text(READ_ONLY("fake_groups", 9,
                                           "For tests: network groups by rank in MPI_COMM_WORLD, "
                                           "written like coll_bine_fake_nodes"),
-                                is_layout, &component->fake_groups);
+                                is_layout_of_groups, &component->fake_groups);
 
     mca_coll_bine_register_text(READ_ONLY("cart_dims", 4,
                                           "Dimensions of a torus network, such as 8x8x4, for every "
@@ -195,6 +221,11 @@ int mca_coll_bine_register_parameters(void)
                  "Fail a call that the forced algorithm cannot serve, instead of falling back"),
         &component->strict);
 
+    mca_coll_bine_register_bool(
+        READ_ONLY("reproducible", 3,
+                  "Give reductions and scans the same bits for a given number of ranks, whatever "
+                  "the placement and the other parameters"),
+        &component->reproducible);
     mca_coll_bine_register_bool(VARIABLE("doctor", 4,
                                          "Print in MPI_Init what \"bine doctor\" checks in a job",
                                          LOCAL, false),

@@ -24,15 +24,25 @@ static bool is_set(const char *parameter)
     return NULL != parameter && '\0' != parameter[0];
 }
 
-/* The layout was checked when its parameter was registered. */
-static int faked_cluster(const char *layout)
+/* The layout was checked when its parameter was registered. Returns its levels. */
+static int fake_clusters(const char *layout, int clusters[BINE_LEVELS])
 {
-    int cluster = 0;
+    int count = 0;
     bine_complaint_t ignored;
     if (is_set(layout)) {
-        bine_parse_cluster_of(layout, bine_process_rank(), &cluster, &ignored);
+        bine_parse_clusters_of(layout, bine_process_rank(), BINE_LEVELS, clusters, &count,
+                               &ignored);
     }
-    return cluster;
+    return count;
+}
+
+static void fake_groups(const char *layout, char *group)
+{
+    int clusters[BINE_LEVELS];
+    for (int level = 0, count = fake_clusters(layout, clusters); level < count; ++level) {
+        char name[16];
+        bine_path_add(group, name, (size_t) snprintf(name, sizeof(name), "%d", clusters[level]));
+    }
 }
 
 /* No group in a file has a "#" in its name. */
@@ -69,6 +79,16 @@ static bool find_in_file(const char *host, char *group)
     return has_groups;
 }
 
+static void find_by_pattern(const char *pattern, const char *host, char *group)
+{
+    if (!bine_group_from_pattern(pattern, host, group)) {
+        make_own_group(host, group);
+        if (0 == ompi_process_info.my_local_rank) {
+            mca_coll_bine_show_help("unmatched-host", host, pattern);
+        }
+    }
+}
+
 /*
  * Only slurmstepd sets SLURM_TOPOLOGY_ADDR. Under salloc, mpirun starts the ranks of its own host
  * without one, so they work out the address that their peers were given.
@@ -99,11 +119,15 @@ static const char *find_group(const char *host, char *group)
 {
     const mca_coll_bine_component_t *component = &mca_coll_bine_component;
     if (is_set(component->fake_groups)) {
-        snprintf(group, BINE_GROUP_NAME_BYTES, "%d", faked_cluster(component->fake_groups));
+        fake_groups(component->fake_groups, group);
         return "coll_bine_fake_groups";
     }
     if (is_set(component->topology_file) && find_in_file(host, group)) {
         return component->topology_file;
+    }
+    if (is_set(component->topology_pattern)) {
+        find_by_pattern(component->topology_pattern, host, group);
+        return "coll_bine_topology_pattern";
     }
     if (mca_coll_bine_has_mistake() || !component->topology_from_environment) {
         return NULL;
@@ -129,15 +153,22 @@ bine_place_t mca_coll_bine_find_place(void)
     char group[BINE_GROUP_NAME_BYTES] = "";
     source = find_group(host, group);
 
-    /* Fakes only ever split a node, so ranks of one node can always share memory. */
-    int part = faked_cluster(mca_coll_bine_component.fake_nodes);
     bine_place_t own = {0};
-    uint64_t *keys = own.keys;
-    keys[BINE_GROUP] = bine_name_hash(group);
-    /* With the outer key in it, the node's key alone tells whether ranks are all in one place. */
-    keys[BINE_NODE] = bine_fingerprint_add(bine_fingerprint_add(bine_host_key(), keys[BINE_GROUP]),
-                                           (uint64_t) part);
+    bine_path_keys(group, &own);
+    own.keys[BINE_NODE] = bine_host_key();
 
+    /* Fakes only ever split a node, so ranks of one node can always share memory. */
+    int parts[BINE_LEVELS];
+    int levels = fake_clusters(mca_coll_bine_component.fake_nodes, parts);
+    for (int i = 0; i < levels; ++i) {
+        uint64_t *key = &own.keys[BINE_NODE + 1 - levels + i];
+        *key = bine_fingerprint_add(*key, (uint64_t) parts[i]);
+    }
+    char *locality = levels > 1 ? NULL : bine_locality();
+    if (NULL != locality) {
+        bine_locality_keys(locality, &own);
+        free(locality);
+    }
     int rank = bine_process_rank();
     if (NULL != source) {
         mca_coll_bine_log(0 == rank ? 1 : 2, "rank %d on %s is in group %s, by %s", rank, host,

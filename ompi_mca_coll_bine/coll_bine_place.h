@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* This process's node and group, from the first source that knows them. */
+/* This process's place: in its node, and in the groups of the first source that knows them. */
 
 #ifndef MCA_COLL_BINE_PLACE_H
 #define MCA_COLL_BINE_PLACE_H

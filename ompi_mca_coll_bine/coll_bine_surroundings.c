@@ -24,13 +24,13 @@
 enum {
     SETTINGS,
     SETTINGS_COMPLEMENT,
-    NODE,
-    NODE_COMPLEMENT,
     MISTAKE,
     ARCHITECTURE,
     ARCHITECTURE_COMPLEMENT,
     HIDDEN_DEVICES,
-    WORD_COUNT
+    KEYS,
+    KEY_COMPLEMENTS = KEYS + BINE_LEVELS,
+    WORD_COUNT = KEY_COMPLEMENTS + BINE_LEVELS
 };
 
 /* bine reads buffers with the processor and sends them as bytes, so these rule out every algorithm.
@@ -39,6 +39,8 @@ static const bine_constraint_t host_buffers = {
     .reason = "UCX has an accelerator that Open MPI does not know; see coll_bine_host_buffers"};
 static const bine_constraint_t one_architecture = {.reason =
                                                        "the ranks have different architectures"};
+
+#define SIZES_BYTES 128
 
 static mca_coll_bine_surroundings_t world;
 static bine_place_t own;
@@ -68,12 +70,13 @@ static int share_memory(ompi_communicator_t *comm, bine_discovery_t *found)
 
     int level = 0 == ompi_comm_rank(comm) ? 1 : 2;
     if (NULL != found->shm) {
-        mca_coll_bine_log(level, "shared memory for %d ranks, %s single copy%s", found->node_size,
+        mca_coll_bine_log(level, "shared memory for %d ranks, %s single copy%s",
+                          found->map->node.size,
                           found->shm->options.allows_single_copy ? "with" : "without",
                           found->shm->is_oversubscribed ? ", oversubscribed" : "");
     } else if (BINE_SEGMENT_OVER_LIMIT == failure) {
         mca_coll_bine_log(level, "no shared memory for %d ranks: coll_bine_shm_size is used up",
-                          found->node_size);
+                          found->map->node.size);
     }
     /* One rank speaks for all nodes. */
     uint64_t claim = bine_exchange_claim(0 != failure && BINE_SEGMENT_OVER_LIMIT != failure, comm);
@@ -94,13 +97,15 @@ static int ask_ranks(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *su
     uint64_t words[WORD_COUNT] = {
         [SETTINGS] = settings,
         [SETTINGS_COMPLEMENT] = ~settings,
-        [NODE] = own.keys[BINE_NODE],
-        [NODE_COMPLEMENT] = ~own.keys[BINE_NODE],
         [MISTAKE] = bine_exchange_claim(mca_coll_bine_has_mistake(), comm),
         [ARCHITECTURE] = opal_local_arch,
         [ARCHITECTURE_COMPLEMENT] = ~(uint64_t) opal_local_arch,
         [HIDDEN_DEVICES] = mca_coll_bine_has_hidden_devices(),
     };
+    for (int level = 0; level < BINE_LEVELS; ++level) {
+        words[KEYS + level] = own.keys[level];
+        words[KEY_COMPLEMENTS + level] = ~own.keys[level];
+    }
     int error = bine_exchange_maxima(words, WORD_COUNT, comm);
     if (OMPI_SUCCESS != error) {
         return error;
@@ -119,9 +124,11 @@ static int ask_ranks(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *su
         surroundings->hazard = &host_buffers;
         return OMPI_SUCCESS;
     }
-    if (words[NODE] != ~words[NODE_COMPLEMENT]) {
-        error = bine_discovery_gather(comm, own, found);
+    unsigned levels = 0;
+    for (int level = 0; level < BINE_LEVELS; ++level) {
+        levels |= (unsigned) (words[KEYS + level] != ~words[KEY_COMPLEMENTS + level]) << level;
     }
+    error = bine_discovery_gather(comm, &own, levels, found);
     error = OMPI_SUCCESS == error ? share_memory(comm, found) : error;
     if (OMPI_SUCCESS != error) {
         bine_discovery_free(found);
@@ -156,27 +163,35 @@ static uint64_t add_grid(uint64_t fingerprint, const bine_grid_t *grid)
 }
 
 /* Writes the sizes of consecutive clusters, such as 3+1, as far as they fit. */
-static void write_sizes(char *text, size_t bytes, const bine_level_t *level)
+static const char *write_sizes(char text[SIZES_BYTES], const bine_level_t *level)
 {
     size_t used = 0;
-    for (int i = 0; i < level->count && used < bytes; ++i) {
-        used += (size_t) snprintf(text + used, bytes - used, "%s%d", 0 == i ? "" : "+",
+    for (int i = 0; i < level->count && used < SIZES_BYTES; ++i) {
+        used += (size_t) snprintf(text + used, SIZES_BYTES - used, "%s%d", 0 == i ? "" : "+",
                                   bine_cluster_size(level, i));
     }
-    if (used >= bytes) {
-        memcpy(text + bytes - sizeof("..."), "...", sizeof("..."));
+    if (used >= SIZES_BYTES) {
+        memcpy(text + SIZES_BYTES - sizeof("..."), "...", sizeof("..."));
     }
+    return text;
 }
 
-static void log_topology(int level, const bine_topology_t *topology, int size, bool is_derived)
+static void log_topology(int verbosity, const bine_topology_t *topology, int size, bool is_derived)
 {
-    bine_level_t whole = {1, (int[]){0, size}};
-    char sizes[BINE_LEVELS][128];
+    bine_level_t whole = {.count = 1, .first = (int[]){0, size}};
+    char text[BINE_LEVELS * (SIZES_BYTES + BINE_LEVEL_NAME_BYTES + 4)];
+    int used = 0;
     for (int i = 0; i < BINE_LEVELS; ++i) {
-        write_sizes(sizes[i], sizeof(sizes[i]), NULL == topology ? &whole : &topology->levels[i]);
+        if (bine_level_is_shown(topology, i)) {
+            used += snprintf(text + used, sizeof(text) - (size_t) used, "%s%s %s",
+                             0 == used ? "" : ", ",
+                             bine_level_name(i, (char[BINE_LEVEL_NAME_BYTES]){0}),
+                             write_sizes((char[SIZES_BYTES]){0},
+                                         NULL == topology ? &whole : &topology->levels[i]));
+        }
     }
-    mca_coll_bine_log(level, "topology of %d ranks: nodes %s, groups %s (%s)", size,
-                      sizes[BINE_NODE], sizes[BINE_GROUP], is_derived ? "derived" : "exchanged");
+    mca_coll_bine_log(verbosity, "topology of %d ranks: %s (%s)", size, text,
+                      is_derived ? "derived" : "exchanged");
 }
 
 static void log_grid(int level, const bine_grid_t *grid, int size)
@@ -215,6 +230,13 @@ void mca_coll_bine_forget_world(void)
     world = (mca_coll_bine_surroundings_t){0};
 }
 
+void mca_coll_bine_anticipate(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings)
+{
+    if (NULL != world.found.map) {
+        surroundings->found.map = bine_rank_map_derive(comm, world.found.map);
+    }
+}
+
 bool mca_coll_bine_needs_exchange(const ompi_communicator_t *comm)
 {
     return !bine_descends_from_world(comm) || !world.is_known;
@@ -225,17 +247,18 @@ static int discover(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *sur
     bine_discovery_t *found = &surroundings->found;
     bool is_derived = !mca_coll_bine_needs_exchange(comm);
     surroundings->hazard = is_derived ? world.hazard : NULL;
-    int error = is_derived ? bine_discovery_derive(comm, &world.found, found)
-                           : ask_ranks(comm, surroundings);
+    int error = !is_derived                    ? ask_ranks(comm, surroundings)
+                : NULL == surroundings->hazard ? bine_discovery_derive(comm, &world.found, found)
+                                               : OMPI_SUCCESS;
     if (OMPI_SUCCESS != error || NULL != surroundings->hazard) {
         /* Keeps this communicator's decisions apart from those of the others. */
         surroundings->fingerprint = (uintptr_t) surroundings->hazard;
         return error;
     }
-    surroundings->fingerprint = found->fingerprint;
+    surroundings->fingerprint = found->map->fingerprint;
     if (find_grid(comm, &surroundings->grid_storage)) {
         surroundings->grid = &surroundings->grid_storage;
-        surroundings->fingerprint = add_grid(found->fingerprint, surroundings->grid);
+        surroundings->fingerprint = add_grid(found->map->fingerprint, surroundings->grid);
     }
 
     int level = 0 == ompi_comm_rank(comm) ? 1 : 2;

@@ -42,6 +42,10 @@ static inline bool mca_coll_bine_cannot_ask(bine_collective_t collective, bine_f
            && mca_coll_bine_needs_exchange(comm);
 }
 
+/* When a module is enabled: does what takes time for every rank. A failure is left to the next. */
+void mca_coll_bine_anticipate(ompi_communicator_t *comm,
+                              mca_coll_bine_surroundings_t *surroundings);
+
 /* At the first call, since a Cartesian communicator has no grid before. */
 int mca_coll_bine_discover(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings);
 

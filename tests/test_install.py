@@ -90,7 +90,8 @@ def fresh_build(build_dir, sources, prefix, tmp_path_factory):
 def test_prefix_installation_serves_a_job_after_bine_env(fresh_build, prefix, app, tmp_path):
     make(fresh_build, "install")
     assert {"bin/bine", "bin/bine-bench"} <= set(files_under(prefix))
-    assert files_under(prefix / "share/man/man1") == ["bine-bench.1", "bine-plot.1", "bine.1"]
+    assert files_under(prefix / "share/man/man1") == [
+        "bine-bench.1", "bine-import.1", "bine-plot.1", "bine-probe.1", "bine.1"]
     harness.run(prefix / "bin/bine-plot", "best", harness.SOURCE_DIR / "tests/bench/format_1.csv",
                 "-o", tmp_path / "best.svg")
     assert "allreduce" in (tmp_path / "best.svg").read_text()
@@ -143,7 +144,7 @@ def test_the_recipes_have_the_version_of_the_project(sources, bine_tool):
     assert len(list(recipes.rglob(f"coll-bine-{version}-*.eb"))) == 1
 
 
-@pytest.mark.parametrize("name", ["bine", "bine-bench", "bine-plot"])
+@pytest.mark.parametrize("name", ["bine", "bine-bench", "bine-import", "bine-plot", "bine-probe"])
 def test_a_tool_has_a_version_and_a_man_page_with_all_its_options(build_dir, name):
     tool = harness.COMPONENT_DIR / name
     version = re.search(r"^PACKAGE_VERSION = (.*)", (build_dir / "Makefile").read_text(), re.M)[1]

@@ -12,6 +12,7 @@
 
 #include "patterns/ring.h"
 #include "patterns/tree.h"
+#include "plan/derived_teams.h"
 
 /*
  * The root deals one block to each of the b members, and takes no part in their ring. It sends the
@@ -24,7 +25,7 @@ void bine_bcast_deal_ring(bine_plan_t *plan)
     if (0 == members) {
         return;
     }
-    bine_team_t team = bine_plan_turn_team(plan, &plan->world, call->root, 1);
+    bine_team_t team = bine_team_turn(plan, &plan->world, call->root, 1);
     bine_view_t blocks = bine_view_even(bine_call_vector(call), members);
 
     /* The same blocks, after an empty one for the root. */

@@ -12,6 +12,7 @@
 #include "compose/thresholds.h"
 #include "patterns/butterfly_stages.h"
 #include "patterns/tree.h"
+#include "plan/derived_teams.h"
 
 static void along_tree(bine_plan_t *plan, bine_tree_shape_t *shape)
 {
@@ -48,8 +49,8 @@ void bine_bcast_bine(bine_plan_t *plan)
         bine_bcast_latency(plan);
     } else if (bine_runs_are_too_many(call)) {
         /* On a power of two, every message is one run. */
-        bine_fold_t fold = bine_fold(plan, bine_plan_turn_team(plan, &plan->world, call->root, 1),
-                                     BINE_FOLD_EVENLY);
+        bine_fold_t fold =
+            bine_fold(plan, bine_team_turn(plan, &plan->world, call->root, 1), BINE_FOLD_EVENLY);
         scatter_and_gather(plan, fold.core, 0);
         bine_fold_out(plan, &fold, bine_call_vector(call));
         bine_orient(plan);

@@ -56,7 +56,7 @@ static bine_line_t line_from_root(const bine_port_t *port, int turn)
 static void broadcast(bine_plan_t *plan, const bine_port_t *port)
 {
     bine_range_t range = part_of_vector(plan, port);
-    if (!is_short(plan, port)) {
+    if (!is_short(plan, port) && bine_call_bytes(&plan->call) >= BINE_SHORT_BYTES) {
         bine_butterfly_t *butterfly = relabelled_butterfly(plan, port);
         bine_butterfly_broadcast(plan, port->team, range, port->root, butterfly,
                                  bine_should_pack(plan, range, butterfly));
@@ -64,7 +64,16 @@ static void broadcast(bine_plan_t *plan, const bine_port_t *port)
     }
     for (int turn = 0; turn < port->grid->dimension_count; ++turn) {
         bine_line_t line = line_from_root(port, turn);
-        bine_tree_broadcast(plan, line.team, range, line.root, line.tree);
+        bine_task_t task = {BINE_ON_MAPPED_NETWORK,
+                            1,
+                            line.team.size,
+                            range.length * plan->call.unit_bytes,
+                            1,
+                            1,
+                            1};
+        int radix = bine_cheapest_tree(&task).radix;
+        bine_tree_broadcast(plan, line.team, range, line.root,
+                            radix > 2 ? bine_tree_of_radix(radix) : line.tree);
     }
 }
 

@@ -8,7 +8,6 @@
 #include "algorithms/builders.h"
 
 #include "compose/allreduce.h"
-#include "compose/lanes.h"
 #include "compose/mesh.h"
 #include "compose/timing.h"
 #include "patterns/bruck.h"
@@ -16,6 +15,7 @@
 #include "patterns/direct.h"
 #include "patterns/doubling.h"
 #include "patterns/ring.h"
+#include "compose/hierarchy.h"
 
 static bine_view_t blocks(const bine_plan_t *plan)
 {
@@ -107,50 +107,77 @@ static void all_at_once(bine_plan_t *plan, const bine_cluster_t *cluster)
 
 void bine_allgather_smp_simple(bine_plan_t *plan)
 {
-    bine_hierarchy_t nodes = bine_hierarchy_of_nodes(plan);
-    bine_lane_t leaders = bine_hierarchy_lane(plan, &nodes, 0);
-    all_at_once(plan, &leaders.at[BINE_NODE]);
-    all_at_once(plan, &leaders.at[BINE_TOP]);
-    bine_tree_broadcast(plan, leaders.at[BINE_NODE].team, bine_call_vector(&plan->call), 0,
-                        bine_tree_flat);
+    bine_nodes_t nodes = bine_nodes(plan);
+    all_at_once(plan, &nodes.own);
+    all_at_once(plan, &nodes.leaders);
+    bine_tree_broadcast(plan, nodes.own.team, bine_call_vector(&plan->call), 0, bine_tree_flat);
 }
 
 void bine_allgather_smp_ring(bine_plan_t *plan)
 {
-    bine_hierarchy_t nodes = bine_hierarchy_of_nodes(plan);
-    bine_lane_t leaders = bine_hierarchy_lane(plan, &nodes, 0);
-    all_at_once(plan, &leaders.at[BINE_NODE]);
-    bine_ring_allgather(plan, leaders.at[BINE_TOP].team, leaders.at[BINE_TOP].blocks);
+    bine_nodes_t nodes = bine_nodes(plan);
+    all_at_once(plan, &nodes.own);
+    bine_ring_allgather(plan, nodes.leaders.team, nodes.leaders.blocks);
 
     /* The other nodes' blocks go down the chain in the order in which the ring brings them. */
     int *cells = bine_plan_allocate(plan, (size_t) plan->call.size, sizeof(int));
     int *bounds = bine_plan_allocate(plan, 2, sizeof(int));
-    for (int back = 1; back < leaders.at[BINE_TOP].team.size; ++back) {
-        int node = bine_mod(nodes.levels[BINE_NODE].own - back, leaders.at[BINE_TOP].team.size);
-        bounds[1] += bine_view_list_cells(&leaders.at[BINE_TOP].blocks, node, cells + bounds[1]);
+    for (int back = 1; back < nodes.leaders.team.size; ++back) {
+        int node = bine_mod(nodes.number - back, nodes.leaders.team.size);
+        bounds[1] += bine_view_list_cells(&nodes.leaders.blocks, node, cells + bounds[1]);
     }
-    bine_stage_t *chain = bine_tree_broadcast(plan, leaders.at[BINE_NODE].team, (bine_range_t){0},
-                                              0, bine_tree_chain);
+    bine_stage_t *chain =
+        bine_tree_broadcast(plan, nodes.own.team, (bine_range_t){0}, 0, bine_tree_chain);
     chain->view = blocks(plan);
     chain->view.cells = cells;
     chain->view.bounds = bounds;
-    bine_allow_rounds(plan, nodes.levels[BINE_NODE].most_ranks - 1);
+    bine_allow_rounds(plan, nodes.most_ranks - 1);
 }
 
-static void ring_of_any_size(bine_plan_t *plan, bine_team_t team, bine_view_t view, int largest)
+/* The i-th ranks of all nodes form ring i. In a smaller node, a rank serves several rings. */
+static int member_in_ring(int ring, int members, int rings)
 {
-    bine_ring_allgather(plan, team, view);
-    bine_allow_rounds(plan, largest - 1);
+    return (int) ((long long) ring * members / rings);
 }
 
-static void direct_of_any_size(bine_plan_t *plan, bine_team_t team, bine_view_t view, int largest)
+/* Lists the cells of a ring, node by node: a rank's block travels in its first ring. */
+static bine_team_t list_ring(bine_plan_t *plan, const bine_nodes_t *nodes, int ring, int *cells,
+                             int *listed, int *starts)
 {
-    (void) largest;
-    bine_direct_allgather(plan, team, view, BINE_BY_SHIFT, BINE_ALL_AT_ONCE);
+    const bine_view_t *of_nodes = &nodes->leaders.blocks;
+    int count = nodes->leaders.team.size;
+    int *ranks = bine_plan_allocate(plan, (size_t) count, sizeof(int));
+    for (int node = 0; node < count; ++node) {
+        int first = NULL == of_nodes->bounds ? node : of_nodes->bounds[node];
+        int members = NULL == of_nodes->bounds ? 1 : of_nodes->bounds[node + 1] - first;
+        int member = member_in_ring(ring, members, nodes->most_ranks);
+        ranks[node] = NULL == of_nodes->cells ? first + member : of_nodes->cells[first + member];
+        starts[node] = *listed;
+        if (0 == ring || member != member_in_ring(ring - 1, members, nodes->most_ranks)) {
+            cells[(*listed)++] = ranks[node];
+        }
+    }
+    starts[count] = *listed;
+    return bine_team_of(ranks, count, plan->call.rank);
 }
 
 void bine_allgather_lane_rings(bine_plan_t *plan)
 {
-    bine_hierarchy_t nodes = bine_hierarchy_of_nodes(plan);
-    bine_lanes_allgather(plan, &nodes, ring_of_any_size, direct_of_any_size);
+    bine_nodes_t nodes = bine_nodes(plan);
+    int *cells = bine_plan_allocate(plan, (size_t) plan->call.size, sizeof(int));
+    int *of_mates = bine_plan_allocate(plan, (size_t) nodes.own.team.size + 1, sizeof(int));
+    bine_view_t view = blocks(plan);
+    view.cells = cells;
+    bine_parallel_t parallel = bine_parallel(plan);
+    for (int ring = 0, listed = 0; ring < nodes.most_ranks; ++ring) {
+        int *starts = bine_plan_allocate(plan, (size_t) nodes.leaders.team.size + 1, sizeof(int));
+        bine_team_t team = list_ring(plan, &nodes, ring, cells, &listed, starts);
+        of_mates[member_in_ring(ring, nodes.own.team.size, nodes.most_ranks) + 1] = listed;
+        view.bounds = starts;
+        bine_parallel_branch(plan, &parallel, 0);
+        bine_ring_allgather(plan, team, view);
+    }
+    bine_parallel_join(plan, &parallel);
+    view.bounds = of_mates;
+    bine_direct_allgather(plan, nodes.own.team, view, BINE_BY_SHIFT, BINE_ALL_AT_ONCE);
 }

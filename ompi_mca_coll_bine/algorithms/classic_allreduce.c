@@ -13,7 +13,6 @@
 #include "compose/timing.h"
 #include "patterns/direct.h"
 #include "patterns/doubling.h"
-#include "patterns/recursive_exchange.h"
 
 typedef void allreduce_t(bine_plan_t *plan, bine_team_t team, bine_range_t range);
 
@@ -60,11 +59,10 @@ static void among_all(bine_plan_t *plan, allreduce_t *allreduce)
 static void among_leaders(bine_plan_t *plan, allreduce_t *allreduce)
 {
     bine_range_t vector = bine_call_vector(&plan->call);
-    bine_hierarchy_t nodes = bine_hierarchy_of_nodes(plan);
-    bine_lane_t leaders = bine_hierarchy_lane(plan, &nodes, 0);
-    binomial_reduce(plan, leaders.at[BINE_NODE].team, vector, nodes.levels[BINE_NODE].most_ranks);
-    allreduce(plan, leaders.at[BINE_TOP].team, vector);
-    binomial_bcast(plan, leaders.at[BINE_NODE].team, vector, nodes.levels[BINE_NODE].most_ranks);
+    bine_nodes_t nodes = bine_nodes(plan);
+    binomial_reduce(plan, nodes.own.team, vector, nodes.most_ranks);
+    allreduce(plan, nodes.leaders.team, vector);
+    binomial_bcast(plan, nodes.own.team, vector, nodes.most_ranks);
 }
 
 void bine_allreduce_recursive_doubling(bine_plan_t *plan)
@@ -107,13 +105,8 @@ void bine_allreduce_reduce_bcast(bine_plan_t *plan)
 
 void bine_allreduce_recursive_exchange(bine_plan_t *plan)
 {
-    bine_range_t vector = bine_call_vector(&plan->call);
-    int radix = bine_call_radix(&plan->call);
-    bine_fold_t fold = bine_fold_to(plan, plan->world, BINE_FOLD_EVENLY,
-                                    bine_recursive_exchange_size(plan->call.size, radix));
-    bine_fold_in(plan, &fold, vector);
-    bine_recursive_exchange(plan, fold.core, vector, radix);
-    bine_fold_out(plan, &fold, vector);
+    bine_allreduce_exchanged(plan, plan->world, bine_call_vector(&plan->call),
+                             bine_call_radix(&plan->call));
 }
 
 void bine_allreduce_smp_binomial(bine_plan_t *plan)

@@ -14,6 +14,7 @@
 #include "patterns/butterfly_stages.h"
 #include "patterns/doubling.h"
 #include "patterns/ring.h"
+#include "plan/derived_teams.h"
 
 static bine_stage_t *along(bine_plan_t *plan, bine_tree_shape_t *shape)
 {
@@ -27,6 +28,12 @@ static bine_stage_t *along(bine_plan_t *plan, bine_tree_shape_t *shape)
 void bine_bcast_binomial(bine_plan_t *plan)
 {
     along(plan, bine_tree_binomial);
+}
+
+void bine_bcast_distance_doubling(bine_plan_t *plan)
+{
+    along(plan, bine_tree_bine_doubling);
+    bine_overlap(plan);
 }
 
 void bine_bcast_knomial(bine_plan_t *plan)
@@ -66,7 +73,7 @@ void bine_bcast_chain(bine_plan_t *plan)
 /* The ranks counted from the root. */
 static bine_team_t from_root(bine_plan_t *plan)
 {
-    return bine_plan_turn_team(plan, &plan->world, plan->call.root, 1);
+    return bine_team_turn(plan, &plan->world, plan->call.root, 1);
 }
 
 void bine_bcast_scatter_ring(bine_plan_t *plan)
@@ -106,13 +113,10 @@ void bine_reduce_direct(bine_plan_t *plan)
 static void through_leaders(bine_plan_t *plan, bine_tree_shape_t *shape)
 {
     bine_range_t vector = bine_call_vector(&plan->call);
-    bine_hierarchy_t nodes = bine_hierarchy_of_nodes(plan);
-    bine_lane_t leaders = bine_hierarchy_lane(plan, &nodes, 0);
-    bine_tree_broadcast(plan, leaders.at[BINE_TOP].team, vector, leaders.at[BINE_TOP].speaker,
-                        shape);
-    bine_tree_broadcast(plan, leaders.at[BINE_NODE].team, vector, leaders.at[BINE_NODE].speaker,
-                        shape);
-    bine_allow_rounds(plan, bine_tree_rounds(plan, shape, nodes.levels[BINE_NODE].most_ranks));
+    bine_nodes_t nodes = bine_nodes(plan);
+    bine_tree_broadcast(plan, nodes.leaders.team, vector, nodes.leaders.speaker, shape);
+    bine_tree_broadcast(plan, nodes.own.team, vector, nodes.own.speaker, shape);
+    bine_allow_rounds(plan, bine_tree_rounds(plan, shape, nodes.most_ranks));
 }
 
 void bine_bcast_smp_binomial(bine_plan_t *plan)

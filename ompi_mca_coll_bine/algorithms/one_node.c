@@ -4,7 +4,8 @@
  */
 
 /*
- * `shm` and `one_node`: few steps, since any two ranks of a node are equally close.
+ * `shm` and `one_node`: few steps, where any two ranks of a node are equally close.
+ * A node with levels takes the plans of bine_hier.
  *
  * Plans that only move data send whole blocks, and are the same at every length. Ranks that
  * disagree on a length therefore still meet, and find out. The transport does the pipelining.
@@ -14,7 +15,6 @@
 
 #include "algorithms/builders.h"
 #include "compose/allreduce.h"
-#include "compose/costs.h"
 #include "patterns/direct.h"
 #include "patterns/tree.h"
 
@@ -73,9 +73,32 @@ static void reduce(bine_plan_t *plan)
     }
 }
 
+/* A block that goes straight to one rank crosses nothing twice, so those need no levels. */
+static bine_builder_t *through_levels(bine_collective_t collective)
+{
+    switch (collective) {
+    case BINE_ALLTOALL:
+    case BINE_GATHER:
+    case BINE_SCATTER:
+        return NULL;
+    case BINE_ALLREDUCE:
+    case BINE_BARRIER:
+        return bine_hier_allreduce;
+    case BINE_BCAST:
+    case BINE_REDUCE:
+        return bine_hier_bcast;
+    default:
+        return bine_hier_allgather;
+    }
+}
+
 void bine_one_node(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
+    if (bine_node_has_levels(call) && NULL != through_levels(call->collective)) {
+        through_levels(call->collective)(plan);
+        return;
+    }
     switch (call->collective) {
     case BINE_ALLGATHER:
     case BINE_ALLGATHERV:
@@ -86,8 +109,6 @@ void bine_one_node(bine_plan_t *plan)
         break;
     case BINE_BCAST:
         bine_tree_broadcast(plan, plan->world, bine_call_vector(call), call->root, bine_tree_fan);
-        /* A rank that relays should not wait for the whole vector. */
-        plan->segment_bytes = plan->rounds > 1 ? BINE_CACHED_SEGMENT_BYTES : 0;
         break;
     case BINE_GATHER:
     case BINE_SCATTER:

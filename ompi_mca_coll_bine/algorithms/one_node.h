@@ -11,6 +11,18 @@
 #include "compose/thresholds.h"
 #include "plan/call.h"
 
+/* In a larger node, every rank would read too many others' cache lines. */
+#define BINE_MOST_FLAT_RANKS 16
+
+/* For a call in one node: whether it has caches, domains or sockets to follow, or many ranks. */
+static inline bool bine_node_has_levels(const bine_call_t *call)
+{
+    if (NULL == call->topology || call->size > BINE_MOST_FLAT_RANKS) {
+        return call->size > BINE_MOST_FLAT_RANKS;
+    }
+    return call->topology->levels[BINE_NODE].most_members < call->size;
+}
+
 /* For an allreduce or a reduce. Two ranks save only arithmetic, and copy more. */
 static inline bool bine_one_node_cuts_slices(const bine_call_t *call)
 {
@@ -23,6 +35,11 @@ static inline __attribute__((always_inline)) bool bine_one_node_is_whole(const b
 {
     bool reduces = bine_collective_reduces(call->collective);
     if (0 != call->segment_bytes) {
+        return false;
+    }
+    if (bine_collective_has_blocks(call->collective)
+        && !bine_collective_is(call->collective, BINE_HAS_ROOT | BINE_IS_PERSONALISED)
+        && bine_node_has_levels(call)) {
         return false;
     }
     if (bine_collective_has_offsets(call->collective)) {

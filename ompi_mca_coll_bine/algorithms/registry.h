@@ -25,6 +25,8 @@ enum {
     BINE_USE_BINE_CART_MULTIPORT = 12,
     BINE_USE_SHM = 13,
     BINE_USE_ONE_NODE = 14,
+    BINE_USE_CIRCULANT = 15,
+    BINE_USE_REPRODUCIBLE = 16,
     BINE_USE_SCATTER_LINEAR = 20,
     BINE_USE_SCAN_DOUBLING = 20,
     BINE_USE_SCAN_CHAIN = 21,
@@ -32,6 +34,7 @@ enum {
     BINE_USE_BCAST_CHAIN = 24,
     BINE_USE_ALLGATHER_RING = 26,
     BINE_USE_BCAST_KNOMIAL = 30,
+    BINE_USE_RECURSIVE_EXCHANGE = 31,
     BINE_USE_DIRECT = 32,
 };
 
@@ -60,6 +63,7 @@ enum {
     BINE_TAG_ARRIVAL = 1 << 6,       /* its plan is run for each batch of ranks that have arrived */
     BINE_TAG_PUSH = 1 << 7,          /* while no rank is waiting, the root sends to an absent one */
     BINE_TAG_SHARED_MEMORY = 1 << 8, /* its messages inside a node go through shared memory */
+    BINE_TAG_REPRODUCIBLE = 1 << 9,  /* its brackets depend only on the number of ranks */
 };
 
 typedef struct bine_algorithm_t {

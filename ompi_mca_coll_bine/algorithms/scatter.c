@@ -30,6 +30,7 @@ void bine_scatter_bine(bine_plan_t *plan)
 void bine_scatter_linear(bine_plan_t *plan)
 {
     along(plan, bine_tree_flat);
+    plan->flow = BINE_FLOWS_IN_TURNS;
 }
 
 void bine_scatter_binomial(bine_plan_t *plan)

@@ -8,7 +8,7 @@
 #include "plan/arithmetic.h"
 
 /* Half of a rank's vector goes each way. An allgather's could enter a group once, for both. */
-static double ring_bound(const bine_call_t *call, double vector)
+static double ring_bound(const bine_call_t *call, int level, double vector)
 {
     bool has_one_block =
         BINE_NEIGHBOR_ALLGATHER == call->collective || BINE_NEIGHBOR_ALLGATHERV == call->collective;
@@ -16,8 +16,8 @@ static double ring_bound(const bine_call_t *call, double vector)
     for (int rank = 0; rank < call->size; ++rank) {
         int groups[3];
         for (int i = 0; i < 3; ++i) {
-            groups[i] = bine_topology_cluster_of(call->topology, BINE_GROUP,
-                                                 bine_mod(rank + i - 1, call->size));
+            groups[i] =
+                bine_topology_cluster_of(call->topology, level, bine_mod(rank + i - 1, call->size));
         }
         crossings += groups[0] != groups[1];
         crossings += groups[2] != groups[1] && !(has_one_block && groups[2] == groups[0]);
@@ -25,12 +25,12 @@ static double ring_bound(const bine_call_t *call, double vector)
     return crossings * vector / 2;
 }
 
-double bine_bound_between_groups(const bine_call_t *call)
+double bine_bound_between(const bine_call_t *call, int level)
 {
-    const bine_level_t *groups = &call->topology->levels[BINE_GROUP];
+    const bine_level_t *groups = &call->topology->levels[level];
     double vector = (double) bine_call_bytes(call);
     if (bine_collective_has_neighbors(call->collective)) {
-        return ring_bound(call, vector);
+        return ring_bound(call, level, vector);
     }
     switch (call->collective) {
     case BINE_ALLREDUCE:
@@ -40,7 +40,7 @@ double bine_bound_between_groups(const bine_call_t *call)
     case BINE_GATHERV:
     case BINE_SCATTER:
     case BINE_SCATTERV: {
-        int group = bine_topology_cluster_of(call->topology, BINE_GROUP, call->root);
+        int group = bine_topology_cluster_of(call->topology, level, call->root);
         return (call->size - bine_cluster_size(groups, group)) * (vector / call->size);
     }
     case BINE_ALLTOALL:

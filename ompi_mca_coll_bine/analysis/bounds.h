@@ -11,8 +11,8 @@
 
 #include "plan/call.h"
 
-/* Between the groups of the call's topology. A scan reaches it if they hold consecutive ranks. */
-double bine_bound_between_groups(const bine_call_t *call);
+/* Between the clusters of one level. A scan reaches it if they hold consecutive ranks. */
+double bine_bound_between(const bine_call_t *call, int level);
 
 /* On the busiest link of the call's grid, as a torus. It may be out of reach. */
 double bine_bound_on_busiest_link(const bine_call_t *call);

@@ -68,7 +68,7 @@ size_t bine_survey_hold(const bine_call_t *calls, bine_call_t *call, uint8_t *ta
     bine_survey_t survey = bine_survey_of(call);
     call->survey = memset(table, 0, survey.table_bytes);
     for (int place = survey.tellers.first; bine_span_includes(survey.tellers, place); ++place) {
-        int rank = call->topology->ranks[place];
+        int rank = bine_topology_rank(call->topology, place);
         bine_call_t teller = NULL == calls ? *call : calls[rank];
         bine_graph_t ring;
         if (NULL == calls) {

@@ -7,13 +7,15 @@
 
 #include "analysis/dice.h"
 #include "plan/arithmetic.h"
+#include "algorithms/builders.h"
 
 #include <stdlib.h>
 
 #define MAX_DRAWN_DIMENSIONS 6
 
-/* Cuts a row of items into clusters, and returns their number. */
-static int draw_clusters(bine_dice_t *dice, int items, int *cluster_of)
+/* Cuts a row of items into clusters, and returns their number. Fine ones leave room for more
+ * levels. */
+static int draw_clusters(bine_dice_t *dice, int items, int *cluster_of, bool is_fine)
 {
     enum {
         ONE,
@@ -24,8 +26,9 @@ static int draw_clusters(bine_dice_t *dice, int items, int *cluster_of)
         MIXED,
         KINDS
     };
-    int kind = bine_roll(dice, KINDS + 2);
+    int kind = is_fine ? SINGLES + bine_roll(dice, SMALL) : bine_roll(dice, KINDS + 2);
     int equal_length = 2 << bine_roll(dice, 3);
+    equal_length = is_fine ? 2 : equal_length;
     equal_length -= equal_length > 2 && 0 == bine_roll(dice, 3);
 
     int count = 0;
@@ -84,9 +87,9 @@ static void shuffle(bine_dice_t *dice, int items, int *values)
 }
 
 /* One level of a hierarchy: consecutive, round-robin or shuffled. Returns the cluster count. */
-static int draw_level(bine_dice_t *dice, int items, int *cluster_of, int *scratch)
+static int draw_level(bine_dice_t *dice, int items, int *cluster_of, int *scratch, bool is_fine)
 {
-    int clusters = draw_clusters(dice, items, cluster_of);
+    int clusters = draw_clusters(dice, items, cluster_of, is_fine);
     int order = bine_roll(dice, 4);
     if (0 == order) {
         deal_round_robin(items, clusters, cluster_of, scratch);
@@ -96,7 +99,7 @@ static int draw_level(bine_dice_t *dice, int items, int *cluster_of, int *scratc
     return clusters;
 }
 
-static bine_topology_t *draw_topology(int size, int root, int seed)
+static bine_topology_t *draw_topology(int size, int root, int seed, bool is_one_node)
 {
     bine_place_t *places = calloc((size_t) size, sizeof(*places));
     int *cluster_of = calloc(2 * (size_t) size, sizeof(int));
@@ -106,17 +109,23 @@ static bine_topology_t *draw_topology(int size, int root, int seed)
         return NULL;
     }
     bine_dice_t dice = {.size = size, .seed = seed};
-    for (int level = 0, members = size; level < BINE_LEVELS; ++level) {
-        members = draw_level(&dice, members, cluster_of, cluster_of + size);
+    /* Half have only nodes and groups. */
+    bool is_deep = 0 == bine_roll(&dice, 2);
+    int first = is_deep ? bine_roll(&dice, BINE_NODE + 1) : BINE_NODE;
+    int last = is_one_node ? BINE_SOCKET : BINE_GROUP + (is_deep ? bine_roll(&dice, 3) : 0);
+    first = is_one_node ? bine_roll(&dice, BINE_NODE) : first;
+    for (int level = first, members = size; level <= last; ++level) {
+        members =
+            draw_level(&dice, members, cluster_of, cluster_of + size, is_deep && level < last);
         for (int rank = 0; rank < size; ++rank) {
             uint64_t *keys = places[rank].keys;
-            keys[level] = (uint64_t) cluster_of[0 == level ? (uint64_t) rank : keys[level - 1]];
+            keys[level] = (uint64_t) cluster_of[first == level ? (uint64_t) rank : keys[level - 1]];
         }
     }
 
     /* A root alone in its node, or further out too, has nobody to share the work with. */
-    int lonely_levels = BINE_LEVELS - bine_roll(&dice, 3 * BINE_LEVELS);
-    for (int level = 0; level < lonely_levels; ++level) {
+    int lonely_to = last - bine_roll(&dice, 3 * (last + 1 - first));
+    for (int level = first; level <= lonely_to; ++level) {
         places[root].keys[level] = (uint64_t) size;
     }
 
@@ -157,7 +166,7 @@ static bine_grid_t draw_grid(int size, int seed)
 
 static bool uses_topology(const bine_algorithm_t *algorithm)
 {
-    return 0 != (algorithm->tags & BINE_TAG_HIERARCHICAL);
+    return 0 != (algorithm->tags & BINE_TAG_HIERARCHICAL) || bine_one_node == algorithm->build;
 }
 
 static bool uses_grid(const bine_algorithm_t *algorithm)
@@ -186,7 +195,8 @@ bool bine_network_assign(bine_call_t *call, const bine_algorithm_t *algorithm,
         call->grid = &drawn->grid;
     }
     if (uses_topology(algorithm) && NULL == call->topology) {
-        drawn->topology = draw_topology(call->size, call->root, seed);
+        drawn->topology = draw_topology(call->size, call->root, seed,
+                                        0 != (algorithm->constraints & BINE_NEEDS_ONE_NODE));
         call->topology = drawn->topology;
         return NULL != drawn->topology;
     }
@@ -199,22 +209,34 @@ void bine_network_free(bine_network_t *network)
     *network = (bine_network_t){0};
 }
 
+/* Parts of a node are in parentheses, and groups in brackets. */
+static void print_bounds(const bine_topology_t *topology, int index, bool opens, FILE *stream)
+{
+    for (int turn = 0; turn < BINE_LEVELS; ++turn) {
+        int i = opens ? BINE_LEVELS - 1 - turn : turn;
+        const bine_level_t *level = &topology->levels[i];
+        if (BINE_NODE != i && bine_level_is_shown(topology, i)
+            && index + !opens
+                   == bine_cluster_start(level, bine_level_cluster_at(level, index) + !opens)) {
+            fputc((i < BINE_NODE ? ")(" : "][")[opens], stream);
+        }
+    }
+}
+
 static void print_topology(const bine_topology_t *topology, FILE *stream)
 {
-    fputs("groups [", stream);
-    for (int i = 0, node = 1, group = 1; i < topology->size; ++i) {
-        const char *separator = 0 == i ? "" : " ";
-        if (i == topology->levels[BINE_NODE].first[node]) {
-            separator = " | ";
-            ++node;
-        }
-        if (i == topology->levels[BINE_GROUP].first[group]) {
-            separator = "] [";
-            ++group;
-        }
-        fprintf(stream, "%s%d", separator, topology->ranks[i]);
+    const bine_level_t *nodes = &topology->levels[BINE_NODE];
+    const bine_level_t *groups = &topology->levels[BINE_GROUP];
+    fputs("groups", stream);
+    for (int i = 0; i < topology->size; ++i) {
+        bool parts_nodes = i == bine_cluster_start(nodes, bine_level_cluster_at(nodes, i))
+                           && i != bine_cluster_start(groups, bine_level_cluster_at(groups, i));
+        fputs(parts_nodes ? " | " : " ", stream);
+        print_bounds(topology, i, true, stream);
+        fprintf(stream, "%d", bine_topology_rank(topology, i));
+        print_bounds(topology, i, false, stream);
     }
-    fputs("]\n", stream);
+    fputc('\n', stream);
 }
 
 static void print_grid(const bine_grid_t *grid, FILE *stream)

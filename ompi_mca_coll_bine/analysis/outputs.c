@@ -5,6 +5,8 @@
 
 #include "analysis/outputs.h"
 
+#include "plan/arithmetic.h"
+
 static bine_fault_place_t output_place(int rank, size_t unit)
 {
     return (bine_fault_place_t){BINE_NO_ROUND, rank, unit};
@@ -105,13 +107,14 @@ static bool check_contributions(bine_vectors_t *vectors, const bine_call_t *call
 }
 
 static bool fail_bracketing(const bine_expressions_t *pool, bine_expression_t own,
-                            bine_expression_t first, bine_fault_place_t place, bine_fault_t *fault)
+                            bine_expression_t first, const char *whose, bine_fault_place_t place,
+                            bine_fault_t *fault)
 {
     char own_text[BINE_EXPRESSION_TEXT_BYTES];
     char first_text[BINE_EXPRESSION_TEXT_BYTES];
     bine_expression_narrow(pool, &own, &first);
-    return bine_fail(fault, BINE_FAULT_BRACKETING, place, "it has %s where rank 0 has %s",
-                     bine_expression_text(pool, own, own_text),
+    return bine_fail(fault, BINE_FAULT_BRACKETING, place, "it has %s where %s has %s",
+                     bine_expression_text(pool, own, own_text), whose,
                      bine_expression_text(pool, first, first_text));
 }
 
@@ -143,7 +146,7 @@ static bool check_reduction(bine_vectors_t *vectors, const bine_call_t *call, bi
         proven = held.expression;
         if (must_equal_first) {
             return fail_bracketing(&vectors->expressions, held.expression,
-                                   first_vector[unit].expression, place, fault);
+                                   first_vector[unit].expression, "rank 0", place, fault);
         }
     }
     return true;
@@ -156,6 +159,44 @@ bool bine_outputs_check(bine_vectors_t *vectors, const bine_call_t *calls, bine_
         if (!(reduces ? check_reduction(vectors, &calls[rank], fault)
                       : check_movement(vectors, calls, rank, fault))) {
             return false;
+        }
+    }
+    return true;
+}
+
+/* A sum parts after its largest power of two, and a prefix before its smallest. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree */
+static bine_expression_t fixed_brackets(bine_expressions_t *pool, int first, int count,
+                                        bool is_prefix)
+{
+    if (1 == count) {
+        return bine_expression_of_rank(first);
+    }
+    int left = is_prefix && !bine_is_power_of_two(count) ? count & (count - 1)
+                                                         : 1 << (bine_ceil_log2(count) - 1);
+    return bine_expression_ordered(pool, fixed_brackets(pool, first, left, is_prefix),
+                                   fixed_brackets(pool, first + left, count - left, is_prefix));
+}
+
+bool bine_outputs_check_brackets(bine_vectors_t *vectors, const bine_call_t *calls,
+                                 bine_fault_t *fault)
+{
+    bool is_prefix = bine_collective_is_prefix(calls->collective);
+    bine_expression_t wanted = BINE_UNDEFINED;
+    for (int rank = 0; rank < calls->size; ++rank) {
+        bine_range_t output = bine_call_output(&calls[rank]);
+        if (0 != output.length && (is_prefix || BINE_UNDEFINED == wanted)) {
+            int count = is_prefix ? rank + (BINE_SCAN == calls->collective) : calls->size;
+            wanted = fixed_brackets(&vectors->expressions, 0, count, is_prefix);
+        }
+        for (size_t unit = output.offset; unit < bine_range_end(output); ++unit) {
+            bine_expression_t held = bine_vector_of(vectors, rank)[unit].expression;
+            if (held != wanted) {
+                return BINE_UNDEFINED == wanted
+                           ? bine_fail_for_memory(fault)
+                           : fail_bracketing(&vectors->expressions, held, wanted, "the fixed tree",
+                                             output_place(rank, unit), fault);
+            }
         }
     }
     return true;

@@ -13,4 +13,8 @@
 /* Checks every rank's output after the last round. A fault has a rank and a unit, but no round. */
 bool bine_outputs_check(bine_vectors_t *vectors, const bine_call_t *calls, bine_fault_t *fault);
 
+/* For right outputs: whether each has the brackets of the tree of aligned powers of two. */
+bool bine_outputs_check_brackets(bine_vectors_t *vectors, const bine_call_t *calls,
+                                 bine_fault_t *fault);
+
 #endif

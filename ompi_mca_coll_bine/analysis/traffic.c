@@ -20,19 +20,27 @@ typedef struct port_t {
     uint64_t out;
 } port_t;
 
+/* What goes between the clusters of one level. */
+typedef struct crossing_t {
+    int level;
+    int *cluster_of; /* by rank */
+    port_t *uplinks;
+    uint64_t bytes;
+    uint64_t messages;
+} crossing_t;
+
 typedef struct counter_t {
     bine_call_t call;
     size_t *offsets;
     bine_graph_t ring;
     uint8_t *survey;
     size_t survey_capacity;
-    bine_place_t *places; /* by rank; all zero without a topology */
     port_t *ranks;
-    port_t *uplinks;
+    crossing_t levels[BINE_LEVELS]; /* those that divide, outermost first */
+    int level_count;
     bool *has_message; /* by round; made once the first plan gives their number */
     int planned_rounds;
     int rounds;
-    uint64_t between[BINE_LEVELS];
     bine_links_t links;
     bine_plan_t plan;
     bine_step_t step;
@@ -56,16 +64,24 @@ bine_call_t bine_traffic_call(bine_collective_t collective, int size, int root, 
     return call;
 }
 
+static bool start_crossing(crossing_t *crossing, const bine_topology_t *topology, int level)
+{
+    *crossing = (crossing_t){level, calloc((size_t) topology->size, sizeof(int)),
+                             calloc((size_t) topology->levels[level].count, sizeof(port_t)), 0, 0};
+    for (int rank = 0; NULL != crossing->cluster_of && rank < topology->size; ++rank) {
+        crossing->cluster_of[rank] = bine_topology_cluster_of(topology, level, rank);
+    }
+    return NULL != crossing->cluster_of && NULL != crossing->uplinks;
+}
+
 static bool start_counter(counter_t *counter, const bine_call_t *call)
 {
     size_t size = (size_t) call->size;
     *counter = (counter_t){.call = *call,
+                           .plan.keeps_table = true,
                            .offsets = calloc(2 * size + 3, sizeof(size_t)),
-                           .places = calloc(size, sizeof(bine_place_t)),
-                           .ranks = calloc(size, sizeof(port_t)),
-                           .uplinks = calloc(size, sizeof(port_t))};
-    if (NULL == counter->offsets || NULL == counter->places || NULL == counter->ranks
-        || NULL == counter->uplinks) {
+                           .ranks = calloc(size, sizeof(port_t))};
+    if (NULL == counter->offsets || NULL == counter->ranks) {
         return false;
     }
 
@@ -76,8 +92,11 @@ static bool start_counter(counter_t *counter, const bine_call_t *call)
         counter->call.count = 0;
         counter->call.offsets = counter->offsets;
     }
-    for (int rank = 0; NULL != call->topology && rank < call->size; ++rank) {
-        counter->places[rank] = bine_topology_place_of(call->topology, rank);
+    for (int level = BINE_LEVELS - 1; NULL != call->topology && level >= 0; --level) {
+        if (bine_topology_divides(call->topology, level)
+            && !start_crossing(&counter->levels[counter->level_count++], call->topology, level)) {
+            return false;
+        }
     }
     return NULL == call->grid || bine_links_start(&counter->links, call->grid);
 }
@@ -86,9 +105,11 @@ static void free_counter(counter_t *counter)
 {
     free(counter->offsets);
     free(counter->survey);
-    free(counter->places);
     free(counter->ranks);
-    free(counter->uplinks);
+    for (int i = 0; i < counter->level_count; ++i) {
+        free(counter->levels[i].cluster_of);
+        free(counter->levels[i].uplinks);
+    }
     free(counter->has_message);
     bine_links_free(&counter->links);
     bine_plan_free(&counter->plan);
@@ -100,14 +121,15 @@ static void count_message(counter_t *counter, int from, int to, uint64_t bytes)
     counter->ranks[from].out += bytes;
     counter->ranks[to].in += bytes;
 
-    const uint64_t *source = counter->places[from].keys;
-    const uint64_t *target = counter->places[to].keys;
-    for (int level = 0; level < BINE_LEVELS; ++level) {
-        counter->between[level] += source[level] != target[level] ? bytes : 0;
-    }
-    if (source[BINE_GROUP] != target[BINE_GROUP]) {
-        counter->uplinks[source[BINE_GROUP]].out += bytes;
-        counter->uplinks[target[BINE_GROUP]].in += bytes;
+    for (int i = counter->level_count - 1; i >= 0; --i) {
+        crossing_t *crossing = &counter->levels[i];
+        if (crossing->cluster_of[from] == crossing->cluster_of[to]) {
+            break;
+        }
+        crossing->bytes += bytes;
+        crossing->messages++;
+        crossing->uplinks[crossing->cluster_of[from]].out += bytes;
+        crossing->uplinks[crossing->cluster_of[to]].in += bytes;
     }
     if (NULL != counter->call.grid) {
         bine_links_route(&counter->links, from, to, bytes);
@@ -161,23 +183,43 @@ static double busiest(const port_t *ports, int count)
     return (double) most;
 }
 
-bool bine_traffic_count(const bine_call_t *call, bine_builder_t *builder, bine_traffic_t *traffic)
+static bool count(const bine_call_t *call, bine_builder_t *builder, bool only_bytes,
+                  bine_traffic_t *traffic)
 {
     counter_t counter;
     bool counted = start_counter(&counter, call);
+    counter.step.only_counts = only_bytes;
     for (int rank = 0; counted && rank < call->size; ++rank) {
         counted = count_rank(&counter, builder, rank);
     }
     if (counted) {
         *traffic = (bine_traffic_t){.rounds = counter.rounds,
-                                    .busiest_rank = busiest(counter.ranks, call->size),
-                                    .between_groups = (double) counter.between[BINE_GROUP],
-                                    .busiest_uplink = busiest(counter.uplinks, call->size),
-                                    .between_nodes = (double) counter.between[BINE_NODE]};
+                                    .busiest_rank = busiest(counter.ranks, call->size)};
+        for (int i = 0; i < counter.level_count; ++i) {
+            const crossing_t *crossing = &counter.levels[i];
+            double most = busiest(crossing->uplinks, bine_call_clusters(call, crossing->level));
+            /* A level that divides nothing has the figures of the next. */
+            for (int level = 0; level <= crossing->level; ++level) {
+                traffic->between[level].bytes = (double) crossing->bytes;
+                traffic->between[level].messages = (double) crossing->messages;
+                traffic->between[level].busiest_uplink = most;
+            }
+        }
         if (NULL != call->grid) {
             bine_links_sum(&counter.links, &traffic->on_links, &traffic->busiest_link);
         }
     }
     free_counter(&counter);
     return counted;
+}
+
+bool bine_traffic_count(const bine_call_t *call, bine_builder_t *builder, bine_traffic_t *traffic)
+{
+    return count(call, builder, true, traffic);
+}
+
+bool bine_traffic_count_messages(const bine_call_t *call, bine_builder_t *builder,
+                                 bine_traffic_t *traffic)
+{
+    return count(call, builder, false, traffic);
 }

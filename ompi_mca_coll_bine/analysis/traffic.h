@@ -13,8 +13,8 @@
 
 #include "plan/plan.h"
 
-/* Time grows with the square of the ranks. Within both limits, every sum fits 63 bits. */
-#define BINE_MAX_TRAFFIC_RANKS 65536
+/* Within both limits, every sum fits 63 bits. */
+#define BINE_MAX_TRAFFIC_RANKS 131072
 #define BINE_MAX_TRAFFIC_BYTES ((uint64_t) 1 << 40)
 
 /* In bytes, over the whole call. "Busiest" counts the two directions apart. */
@@ -22,11 +22,12 @@ typedef struct bine_traffic_t {
     int rounds; /* in which some message leaves a rank */
     double busiest_rank;
 
-    /* If the call has a topology. */
-    double between_groups;
-    double busiest_uplink;
-    double between_nodes;
-
+    /* If the call has a topology: what goes between the clusters of each level. */
+    struct {
+        double bytes;
+        double messages; /* before they are cut into segments; see below */
+        double busiest_uplink;
+    } between[BINE_LEVELS];
     /* If it has a grid, taken as a torus; see links.h. */
     double on_links;
     double busiest_link;
@@ -40,5 +41,9 @@ bine_call_t bine_traffic_call(bine_collective_t collective, int size, int root, 
 
 /* `call` is what all ranks share, so without offsets. False if out of memory. */
 bool bine_traffic_count(const bine_call_t *call, bine_builder_t *builder, bine_traffic_t *traffic);
+
+/* The same with the messages, which take longer to count where blocks are scattered. */
+bool bine_traffic_count_messages(const bine_call_t *call, bine_builder_t *builder,
+                                 bine_traffic_t *traffic);
 
 #endif

@@ -76,14 +76,17 @@ static int round_to_blame(const bine_schedule_t *schedule, bine_fault_place_t pl
     return 0 == schedule->rounds ? BINE_NO_ROUND : schedule->rounds - 1;
 }
 
-bool bine_verify(const bine_call_t *calls, bine_builder_t *builder, bine_fault_t *fault)
+bool bine_verify(const bine_call_t *calls, bine_builder_t *builder, bool is_reproducible,
+                 bine_fault_t *fault)
 {
     bine_schedule_t schedule;
     bine_vectors_t vectors = {0};
     bool right = bine_schedule_build(&schedule, calls, builder, fault)
                  && bine_vectors_start(&vectors, &schedule, fault)
                  && run_rounds(&schedule, &vectors, fault);
-    if (right && !bine_outputs_check(&vectors, calls, fault)) {
+    if (right
+        && !(bine_outputs_check(&vectors, calls, fault)
+             && (!is_reproducible || bine_outputs_check_brackets(&vectors, calls, fault)))) {
         right = false;
         if (BINE_FAULT_TOO_LARGE != fault->kind) {
             fault->place.round = round_to_blame(&schedule, fault->place);

@@ -18,8 +18,10 @@
 
 /*
  * `calls` has an entry per rank. If they have a grid, every message must stay within one dimension.
+ * A reproducible result must have the brackets that its number of ranks fixes.
  * False, with the first fault, unless the algorithm is right.
  */
-bool bine_verify(const bine_call_t *calls, bine_builder_t *builder, bine_fault_t *fault);
+bool bine_verify(const bine_call_t *calls, bine_builder_t *builder, bool is_reproducible,
+                 bine_fault_t *fault);
 
 #endif

@@ -35,13 +35,15 @@ static int carrier(cluster_t cluster, int place)
 static void pool_blocks(bine_plan_t *plan, cluster_t own, bine_range_t pools)
 {
     const bine_call_t *call = &plan->call;
-    const int *ranks = call->topology->ranks;
+    const bine_topology_t *topology = call->topology;
     bine_moves_t *moves = bine_moves_create(plan, (size_t) call->size + (size_t) own.size, true);
     for (int mate = own.first; mate < own.first + own.size; ++mate) {
         for (int place = mate % own.size; place < call->size; place += own.size) {
-            bine_moves_send(moves, ranks[mate], bine_call_blocks(call, ranks[place], 1));
+            bine_moves_send(moves, bine_topology_rank(topology, mate),
+                            bine_call_blocks(call, bine_topology_rank(topology, place), 1));
         }
-        bine_moves_receive(moves, ranks[mate], bine_range_part(pools, mate - own.first, own.size));
+        bine_moves_receive(moves, bine_topology_rank(topology, mate),
+                           bine_range_part(pools, mate - own.first, own.size));
     }
 }
 
@@ -52,7 +54,7 @@ void bine_aggregate_alltoall(bine_plan_t *plan)
     const bine_topology_t *topology = call->topology;
     int level = bine_shared_level(call);
     const int *first = topology->levels[level].first;
-    int me = topology->index_of[call->rank];
+    int me = bine_topology_index(topology, call->rank);
     cluster_t own = cluster_at(first, bine_topology_cluster_of(topology, level, call->rank));
 
     int pool_count = (call->size - me % own.size + own.size - 1) / own.size;
@@ -63,15 +65,16 @@ void bine_aggregate_alltoall(bine_plan_t *plan)
     bine_moves_t *moves = bine_moves_create(plan, (size_t) call->size + (size_t) slots, true);
     for (int pool = 0; pool < pool_count; ++pool) {
         for (int slot = pool; slot < slots; slot += pool_count) {
-            bine_moves_send(moves, topology->ranks[me % own.size + pool * own.size],
+            bine_moves_send(moves, bine_topology_rank(topology, me % own.size + pool * own.size),
                             bine_range_part(pools, slot, slots));
         }
     }
     for (int i = 0; i < topology->levels[level].count; ++i) {
         cluster_t cluster = cluster_at(first, i);
         for (int place = cluster.first; place < cluster.first + cluster.size; ++place) {
-            bine_moves_receive(moves, topology->ranks[carrier(cluster, me)],
-                               bine_call_blocks(call, call->size + topology->ranks[place], 1));
+            bine_moves_receive(
+                moves, bine_topology_rank(topology, carrier(cluster, me)),
+                bine_call_blocks(call, call->size + bine_topology_rank(topology, place), 1));
         }
     }
 }

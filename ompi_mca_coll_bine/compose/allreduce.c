@@ -9,6 +9,8 @@
 #include "patterns/butterfly_stages.h"
 #include "patterns/ring.h"
 #include "plan/arithmetic.h"
+#include "patterns/bruck.h"
+#include "patterns/recursive_exchange.h"
 
 /* So few runs cost little, however short they are. */
 #define FEW_RUNS 32
@@ -24,6 +26,42 @@ void bine_allreduce_whole(bine_plan_t *plan, bine_team_t team, bine_range_t rang
     bine_butterfly_exchange(plan, fold.core, range,
                             bine_butterfly_create(plan, rule, fold.core.size));
     bine_fold_out(plan, &fold, range);
+}
+
+void bine_allreduce_exchanged(bine_plan_t *plan, bine_team_t team, bine_range_t range, int radix)
+{
+    bine_fold_t fold =
+        bine_fold_to(plan, team, BINE_FOLD_EVENLY, bine_recursive_exchange_size(team.size, radix));
+    bine_fold_in(plan, &fold, range);
+    bine_recursive_exchange(plan, fold.core, range, radix);
+    bine_fold_out(plan, &fold, range);
+}
+
+void bine_allreduce_circulant_on(bine_plan_t *plan, bine_team_t team, bine_range_t range, int radix)
+{
+    bine_view_t view = bine_view_even(range, team.size);
+    bine_mark_t mark = bine_mark(plan);
+    bine_bruck_allgather(plan, team, view, radix);
+    bine_reverse(plan, mark, BINE_COLLECT_REDUCING);
+    bine_bruck_allgather(plan, team, view, radix);
+}
+
+void bine_allreduce_by(bine_plan_t *plan, bine_team_t team, bine_range_t range,
+                       bine_choice_t choice)
+{
+    if (BINE_BY_WHOLE == choice.way && 2 == choice.radix) {
+        bine_allreduce_whole(plan, team, range, BINE_RULE_BINE, BINE_FOLD_EVENLY);
+    } else if (BINE_BY_WHOLE == choice.way) {
+        bine_allreduce_exchanged(plan, team, range, choice.radix);
+    } else if (BINE_BY_CIRCULANT == choice.way) {
+        bine_allreduce_circulant_on(plan, team, range, choice.radix);
+    } else if (BINE_BY_NEIGHBOURS == choice.way) {
+        bine_allreduce_round_ring(plan, team, range);
+    } else {
+        bine_allreduce_scattered(plan, team, range,
+                                 bine_butterfly_create_relabelled(plan, BINE_RULE_BINE, team.size),
+                                 BINE_COLLECT_REDUCING);
+    }
 }
 
 bool bine_should_pack(const bine_plan_t *plan, bine_range_t range,

@@ -10,10 +10,22 @@
 
 #include "compose/fold.h"
 #include "patterns/butterfly.h"
+#include "compose/costs.h"
 
 /* Swaps whole ranges, folded to a power of two. */
 void bine_allreduce_whole(bine_plan_t *plan, bine_team_t team, bine_range_t range, bine_rule_t rule,
                           bine_fold_style_t style);
+
+/* The same among `radix` members at a time. */
+void bine_allreduce_exchanged(bine_plan_t *plan, bine_team_t team, bine_range_t range, int radix);
+
+/* A circulant reduce-scatter, then such an allgather. */
+void bine_allreduce_circulant_on(bine_plan_t *plan, bine_team_t team, bine_range_t range,
+                                 int radix);
+
+/* One of these, as the cost model has chosen. */
+void bine_allreduce_by(bine_plan_t *plan, bine_team_t team, bine_range_t range,
+                       bine_choice_t choice);
 
 /* A reduce-scatter, then an allgather. */
 void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t range,

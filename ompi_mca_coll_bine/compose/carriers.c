@@ -58,15 +58,16 @@ static void make_pools(bine_plan_t *plan, side_t *side)
 /* Adds this rank's pair with a far rank, if it is short, to its message with the rank at `peer`. */
 static void add_own_pair(const side_t *side, bine_moves_t *moves, int far, int peer)
 {
-    const int *ranks = side->map->ranks;
     if (!bine_survey_is_short(side->call, side->map, side->is_outbound, far)) {
         return;
     }
     int block = BINE_NO_BLOCK;
     while (BINE_NO_BLOCK
-           != (block = bine_call_next_block(side->call, side->is_outbound, ranks[far], block))) {
+           != (block = bine_call_next_block(side->call, side->is_outbound,
+                                            bine_map_rank(side->map, far), block))) {
         side->is_carried[block] = true;
-        add_move(moves, side->is_outbound, ranks[peer], bine_call_blocks(side->call, block, 1));
+        add_move(moves, side->is_outbound, bine_map_rank(side->map, peer),
+                 bine_call_blocks(side->call, block, 1));
     }
 }
 
@@ -82,7 +83,8 @@ static void meet_mates(bine_plan_t *plan, const side_t *side, size_t blocks)
                 add_own_pair(side, moves, far, mate);
             }
         }
-        add_move(moves, !side->is_outbound, map->ranks[mate], side->pools[mate - map->team.first]);
+        add_move(moves, !side->is_outbound, bine_map_rank(map, mate),
+                 side->pools[mate - map->team.first]);
     }
 }
 
@@ -105,7 +107,7 @@ static void add_routes(bine_plan_t *plan, const side_t *side, bine_moves_t *move
             bine_range_t range = {side->pools[member].offset + used[member],
                                   surveyed_length(side, member, column + (size_t) far)};
             used[member] += range.length;
-            add_move(moves, side->is_outbound, map->ranks[walk.far_carrier], range);
+            add_move(moves, side->is_outbound, bine_map_rank(map, walk.far_carrier), range);
         }
         column += (size_t) walk.far.size;
     }

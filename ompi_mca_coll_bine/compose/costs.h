@@ -4,11 +4,12 @@
  */
 
 /*
- * The cost model for a network whose groups are unknown. Time is counted in bytes on the wire.
+ * The cost model, by which `auto` chooses among flat algorithms and `bine_hier` chooses a pattern
+ * for each level. Time is counted in bytes on the wire, and every member has one link.
  *
- *   A message costs its bytes plus BINE_LATENCY_BYTES.
- *   A hop to the next rank almost never leaves its group, and has its link to itself.
- *   A butterfly's longer hops share links, and its bytes count BINE_CONGESTION times.
+ *   A round costs a latency, and a message costs its bytes and an overhead.
+ *   Where the groups are unknown, only a hop to the next member is sure to have its link to itself.
+ *   Bine's hops share links, and longer ones share more.
  *
  * Choices are made where two costs are equal, so time does not jump between neighbouring sizes.
  */
@@ -18,45 +19,57 @@
 
 #include "compose/thresholds.h"
 
-/* A latency of 1.3 us at 12.5 GB/s. */
-#define BINE_LATENCY_BYTES ((double) BINE_SHORT_BYTES)
-#define BINE_CONGESTION 1.5
+typedef enum bine_medium_t {
+    BINE_IN_NODE,
+    BINE_ON_MAPPED_NETWORK, /* all members are equally far apart */
+    BINE_ON_UNMAPPED_NETWORK
+} bine_medium_t;
 
-/* An allgather or a reduce-scatter. An allreduce or a bcast made of them costs twice as much. */
-static inline double bine_butterfly_cost(size_t bytes, int members)
+/* What the members of one level have to do. */
+typedef struct bine_task_t {
+    bine_medium_t medium;
+    int distance; /* on a mapped network: 1 in the smallest groups, and one more for each level */
+    int members;
+    size_t bytes;
+    int lanes; /* parts of those bytes, which go side by side */
+    int ports; /* of a member: its nodes, which share the overhead of its lanes */
+    int roots; /* of a broadcast: the members that take turns to be one */
+} bine_task_t;
+
+typedef enum bine_way_t {
+    BINE_BY_TREE,      /* with radix 2, Bine's */
+    BINE_BY_TWO_TREES, /* even lanes by one, and odd ones by its mirror image */
+    BINE_BY_WHOLE,     /* whole vectors are swapped */
+    BINE_BY_BUTTERFLY, /* Bine's, in blocks */
+    BINE_BY_CIRCULANT,
+    BINE_BY_NEIGHBOURS /* a ring or a chain */
+} bine_way_t;
+
+typedef struct bine_choice_t {
+    bine_way_t way;
+    int radix;
+    double cost;
+} bine_choice_t;
+
+/* The task of all ranks of a call whose network has no levels. */
+static inline bine_task_t bine_flat_task(size_t bytes, int members)
 {
-    double share = (double) bytes * (members - 1) / members;
-    return bine_ceil_log2(members) * BINE_LATENCY_BYTES + BINE_CONGESTION * share;
+    return (bine_task_t){BINE_ON_UNMAPPED_NETWORK, 0, members, bytes, 1, 1, 1};
 }
 
-static inline double bine_ring_cost(size_t bytes, int members)
-{
-    return (members - 1) * (BINE_LATENCY_BYTES + (double) bytes / members);
-}
+/* These also serve backwards. A level of a hierarchy takes only a tree, two, or a chain. */
+bine_choice_t bine_cheapest_tree(const bine_task_t *task);
+bine_choice_t bine_cheapest_broadcast(const bine_task_t *task);
+bine_choice_t bine_cheapest_allgather(const bine_task_t *task);
+bine_choice_t bine_cheapest_allreduce(const bine_task_t *task);
 
-/* The whole vector in each round of a tree or a butterfly. */
-static inline double bine_whole_cost(size_t bytes, int members)
-{
-    return bine_ceil_log2(members) * (BINE_LATENCY_BYTES + BINE_CONGESTION * (double) bytes);
-}
+/* Into how many blocks a circulant broadcast best cuts its vector. */
+int bine_circulant_blocks(size_t bytes, int members);
 
-/* A pipeline, whose segments are an eighth of the vector over its length, if not too short. */
-static inline double bine_chain_cost(size_t bytes, int members)
-{
-    size_t segment = bine_max_size(bytes / 8 / (size_t) members,
-                                   bine_min_size(bytes, BINE_SHORTEST_SEGMENT_BYTES));
-    return (members - 1) * BINE_LATENCY_BYTES + (double) segment * (members - 2) + (double) bytes;
-}
+/* A pipeline through all members of an unmapped network. */
+double bine_chain_cost(size_t bytes, int members);
 
-/* For a scan, against doubling. Three members need two rounds either way. */
-static inline bool bine_chain_pays(size_t bytes, int members)
-{
-    return members <= 3 || bine_chain_cost(bytes, members) < bine_whole_cost(bytes, members);
-}
-
-static inline bool bine_ring_pays(size_t bytes, int members)
-{
-    return bine_ring_cost(bytes, members) < bine_butterfly_cost(bytes, members);
-}
+/* For a scan, against doubling. */
+bool bine_chain_pays(size_t bytes, int members);
 
 #endif

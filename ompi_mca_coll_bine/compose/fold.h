@@ -22,8 +22,7 @@ typedef struct bine_fold_t {
     bine_team_t core; /* the members that do the work */
     bine_team_t pair; /* this member's core member, then its surplus one if it has any */
     int pair_first;   /* the pair's first member in the whole team */
-    /* Core member i stands for members bounds[i] to bounds[i + 1] - 1. NULL if none is surplus. */
-    const int *bounds;
+    const struct bine_pairs_t *pairs; /* NULL if no member is surplus */
 } bine_fold_t;
 
 bine_fold_t bine_fold(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style);

@@ -5,17 +5,15 @@
 
 #include "compose/hierarchy.h"
 
-#include "compose/thresholds.h"
-#include "compose/timing.h"
+/* No plan has this many lanes. */
+#define LONGEST_PERIOD 1024
 
 bool bine_has_hierarchy(const bine_call_t *call)
 {
-    for (int level = 0; level < BINE_LEVELS; ++level) {
-        if (bine_call_clusters(call, level) > 1 && bine_call_clusters(call, level) < call->size) {
-            return true;
-        }
+    if (!bine_call_spans_nodes(call)) {
+        return false;
     }
-    return false;
+    return bine_call_clusters(call, bine_shared_level(call)) > 1;
 }
 
 int bine_shared_level(const bine_call_t *call)
@@ -27,196 +25,187 @@ int bine_shared_level(const bine_call_t *call)
     return level;
 }
 
-static bine_topology_t one_node(bine_plan_t *plan)
+/* One cluster of so many members. */
+static bine_level_t whole_level(bine_plan_t *plan, int members)
 {
-    int size = plan->call.size;
-    int *ranks = bine_plan_allocate(plan, (size_t) size + 2, sizeof(int));
-    for (int rank = 0; rank < size; ++rank) {
-        ranks[rank] = rank;
-    }
-    int *first = ranks + size;
-    first[1] = size;
-    return (bine_topology_t){size, ranks, ranks, {[BINE_NODE] = {1, first}}};
+    int *bounds = bine_plan_allocate(plan, 4, sizeof(int));
+    bounds[1] = plan->call.size;
+    bounds[3] = members;
+    return (bine_level_t){1, bounds, bounds + 2, members, plan->call.size};
 }
 
-/* Where a member of a cluster starts in the topology's ranks. */
-static int start_of_member(const bine_topology_t *topology, int level, int member)
+static bine_hierarchy_t *begin(bine_plan_t *plan)
 {
-    return BINE_NODE == level ? member : topology->levels[level - 1].first[member];
-}
-
-static void find_members(bine_plan_t *plan, bine_hierarchy_t *hierarchy, int level,
-                         const bine_level_t *clusters)
-{
-    const bine_topology_t *topology = &hierarchy->topology;
-    int *first = bine_plan_allocate(plan, (size_t) clusters->count + 1, sizeof(int));
-    int *most_members = &hierarchy->levels[level].most_members;
-    int *most_ranks = &hierarchy->levels[level].most_ranks;
-    for (int i = 0, member = 0; i < clusters->count; ++i) {
-        while (start_of_member(topology, level, member) < clusters->first[i + 1]) {
-            ++member;
-        }
-        first[i + 1] = member;
-        *most_members = bine_max(*most_members, member - first[i]);
-        *most_ranks = bine_max(*most_ranks, bine_cluster_size(clusters, i));
-    }
-    hierarchy->levels[level].first_member = first;
-}
-
-static bine_hierarchy_t describe(bine_plan_t *plan, bool has_only_nodes)
-{
-    const bine_topology_t *known = plan->call.topology;
-    bine_hierarchy_t hierarchy = {.topology = NULL == known ? one_node(plan) : *known};
-    bine_topology_t *topology = &hierarchy.topology;
-    for (int level = 0; level < BINE_LEVELS; ++level) {
-        if (BINE_NODE != level && (has_only_nodes || topology->levels[level].count <= 1)) {
-            topology->levels[level] = topology->levels[level - 1];
-        }
-        hierarchy.levels[level].own = bine_topology_cluster_of(topology, level, plan->call.rank);
-        find_members(plan, &hierarchy, level, &topology->levels[level]);
-    }
-    find_members(plan, &hierarchy, BINE_TOP, &(bine_level_t){1, (int[]){0, topology->size}});
+    static const bine_topology_t consecutive;
+    bine_hierarchy_t *hierarchy = bine_plan_allocate(plan, 1, sizeof(*hierarchy));
+    hierarchy->topology = NULL == plan->call.topology ? &consecutive : plan->call.topology;
+    hierarchy->top = -1;
     return hierarchy;
 }
 
-bine_hierarchy_t bine_hierarchy(bine_plan_t *plan)
+static int least_common_multiple(int a, int b)
 {
-    return describe(plan, false);
-}
-
-bine_hierarchy_t bine_hierarchy_of_nodes(bine_plan_t *plan)
-{
-    return describe(plan, true);
-}
-
-/* Chooses the speakers of one lane. */
-typedef struct election_t {
-    const bine_hierarchy_t *hierarchy;
-    int lane;
-    int root_member[BINE_TOP + 1]; /* by level: the member that has the root, or BINE_NOBODY */
-} election_t;
-
-static election_t election_for(const bine_plan_t *plan, const bine_hierarchy_t *hierarchy, int lane)
-{
-    const bine_topology_t *topology = &hierarchy->topology;
-    int root = plan->call.root;
-    bool has_root = bine_collective_has_root(plan->call.collective);
-    election_t election = {hierarchy, lane, {has_root ? topology->index_of[root] : BINE_NOBODY}};
-    for (int level = 0; level < BINE_LEVELS; ++level) {
-        election.root_member[level + 1] =
-            has_root ? bine_topology_cluster_of(topology, level, root) : BINE_NOBODY;
+    int multiple = a;
+    while (0 != multiple % b && multiple < LONGEST_PERIOD) {
+        multiple += a;
     }
-    return election;
+    return multiple;
 }
 
-/* The member that speaks for a cluster. */
-static int speaker_of(const election_t *election, int level, int cluster)
+static void add_level(const bine_call_t *call, bine_hierarchy_t *hierarchy, bine_level_t clusters,
+                      bool is_in_node)
 {
-    const int *first = &election->hierarchy->levels[level].first_member[cluster];
-    int root = election->root_member[level];
-    return first[0] <= root && root < first[1] ? root
-                                               : first[0] + election->lane % (first[1] - first[0]);
+    int inner_period = 1;
+    for (int inner = 0; inner <= hierarchy->top; ++inner) {
+        int members = bine_min(hierarchy->levels[inner].clusters.most_members, LONGEST_PERIOD);
+        inner_period = bine_min(inner_period * members, LONGEST_PERIOD);
+    }
+    int level = ++hierarchy->top;
+    hierarchy->levels[level].clusters = clusters;
+    hierarchy->levels[level].medium = is_in_node              ? BINE_IN_NODE
+                                      : bine_has_groups(call) ? BINE_ON_MAPPED_NETWORK
+                                                              : BINE_ON_UNMAPPED_NETWORK;
+    hierarchy->levels[level].own =
+        bine_level_cluster_at(&clusters, bine_topology_index(hierarchy->topology, call->rank));
+    hierarchy->levels[level].period = least_common_multiple(inner_period, clusters.most_members);
 }
 
-/* The rank that stands for a member. */
-static int rank_of(const election_t *election, int level, int member)
+const bine_hierarchy_t *bine_hierarchy(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    bine_hierarchy_t *hierarchy = begin(plan);
+    for (int level = 0, inner = call->size; NULL != call->topology && inner > 1; ++level) {
+        if (bine_call_clusters(call, level) < inner) {
+            add_level(call, hierarchy, call->topology->levels[level], level <= BINE_NODE);
+        }
+        inner = bine_call_clusters(call, level);
+    }
+    if (hierarchy->top < 0) {
+        add_level(call, hierarchy, whole_level(plan, call->size), true);
+    }
+    return hierarchy;
+}
+
+bine_task_t bine_hierarchy_task(const bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
+                                int level, int lanes)
+{
+    const bine_call_t *call = &plan->call;
+    int all_members = 0 == level ? call->size : hierarchy->levels[level - 1].clusters.count;
+    bine_medium_t medium = hierarchy->levels[level].medium;
+    int all_ports = BINE_IN_NODE == medium ? call->size : bine_call_clusters(call, BINE_NODE);
+    int distance = 0;
+    for (int inner = 0; inner <= level; ++inner) {
+        distance += BINE_ON_MAPPED_NETWORK == hierarchy->levels[inner].medium;
+    }
+    return (bine_task_t){.medium = medium,
+                         .distance = distance,
+                         .members = hierarchy->levels[level].clusters.most_members,
+                         .bytes = bine_call_bytes(call),
+                         .lanes = lanes,
+                         .ports = all_ports / all_members,
+                         .roots = 1};
+}
+
+static int first_member(const bine_hierarchy_t *hierarchy, int level, int cluster)
+{
+    const int *first = hierarchy->levels[level].clusters.first_member;
+    return NULL == first ? cluster : first[cluster];
+}
+
+/* After each period the speaker skips one, so that it meets other speakers of the inner levels. */
+static int speaker_of(const bine_lane_t *lane, int level, int cluster)
+{
+    int first = first_member(lane->hierarchy, level, cluster);
+    int end = first_member(lane->hierarchy, level, cluster + 1);
+    int root = lane->root_members[level];
+    int turn = lane->number + lane->number / lane->hierarchy->levels[level].period * (0 != level);
+    return first <= root && root < end ? root : first + turn % (end - first);
+}
+
+int bine_lane_rank(const bine_lane_t *lane, int level, int member)
 {
     while (level > 0) {
-        member = speaker_of(election, --level, member);
+        member = speaker_of(lane, --level, member);
     }
-    return election->hierarchy->topology.ranks[member];
+    return bine_topology_rank(lane->hierarchy->topology, member);
 }
 
-bine_lane_t bine_hierarchy_lane(bine_plan_t *plan, const bine_hierarchy_t *hierarchy, int number)
+static int own_member(const bine_plan_t *plan, const bine_hierarchy_t *hierarchy, int level)
 {
-    const bine_topology_t *topology = &hierarchy->topology;
-    election_t election = election_for(plan, hierarchy, number);
-    bine_lane_t lane;
-    for (int level = 0; level <= BINE_TOP; ++level) {
-        int own = hierarchy->levels[level].own;
-        int first = hierarchy->levels[level].first_member[own];
-        int size = hierarchy->levels[level].first_member[own + 1] - first;
-        int *ranks = bine_plan_allocate(plan, (size_t) size, sizeof(int));
-        for (int i = 0; i < size; ++i) {
-            ranks[i] = rank_of(&election, level, first + i);
-        }
-        bine_view_t blocks = bine_view_of_call(&plan->call);
-        blocks.cells = BINE_NODE == level ? ranks : topology->ranks;
-        blocks.bounds = BINE_NODE == level ? NULL : &topology->levels[level - 1].first[first];
-        lane.at[level] = (bine_cluster_t){bine_team_of(ranks, size, plan->call.rank),
-                                          speaker_of(&election, level, own) - first, blocks};
+    return 0 == level ? bine_topology_index(hierarchy->topology, plan->call.rank)
+                      : hierarchy->levels[level - 1].own;
+}
+
+const bine_lane_t *bine_hierarchy_lane(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
+                                       int number, int root)
+{
+    bine_lane_t *lane = bine_plan_allocate(plan, 1, sizeof(*lane));
+    lane->hierarchy = hierarchy;
+    lane->number = number;
+    int index = BINE_NOBODY == root ? BINE_NOBODY : bine_topology_index(hierarchy->topology, root);
+    for (int level = 0; level <= hierarchy->top; ++level) {
+        lane->root_members[level] =
+            0 == level || BINE_NOBODY == root
+                ? index
+                : bine_level_cluster_at(&hierarchy->levels[level - 1].clusters, index);
+    }
+    while (lane->reach < hierarchy->top
+           && speaker_of(lane, lane->reach, hierarchy->levels[lane->reach].own)
+                  == own_member(plan, hierarchy, lane->reach)) {
+        ++lane->reach;
     }
     return lane;
 }
 
-bine_tree_shape_t *bine_hierarchy_tree(const bine_call_t *call)
+const bine_lane_t *bine_hierarchy_leaders(bine_plan_t *plan, const bine_hierarchy_t *hierarchy)
 {
-    return bine_call_bytes(call) <= BINE_TINY_BYTES ? bine_tree_wide : bine_tree_bine;
+    bool has_root = bine_collective_has_root(plan->call.collective);
+    return bine_hierarchy_lane(plan, hierarchy, 0, has_root ? plan->call.root : BINE_NOBODY);
 }
 
-void bine_hierarchy_spread(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
-                           const bine_lane_t *lane, bine_range_t range, bool will_reduce)
+typedef struct speakers_t {
+    bine_roster_t roster;
+    const bine_lane_t *lane;
+    int level;
+} speakers_t;
+
+static int speaker_rank(const bine_roster_t *roster, int member)
 {
-    for (int level = BINE_OUTERMOST; level >= 0; --level) {
-        const bine_cluster_t *own = &lane->at[level];
-        int most_members = hierarchy->levels[level].most_members;
-        bine_tree_shape_t *shape =
-            BINE_NODE == level && !will_reduce ? bine_tree_fan : bine_hierarchy_tree(&plan->call);
-        if (most_members > 1) {
-            bine_tree_broadcast(plan, own->team, range, own->speaker, shape);
-            bine_allow_rounds(plan, bine_tree_rounds(plan, shape, most_members));
-        }
-    }
+    const speakers_t *speakers = (const speakers_t *) roster;
+    return bine_lane_rank(speakers->lane, speakers->level, member);
 }
 
-void bine_hierarchy_scatter(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
-                            const bine_lane_t *lane)
+bine_cluster_t bine_lane_cluster(bine_plan_t *plan, const bine_lane_t *lane, int level)
 {
-    for (int level = BINE_OUTERMOST; level >= 0; --level) {
-        const bine_cluster_t *own = &lane->at[level];
-        bine_tree_shape_t *shape = BINE_NODE == level ? bine_tree_flat : bine_tree_bine;
-        bine_stage_t *stage = bine_tree_scatter(plan, own->team, own->blocks, own->speaker, shape);
-        stage->packed = true;
-        stage->only_moves = true;
-        bine_allow_rounds(plan,
-                          bine_tree_rounds(plan, shape, hierarchy->levels[level].most_members));
-    }
+    const bine_hierarchy_t *hierarchy = lane->hierarchy;
+    int own = hierarchy->levels[level].own;
+    int first = first_member(hierarchy, level, own);
+    speakers_t *speakers = bine_plan_allocate(plan, 1, sizeof(*speakers));
+    *speakers = (speakers_t){{speaker_rank}, lane, level};
+    bine_team_t team = {.size = first_member(hierarchy, level, own + 1) - first,
+                        .me = level <= lane->reach ? own_member(plan, hierarchy, level) - first
+                                                   : BINE_NOBODY,
+                        .first = first,
+                        .stride = 1,
+                        .roster = &speakers->roster};
+    bine_view_t blocks = bine_view_of_call(&plan->call);
+    blocks.cells = hierarchy->topology->ranks;
+    blocks.bounds = 0 == level ? NULL : hierarchy->levels[level - 1].clusters.first;
+    blocks.first_block = first;
+    return (bine_cluster_t){team, speaker_of(lane, level, own) - first, blocks};
 }
 
-/* A team with `rank` in the place of one member, or without that member if it is BINE_NOBODY. */
-static bine_team_t replace_member(bine_plan_t *plan, const bine_team_t *team, int member, int rank)
+bine_nodes_t bine_nodes(bine_plan_t *plan)
 {
-    int *ranks = bine_plan_allocate(plan, (size_t) team->size, sizeof(int));
-    int size = 0;
-    for (int i = 0; i < team->size; ++i) {
-        if (i != member || BINE_NOBODY != rank) {
-            ranks[size++] = i == member ? rank : bine_team_rank(team, i);
-        }
-    }
-    return bine_team_of(ranks, size, plan->call.rank);
-}
-
-void bine_hierarchy_relieve_root(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
-                                 bine_lane_t *lane, int number, bine_range_t range)
-{
-    election_t election = election_for(plan, hierarchy, number);
-    int cluster = election.root_member[BINE_TOP];
-    const int *first = &hierarchy->levels[BINE_OUTERMOST].first_member[cluster];
-    int others = first[1] - first[0] - 1;
-    if (0 == others) {
-        return;
-    }
-    int member = first[0] + number % others;
-    int *pair = bine_plan_allocate(plan, 2, sizeof(int));
-    pair[0] = plan->call.root;
-    pair[1] = rank_of(&election, BINE_OUTERMOST,
-                      member + (member >= election.root_member[BINE_OUTERMOST]));
-    bine_tree_broadcast(plan, bine_team_of(pair, 2, plan->call.rank), range, 0, bine_tree_flat);
-
-    lane->at[BINE_TOP].team = replace_member(plan, &lane->at[BINE_TOP].team, cluster, pair[1]);
-    if (hierarchy->levels[BINE_OUTERMOST].own == cluster) {
-        bine_cluster_t *own = &lane->at[BINE_OUTERMOST];
-        own->team = replace_member(plan, &own->team, own->speaker, BINE_NOBODY);
-        own->speaker = number % others;
-    }
+    const bine_call_t *call = &plan->call;
+    bine_hierarchy_t *hierarchy = begin(plan);
+    bine_level_t nodes =
+        NULL == call->topology ? whole_level(plan, call->size) : call->topology->levels[BINE_NODE];
+    nodes.first_member = nodes.first;
+    nodes.most_members = nodes.most_ranks;
+    add_level(call, hierarchy, nodes, true);
+    add_level(call, hierarchy, whole_level(plan, nodes.count), false);
+    const bine_lane_t *lane = bine_hierarchy_leaders(plan, hierarchy);
+    return (bine_nodes_t){bine_lane_cluster(plan, lane, 0), bine_lane_cluster(plan, lane, 1),
+                          hierarchy->levels[0].own, nodes.most_ranks};
 }

@@ -3,99 +3,96 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/*
- * At each level, the i-th members of all clusters form a lane and swap what they hold; in a small
- * cluster a member serves several lanes. After that each cluster holds everything, shared out among
- * its members, and goes on in the same way inside.
- */
-
 #include "compose/lanes.h"
 
+#include "compose/allreduce.h"
 #include "compose/timing.h"
 
-/* The ranks at consecutive places in the topology, and the blocks that each of them holds. */
-typedef struct holders_t {
-    const int *ranks;
-    int count;
-    bine_view_t blocks;
-} holders_t;
+/* A rank keeps stages for every lane. */
+#define MOST_LANES 32
 
-/* The first lane of a member in a cluster. What the member holds travels in that lane. */
-static int first_lane(int member, int members, int lanes)
+/* Even where clusters are small, some lanes can cross while others still reduce. */
+#define LEAST_WANTED_LANES 4
+
+int bine_count_lanes(const bine_call_t *call, const bine_hierarchy_t *hierarchy)
 {
-    return (int) (((long long) member * lanes + members - 1) / members);
+    int level = bine_max(hierarchy->top - 1, 0);
+    int wanted = bine_max(hierarchy->levels[level].clusters.most_ranks, LEAST_WANTED_LANES);
+    size_t affordable = bine_call_bytes(call) / BINE_LEAST_LANE_BYTES;
+    int lanes = (int) bine_min_size((size_t) bine_min(wanted, MOST_LANES), affordable);
+    /* Two trees need as many lanes each. */
+    return bine_max(lanes - (bine_collective_has_root(call->collective) ? lanes % 2 : 0), 1);
 }
 
-static int member_in_lane(int lane, int members, int lanes)
+static int count_slices(const bine_call_t *call)
 {
-    return (int) ((long long) lane * members / lanes);
+    size_t affordable = bine_max_size(bine_call_bytes(call) / BINE_LEAST_SLICE_BYTES, 1);
+    return (int) bine_min_size((size_t) bine_min(call->size, MOST_LANES), affordable);
 }
 
-/*
- * One level. Cluster c is the holders first[c] - first[0] to first[c + 1] - first[0] - 1. Returns
- * the holders in cluster `own` afterwards.
- */
-static holders_t cross_clusters(bine_plan_t *plan, const holders_t *holders, const int *first,
-                                int clusters, int own, bine_lane_allgather_t *allgather,
-                                int most_clusters)
+/* Each cluster gets its share of the slices, rounded up. */
+static bine_slices_t cut(bine_plan_t *plan, const bine_level_t *clusters, const int *ranks)
 {
-    int lanes = 0;
-    for (int c = 0; c < clusters; ++c) {
-        lanes = bine_max(lanes, first[c + 1] - first[c]);
-    }
-    holders_t after = {holders->ranks + first[own] - first[0], first[own + 1] - first[own],
-                       holders->blocks};
-    int *cells = bine_plan_allocate(plan, (size_t) plan->call.size, sizeof(int));
-    int *bounds = bine_plan_allocate(plan, (size_t) after.count + 1, sizeof(int));
-    after.blocks.cells = cells;
-    after.blocks.bounds = bounds;
-
-    bine_parallel_t parallel = bine_parallel(plan);
-    for (int lane = 0, listed = 0; lane < lanes; ++lane) {
-        int own_member = member_in_lane(lane, after.count, lanes);
-        bool is_mine = after.ranks[own_member] == plan->call.rank;
-        int *ranks = is_mine ? bine_plan_allocate(plan, (size_t) clusters, sizeof(int)) : NULL;
-        int *starts = is_mine ? bine_plan_allocate(plan, (size_t) clusters + 1, sizeof(int)) : NULL;
-
-        for (int c = 0; c < clusters; ++c) {
-            int members = first[c + 1] - first[c];
-            int member = member_in_lane(lane, members, lanes);
-            int holder = first[c] - first[0] + member;
-            if (is_mine) {
-                ranks[c] = holders->ranks[holder];
-                starts[c] = listed;
-            }
-            if (lane == first_lane(member, members, lanes)) {
-                listed += bine_view_list_cells(&holders->blocks, holder, cells + listed);
-            }
-        }
-        bounds[own_member + 1] = listed;
-
-        if (is_mine) {
-            bine_view_t blocks = after.blocks;
-            starts[clusters] = listed;
-            blocks.bounds = starts;
-            bine_parallel_branch(plan, &parallel, 0);
-            allgather(plan, bine_team_of(ranks, clusters, plan->call.rank), blocks, most_clusters);
+    long long size = plan->call.size;
+    int wanted = count_slices(&plan->call);
+    int *starts =
+        bine_plan_allocate(plan, (size_t) wanted + (size_t) clusters->count + 1, sizeof(int));
+    int count = 0;
+    for (int cluster = 0; cluster < clusters->count; ++cluster) {
+        long long members = bine_cluster_size(clusters, cluster);
+        long long share = (members * wanted + size - 1) / size;
+        for (int i = 0; i < share; ++i) {
+            starts[count++] = bine_cluster_start(clusters, cluster) + (int) (members * i / share);
         }
     }
-    bine_parallel_join(plan, &parallel);
-    return after;
+    starts[count] = plan->call.size;
+    return (bine_slices_t){count, starts, ranks};
 }
 
-void bine_lanes_allgather(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
-                          bine_lane_allgather_t *between_nodes, bine_lane_allgather_t *inside_nodes)
+bine_slices_t bine_slices_by_cluster(bine_plan_t *plan, const bine_hierarchy_t *hierarchy)
 {
-    const bine_topology_t *topology = &hierarchy->topology;
-    holders_t holders = {topology->ranks, topology->size, bine_view_of_call(&plan->call)};
-    holders.blocks.cells = topology->ranks;
-    for (int level = BINE_OUTERMOST; level >= 0; --level) {
-        int outer = level + 1;
-        const int *first = &hierarchy->levels[outer].first_member[hierarchy->levels[outer].own];
-        holders = cross_clusters(plan, &holders, &topology->levels[level].first[first[0]],
-                                 first[1] - first[0], hierarchy->levels[level].own - first[0],
-                                 between_nodes, hierarchy->levels[outer].most_members);
+    int level = 0;
+    while (hierarchy->levels[level].clusters.count > count_slices(&plan->call)) {
+        ++level;
     }
-    inside_nodes(plan, bine_team_of(holders.ranks, holders.count, plan->call.rank), holders.blocks,
-                 hierarchy->levels[BINE_NODE].most_members);
+    return cut(plan, &hierarchy->levels[level].clusters, hierarchy->topology->ranks);
+}
+
+bine_slices_t bine_slices_by_rank(bine_plan_t *plan)
+{
+    return cut(plan, &(bine_level_t){.count = 1, .first = (int[]){0, plan->call.size}}, NULL);
+}
+
+int bine_slice_root(const bine_slices_t *slices, int slice)
+{
+    return NULL == slices->ranks ? slices->starts[slice] : slices->ranks[slices->starts[slice]];
+}
+
+bine_view_t bine_slice_view(const bine_call_t *call, const bine_slices_t *slices, int slice)
+{
+    bine_view_t view = bine_view_of_call(call);
+    view.bounds = &slices->starts[slice];
+    view.cells = slices->ranks;
+    return view;
+}
+
+void bine_slice_scatter(bine_plan_t *plan, const bine_slices_t *slices, int slice)
+{
+    const bine_call_t *call = &plan->call;
+    int longest = 0;
+    for (int i = 0; i < slices->count; ++i) {
+        longest = bine_max(longest, slices->starts[i + 1] - slices->starts[i]);
+    }
+    bine_team_t all = plan->world;
+    all.ranks = slices->ranks;
+    all.me = NULL == slices->ranks ? call->rank : bine_topology_index(call->topology, call->rank);
+    const int *bounds = &slices->starts[slice];
+    bine_view_t blocks = bine_view_of_call(call);
+    blocks.cells = slices->ranks;
+    blocks.first_block = bounds[0];
+    bine_stage_t *stage = bine_tree_scatter(
+        plan, bine_team_slice(&all, bounds[0], 1, bounds[1] - bounds[0]), blocks, 0, bine_tree_fan);
+    stage->packed = NULL != slices->ranks && bine_blocks_are_short(call);
+    stage->only_moves = true;
+    bine_allow_rounds(plan, bine_tree_rounds(plan, bine_tree_fan, longest));
 }

@@ -4,8 +4,8 @@
  */
 
 /*
- * An allgather of long blocks through a hierarchy, in which every block enters every group and node
- * once, and is carried there by the rank that has it.
+ * How a vector is cut into lanes. Where it has a block for each rank, a lane is a slice: the blocks
+ * of some neighbouring ranks, which the first of them collects or hands out.
  */
 
 #ifndef BINE_COMPOSE_LANES_H
@@ -13,12 +13,27 @@
 
 #include "compose/hierarchy.h"
 
-/* Adds an allgather that takes as many rounds as it would on a team of `largest`. */
-typedef void bine_lane_allgather_t(bine_plan_t *plan, bine_team_t team, bine_view_t blocks,
-                                   int largest);
+/* For a vector without blocks. */
+int bine_count_lanes(const bine_call_t *call, const bine_hierarchy_t *hierarchy);
 
-void bine_lanes_allgather(bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
-                          bine_lane_allgather_t *between_nodes,
-                          bine_lane_allgather_t *inside_nodes);
+typedef struct bine_slices_t {
+    int count;
+    const int *starts; /* indices, then the end */
+    const int *ranks;  /* by index, or NULL */
+} bine_slices_t;
+
+/* In the order of the topology. No slice straddles two clusters of a level that has few. */
+bine_slices_t bine_slices_by_cluster(bine_plan_t *plan, const bine_hierarchy_t *hierarchy);
+
+/* In rank order. */
+bine_slices_t bine_slices_by_rank(bine_plan_t *plan);
+
+int bine_slice_root(const bine_slices_t *slices, int slice);
+
+/* Block 0 is the slice. */
+bine_view_t bine_slice_view(const bine_call_t *call, const bine_slices_t *slices, int slice);
+
+/* Hands each rank of a slice its block. All slices take the same rounds. */
+void bine_slice_scatter(bine_plan_t *plan, const bine_slices_t *slices, int slice);
 
 #endif

@@ -21,12 +21,13 @@ bine_map_t bine_map_of(const bine_call_t *call, bine_collective_t collective)
     const bine_topology_t *topology = call->topology;
     int level = bine_shared_level(call);
     bine_map_t map = {.collective = collective,
-                      .ranks = topology->ranks,
+                      .topology = topology,
                       .level = &topology->levels[level],
                       .cluster = bine_topology_cluster_of(topology, level, call->rank),
-                      .me = topology->index_of[call->rank],
-                      .root = bine_collective_has_root(collective) ? topology->index_of[call->root]
-                                                                   : BINE_NOBODY};
+                      .me = bine_topology_index(topology, call->rank),
+                      .root = bine_collective_has_root(collective)
+                                  ? bine_topology_index(topology, call->root)
+                                  : BINE_NOBODY};
     map.team = cluster_at(&map, map.cluster);
     if (bine_span_includes(map.team, map.root)) {
         map.team = (bine_span_t){map.me, 1};

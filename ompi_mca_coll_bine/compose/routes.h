@@ -31,7 +31,7 @@ typedef struct bine_span_t {
 /* The clusters, as one rank sees them. */
 typedef struct bine_map_t {
     bine_collective_t collective;
-    const int *ranks; /* by place */
+    const bine_topology_t *topology;
     const bine_level_t *level;
     int cluster;
     int me;
@@ -55,6 +55,11 @@ typedef struct bine_walk_t {
 
 /* For a call that has a hierarchy. Only its ranks matter, not its own collective. */
 bine_map_t bine_map_of(const bine_call_t *call, bine_collective_t collective);
+
+static inline int bine_map_rank(const bine_map_t *map, int place)
+{
+    return bine_topology_rank(map->topology, place);
+}
 
 static inline bool bine_span_includes(bine_span_t span, int place)
 {

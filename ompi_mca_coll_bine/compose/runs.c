@@ -52,6 +52,9 @@ static runs_t cut(bine_plan_t *plan, const bine_team_t *team, int level)
 static bool find_runs(bine_plan_t *plan, const bine_team_t *team, int level, runs_t *runs)
 {
     for (; level < BINE_LEVELS; ++level) {
+        if (!bine_topology_divides(plan->call.topology, level)) {
+            continue;
+        }
         *runs = cut(plan, team, level);
         if (runs->lasts.size > 1 && 2 * runs->lasts.size <= team->size) {
             return true;
@@ -71,8 +74,10 @@ static bine_range_t carry_into_runs(bine_plan_t *plan, const runs_t *runs, bine_
 
     bine_team_t team = runs->own.team;
     team.me = runs->is_first ? BINE_NOBODY : team.me;
-    bine_tree_shape_t *shape =
-        BINE_NODE == runs->level ? bine_tree_fan : bine_hierarchy_tree(&plan->call);
+    bine_task_t task = bine_flat_task(bine_call_bytes(&plan->call), runs->own.most_members);
+    bine_tree_shape_t *shape = runs->level <= BINE_NODE
+                                   ? bine_tree_fan
+                                   : bine_tree_of_radix(bine_cheapest_tree(&task).radix);
     bine_tree_broadcast(plan, team, carry, team.size - 1, shape);
     bine_allow_rounds(plan, bine_tree_rounds(plan, shape, runs->own.most_members));
     return carry;

@@ -7,6 +7,9 @@
 
 #include "compose/thresholds.h"
 
+/* More would take longer to prepare than they save. */
+#define LANE_SEGMENTS 128
+
 static size_t segment_between(size_t bytes, size_t shortest)
 {
     bytes = (bytes + BINE_KIB - 1) / BINE_KIB * BINE_KIB;
@@ -29,6 +32,21 @@ void bine_overlap(bine_plan_t *plan)
 void bine_pipeline(bine_plan_t *plan, size_t message_bytes, size_t segments)
 {
     plan->segment_bytes = segment_between(message_bytes / segments, BINE_SHORTEST_SEGMENT_BYTES);
+}
+
+size_t bine_lane_segment_bytes(size_t vector_bytes)
+{
+    size_t kibibytes = (vector_bytes / LANE_SEGMENTS + BINE_KIB - 1) / BINE_KIB;
+    return bine_max_size(kibibytes * BINE_KIB, BINE_SHORTEST_SEGMENT_BYTES);
+}
+
+void bine_pipeline_lanes(bine_plan_t *plan)
+{
+    /* Lanes that start all over the job keep the links busy without a fine pipeline. */
+    bool has_root = bine_collective_has_root(plan->call.collective);
+    plan->segment_bytes =
+        bine_lane_segment_bytes((has_root ? 1 : 2) * bine_call_bytes(&plan->call));
+    plan->flow = has_root ? BINE_FLOWS_IN_LANES : BINE_FLOWS_FREELY;
 }
 
 void bine_pipeline_vector(bine_plan_t *plan)

@@ -34,7 +34,7 @@ static void fill_row(const bine_call_t *call, const bine_map_t *map, int carrier
     for (int is_outbound = 1; is_outbound >= 0; --is_outbound) {
         for (bine_walk_t walk = bine_walk_of(map, is_outbound, carrier); bine_walk_next(&walk);) {
             for (int i = 0; bine_span_includes(walk.near, map->me) && i < walk.far.size; ++i) {
-                row[i] = own_length(call, is_outbound, map->ranks[walk.far.first + i]);
+                row[i] = own_length(call, is_outbound, bine_map_rank(map, walk.far.first + i));
             }
             row += walk.far.size;
         }
@@ -51,9 +51,9 @@ void bine_survey_exchange(bine_plan_t *plan)
     for (int turn = 1; turn < members; ++turn) {
         int target = bine_mod(map.me - map.team.first + turn, members);
         int source = bine_mod(map.me - map.team.first - turn, members);
-        bine_moves_send(moves, map.ranks[map.team.first + target],
+        bine_moves_send(moves, bine_map_rank(&map, map.team.first + target),
                         bine_range_part(vector, members + target, 2 * members));
-        bine_moves_receive(moves, map.ranks[map.team.first + source],
+        bine_moves_receive(moves, bine_map_rank(&map, map.team.first + source),
                            bine_range_part(vector, source, 2 * members));
     }
 }
@@ -69,7 +69,7 @@ static void move_lengths(bine_moves_t *moves, const bine_map_t *map, bool sends,
                          bine_span_t places)
 {
     bine_range_t range = {(size_t) (places.first - covered_by(map).first), (size_t) places.size};
-    (sends ? bine_moves_send : bine_moves_receive)(moves, map->ranks[peer], range);
+    (sends ? bine_moves_send : bine_moves_receive)(moves, bine_map_rank(map, peer), range);
 }
 
 static void follow_routes(bine_plan_t *plan, bine_collective_t collective)
@@ -125,7 +125,7 @@ void bine_survey_tell(const bine_call_t *teller, const bine_call_t *call,
                       const bine_survey_t *survey, uint8_t *table)
 {
     bine_map_t map = bine_map_of(call, call->collective);
-    int place = call->topology->index_of[teller->rank];
+    int place = bine_topology_index(call->topology, teller->rank);
     bine_span_t covered = covered_by(&map);
     if (BINE_NOBODY == map.root) {
         int carrier = map.me;
@@ -136,7 +136,7 @@ void bine_survey_tell(const bine_call_t *teller, const bine_call_t *call,
         table[place - covered.first] = own_length(teller, true, call->root);
     } else {
         for (int i = 0; i < covered.size; ++i) {
-            table[i] = own_length(teller, true, map.ranks[covered.first + i]);
+            table[i] = own_length(teller, true, bine_map_rank(&map, covered.first + i));
         }
     }
 }
@@ -171,8 +171,8 @@ void bine_survey_trim(const bine_call_t *call, size_t *offsets)
     size_t start = offsets[sent];
     for (int block = sent; block < sent + bine_call_received_blocks(call); ++block) {
         size_t room = offsets[block + 1] - start;
-        size_t told =
-            told_length(call, &map, call->topology->index_of[bine_call_peer(call, block)]);
+        size_t told = told_length(call, &map,
+                                  bine_topology_index(call->topology, bine_call_peer(call, block)));
         start = offsets[block + 1];
         offsets[block + 1] = offsets[block] + (0 == told ? room : bine_min_size(told, room));
     }
@@ -183,6 +183,6 @@ bool bine_survey_is_short(const bine_call_t *call, const bine_map_t *map, bool i
 {
     return 0
            != (is_outbound || BINE_NOBODY == map->root
-                   ? own_length(call, is_outbound, map->ranks[place])
+                   ? own_length(call, is_outbound, bine_map_rank(map, place))
                    : told_length(call, map, place));
 }

@@ -4,8 +4,8 @@
  */
 
 /*
- * The sizes at which an algorithm, or a form of one, gives way to another. Between whole vectors,
- * butterflies and rings on a flat network, costs.h decides instead.
+ * The sizes at which an algorithm, or a form of one, gives way to another. Between trees,
+ * butterflies and rings, costs.h decides instead.
  */
 
 #ifndef BINE_COMPOSE_THRESHOLDS_H
@@ -27,7 +27,9 @@
  */
 #define BINE_SHORT_PAIR_BYTES (256 * BINE_KIB)
 /* A lane must be this long to be worth its messages. */
-#define BINE_LEAST_LANE_BYTES (32 * BINE_KIB)
+#define BINE_LEAST_LANE_BYTES (8 * BINE_KIB)
+/* The same for a slice of an allgather, whose roots share that cost. */
+#define BINE_LEAST_SLICE_BYTES (2 * BINE_KIB)
 
 /* Blocks. */
 

@@ -19,6 +19,7 @@
 #include "patterns/tree.h"
 
 #include "plan/arithmetic.h"
+#include "patterns/butterfly.h"
 
 /* Follows the intervals that contain `me`, from the root's own, which starts at `low`. */
 static void halve_intervals(bine_plan_t *plan, bine_tree_t *tree, int low)
@@ -59,4 +60,22 @@ void bine_tree_bine(bine_plan_t *plan, bine_tree_t *tree)
 void bine_tree_line(bine_plan_t *plan, bine_tree_t *tree)
 {
     halve_intervals(plan, tree, -tree->root);
+}
+
+void bine_tree_bine_doubling(bine_plan_t *plan, bine_tree_t *tree)
+{
+    const bine_butterfly_t *butterfly = bine_butterfly_create(plan, BINE_RULE_BINE, tree->size);
+    tree->rounds = butterfly->steps;
+    if (BINE_NOBODY == tree->me) {
+        return;
+    }
+    tree->edges = bine_plan_allocate(plan, (size_t) tree->rounds, sizeof(*tree->edges));
+    int position = bine_butterfly_position(butterfly, bine_mod(tree->me - tree->root, tree->size));
+    for (int round = 0; round < tree->rounds; ++round) {
+        int holder = bine_butterfly_follow(butterfly, 0, position, round);
+        bine_tree_add_edge(
+            tree, (bine_edge_t){.round = round,
+                                .parent = holder,
+                                .child = bine_butterfly_partner(butterfly, holder, round)});
+    }
 }

@@ -116,6 +116,39 @@ static void add_half(const handover_t *handover, bine_step_t *step)
     bine_view_add(&stage->view, first, length, step);
 }
 
+/* Whether the giver is near enough to the root to hold any of its data yet. */
+static bool may_be_on_root_path(const handover_t *handover, const bine_pairing_t *pairing)
+{
+    long long reach = 0;
+    for (int step = 0; step < handover->step; ++step) {
+        int distance = pairing->partner_distance[step];
+        reach += bine_min(distance, pairing->seats - distance) + 1;
+    }
+    int apart = bine_mod(handover->giver - handover->stage->root, pairing->size);
+    return bine_min(apart, pairing->size - apart) <= reach;
+}
+
+/* add_scattered() as one run of the same length, in logarithmic time. False where it cannot. */
+static bool add_sum(const handover_t *handover, bine_step_t *step)
+{
+    const bine_view_t *view = &handover->stage->view;
+    const bine_butterfly_t *butterfly = handover->stage->shape;
+    const bine_pairing_t *pairing = &butterfly->axes->pairing;
+    if (1 != butterfly->axis_count || bine_pairing_is_xor(pairing) || NULL != view->bounds
+        || NULL != view->cells || view->parts > 1 || handover->giver == pairing->size - 1
+        || (EVERY_PATH != handover->paths && may_be_on_root_path(handover, pairing))) {
+        return false;
+    }
+    int seat = handover->giver_seat;
+    int longer = (int) (view->range.length % (size_t) pairing->size);
+    size_t length =
+        view->range.length / (size_t) pairing->size
+            * (size_t) bine_pairing_count_leaving(pairing, seat, handover->step, pairing->size)
+        + (size_t) bine_pairing_count_leaving(pairing, seat, handover->step, longer);
+    bine_step_add(step, (bine_range_t){0, ROOT_PATH == handover->paths ? 0 : length});
+    return true;
+}
+
 static void add_handover(const handover_t *handover, bine_step_t *step)
 {
     const bine_stage_t *stage = handover->stage;
@@ -130,7 +163,7 @@ static void add_handover(const handover_t *handover, bine_step_t *step)
 
     if (butterfly->by_position) {
         add_half(handover, step);
-    } else {
+    } else if (!step->only_counts || !add_sum(handover, step)) {
         add_scattered(handover, 0, 0, step);
     }
 }

@@ -82,6 +82,24 @@ void bine_tree_fan(bine_plan_t *plan, bine_tree_t *tree)
     with_radix(plan, tree, BINE_FAN_RADIX);
 }
 
+static void with_radix_4(bine_plan_t *plan, bine_tree_t *tree)
+{
+    with_radix(plan, tree, 4);
+}
+
+static void with_widest_radix(bine_plan_t *plan, bine_tree_t *tree)
+{
+    with_radix(plan, tree, BINE_WIDEST_RADIX);
+}
+
+bine_tree_shape_t *bine_tree_of_radix(int radix)
+{
+    static bine_tree_shape_t *const shapes[] = {bine_tree_bine, with_radix_4, bine_tree_wide,
+                                                bine_tree_fan, with_widest_radix};
+    assert(bine_is_power_of_two(radix) && 2 <= radix && radix <= BINE_WIDEST_RADIX);
+    return shapes[bine_floor_log2(radix) - 1];
+}
+
 void bine_tree_chain(bine_plan_t *plan, bine_tree_t *tree)
 {
     tree->rounds = tree->size - 1;

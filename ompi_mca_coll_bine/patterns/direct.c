@@ -106,6 +106,7 @@ bine_stage_t *bine_direct_allgather(bine_plan_t *plan, bine_team_t team, bine_vi
 
 void bine_direct_alltoall(bine_plan_t *plan, bine_partners_t partners, bine_pace_t pace)
 {
+    plan->flow = BINE_BY_NUMBER == partners ? BINE_FLOWS_FREELY : BINE_FLOWS_IN_TURNS;
     plan->swaps_blocks = BINE_ALL_AT_ONCE == pace || BINE_BY_XOR == partners;
     add_direct(plan, plan->world, bine_view_of_call(&plan->call),
                (direct_t){.partners = partners,

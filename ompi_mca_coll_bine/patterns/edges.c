@@ -41,6 +41,9 @@ void bine_send_edges(bine_plan_t *plan, const bool *is_left_out)
 {
     edges_t *edges = bine_plan_allocate(plan, 1, sizeof(*edges));
     plan->swaps_blocks = true;
+    if (NULL == is_left_out && !bine_collective_has_neighbors(plan->call.collective)) {
+        plan->flow = BINE_FLOWS_IN_TURNS;
+    }
     *edges = (edges_t){&plan->call, is_left_out};
     bine_plan_add(plan, edges_round, plan->world, (bine_view_t){0}, 1)->shape = edges;
 }

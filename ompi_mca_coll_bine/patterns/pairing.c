@@ -14,6 +14,7 @@
 
 #include <assert.h>
 #include <string.h>
+#include <stdlib.h>
 
 /*
  * Grows a window around seat 0 through widths that at most double, each time towards its shorter
@@ -64,11 +65,31 @@ void bine_pairing_init(bine_pairing_t *pairing, bine_rule_t rule, int size)
     }
 }
 
+typedef struct bine_kept_table_t {
+    bine_pairing_t pairing;
+    int leaving[];
+} bine_kept_table_t;
+
+static void keep_table(bine_plan_t *plan, const bine_pairing_t *pairing)
+{
+    size_t seats = (size_t) pairing->seats;
+    bine_kept_table_t *table = plan->table = malloc(sizeof(*table) + seats * (sizeof(int) + 1));
+    if (NULL != table) {
+        table->pairing = *pairing;
+        table->pairing.leaving = memcpy(table->leaving, pairing->leaving, seats * sizeof(int));
+        table->pairing.leaves_at = memcpy(table->leaving + seats, pairing->leaves_at, seats);
+    }
+}
+
 void bine_pairing_tabulate(bine_plan_t *plan, bine_pairing_t *pairing)
 {
     enum {
         NOT_YET = 0xff
     };
+    const bine_pairing_t *kept = NULL == plan->table ? NULL : &plan->table->pairing;
+    if (NULL != kept && kept->rule == pairing->rule && kept->size == pairing->size) {
+        *pairing = *kept;
+    }
     if (NULL != pairing->leaves_at) {
         return;
     }
@@ -97,6 +118,9 @@ void bine_pairing_tabulate(bine_plan_t *plan, bine_pairing_t *pairing)
     for (int distance = 0; distance < pairing->seats; ++distance) {
         pairing->leaving[next[pairing->leaves_at[distance]]++] = distance;
     }
+    if (plan->keeps_table && NULL == kept) {
+        keep_table(plan, pairing);
+    }
 }
 
 int bine_pairing_position(const bine_pairing_t *pairing, int seat)
@@ -112,4 +136,28 @@ int bine_pairing_position(const bine_pairing_t *pairing, int seat)
     unsigned base_minus_two = (value + negative_weights) ^ negative_weights;
     int digits = (int) (base_minus_two & (unsigned) (pairing->seats - 1));
     return bine_reverse_bits(digits ^ (digits >> 1), pairing->steps);
+}
+
+/* Of the distances that leave at a step, those below a limit. */
+static int count_nearer(const bine_pairing_t *pairing, int step, int limit)
+{
+    int low = pairing->first_leaving[step];
+    for (int high = pairing->first_leaving[step + 1]; low < high;) {
+        int middle = (low + high) / 2;
+        if (pairing->leaving[middle] < limit) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low - pairing->first_leaving[step];
+}
+
+int bine_pairing_count_leaving(const bine_pairing_t *pairing, int seat, int step, int limit)
+{
+    assert(!bine_pairing_is_xor(pairing));
+    int seats = pairing->seats;
+    int nearest = bine_pairing_distance(pairing, seat, 0 == seat % 2 ? 0 : bine_max(limit - 1, 0));
+    return count_nearer(pairing, step, nearest + limit) - count_nearer(pairing, step, nearest)
+           + count_nearer(pairing, step, nearest + limit - seats);
 }

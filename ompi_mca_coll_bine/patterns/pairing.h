@@ -46,6 +46,9 @@ void bine_pairing_init(bine_pairing_t *pairing, bine_rule_t rule, int size);
 /* Takes time and memory linear in the size. */
 void bine_pairing_tabulate(bine_plan_t *plan, bine_pairing_t *pairing);
 
+/* With the table, and a Bine rule: how many blocks below `limit` a seat gives away in a step. */
+int bine_pairing_count_leaving(const bine_pairing_t *pairing, int seat, int step, int limit);
+
 /*
  * For a power of two, and any rule but BINE_RULE_BINE_FAR: with each seat's block stored at its
  * position, every step gives away one aligned half of what is left.

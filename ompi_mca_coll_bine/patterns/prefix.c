@@ -36,6 +36,18 @@ static void doubling_round(const bine_stage_t *stage, int round, bine_step_t *st
     add_shift(stage, 1 << round, true, true, step);
 }
 
+/* Upwards, the last member of each power of two gets its result. Downwards, those in between. */
+static void tree_round(const bine_stage_t *stage, int round, bine_step_t *step)
+{
+    bool is_upwards = round < stage->rounds / 2;
+    int distance = 1 << (is_upwards ? round : stage->rounds - 1 - round);
+    int count = stage->team.me + 1;
+    bool is_last = 0 == count % distance;
+    bool is_even = 0 == count / distance % 2;
+    add_shift(stage, distance, is_last && is_even != is_upwards, is_last && is_even == is_upwards,
+              step);
+}
+
 static void local_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {
     (void) round;
@@ -87,6 +99,16 @@ void bine_prefix_inclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_
     stage->radix = 1;
 }
 
+void bine_prefix_by_tree(bine_plan_t *plan, bine_team_t team, bine_range_t own)
+{
+    add_stage(plan, tree_round, team, own, own, 2 * bine_floor_log2(team.size))->reduces = true;
+}
+
+void bine_prefix_shift(bine_plan_t *plan, bine_team_t team, bine_range_t own, bine_range_t before)
+{
+    add_stage(plan, doubling_round, team, own, before, 1);
+}
+
 void bine_prefix_exclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_range_t own,
                            bine_range_t before, bool needs_total)
 {
@@ -103,7 +125,7 @@ void bine_prefix_exclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_
         return;
     }
 
-    add_stage(plan, doubling_round, *team, own, before, 1);
+    bine_prefix_shift(plan, *team, own, before);
     bine_prefix_t others = {*team, bine_max(prefix->most_members - 1, 1), false};
     if (team->size > 1) {
         others.team = bine_team_slice(team, 1, 1, team->size - 1);

@@ -35,6 +35,15 @@ void bine_prefix_inclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_
 void bine_prefix_exclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_range_t own,
                            bine_range_t before, bool needs_total);
 
+/*
+ * bine_prefix_inclusive() for any length, up and down the tree of aligned powers of two (Brent and
+ * Kung): 2 log p rounds, and two vectors from each member on average.
+ */
+void bine_prefix_by_tree(bine_plan_t *plan, bine_team_t team, bine_range_t own);
+
+/* One round, in which each member's `own` goes to the next one's `before`. */
+void bine_prefix_shift(bine_plan_t *plan, bine_team_t team, bine_range_t own, bine_range_t before);
+
 /* One round each, in which an active rank does to = from, or to = from op to. */
 void bine_local_copy(bine_plan_t *plan, bool is_active, bine_range_t from, bine_range_t to);
 void bine_local_prepend(bine_plan_t *plan, bool is_active, bine_range_t from, bine_range_t to);

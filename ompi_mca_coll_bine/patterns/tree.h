@@ -49,8 +49,17 @@ void bine_tree_add_edge(bine_tree_t *tree, bine_edge_t edge);
 /* The Bine tree: log p rounds. bine_tree.c draws one. */
 bine_tree_shape_t bine_tree_bine;
 
-/* The same halving without wrapping round: subtrees are intervals, which keeps rank order. */
+/* For powers of two: the root's partners in a Bine butterfly, nearest first. It cannot scatter. */
+bine_tree_shape_t bine_tree_bine_doubling;
+
+/* Bine's halving without wrapping round: subtrees are intervals, which keeps rank order. */
 bine_tree_shape_t bine_tree_line;
+
+/*
+ * For all ranks: each edge parts the halves of an aligned power of two of ranks. Backwards it has
+ * the same brackets for every root and topology, which only choose who does the arithmetic.
+ */
+bine_tree_shape_t bine_tree_aligned;
 
 /* The root sends to all others in one round. */
 bine_tree_shape_t bine_tree_flat;
@@ -68,6 +77,10 @@ bine_tree_shape_t bine_tree_one_by_one;
  */
 bine_tree_shape_t bine_tree_binomial;
 bine_tree_shape_t bine_tree_knomial;
+
+/* For a power of two up to BINE_WIDEST_RADIX. With 2, it is the Bine tree. */
+#define BINE_WIDEST_RADIX 32
+bine_tree_shape_t *bine_tree_of_radix(int radix);
 
 /* For vectors that cost nothing to send. */
 #define BINE_WIDE_RADIX 8

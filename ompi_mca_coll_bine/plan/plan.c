@@ -45,6 +45,18 @@ void *bine_plan_allocate(bine_plan_t *plan, size_t count, size_t item_bytes)
     return memset(memory, 0, bytes);
 }
 
+/* They have served to number the rounds. */
+static void drop_foreign_stages(bine_plan_t *plan)
+{
+    for (bine_stage_t **link = &plan->first_stage; NULL != *link;) {
+        if (BINE_NOBODY == (*link)->team.me) {
+            *link = (*link)->next;
+        } else {
+            link = &(*link)->next;
+        }
+    }
+}
+
 bool bine_plan_build(bine_plan_t *plan, const bine_call_t *call, bine_builder_t *builder)
 {
     assert(0 <= call->rank && call->rank < call->size);
@@ -56,6 +68,7 @@ bool bine_plan_build(bine_plan_t *plan, const bine_call_t *call, bine_builder_t 
         bine_max_size(bine_call_vector(call).length, bine_range_end(bine_call_output(call)));
     plan->segment_bytes = 0;
     plan->swaps_blocks = false;
+    plan->flow = BINE_FLOWS_FREELY;
     plan->first_stage = NULL;
     plan->last_stage = NULL;
     for (bine_chunk_t *chunk = plan->chunks; NULL != chunk; chunk = chunk->next) {
@@ -67,11 +80,14 @@ bool bine_plan_build(bine_plan_t *plan, const bine_call_t *call, bine_builder_t 
         return false;
     }
     builder(plan);
+    drop_foreign_stages(plan);
     return true;
 }
 
 void bine_plan_free(bine_plan_t *plan)
 {
+    free(plan->table);
+    plan->table = NULL;
     while (NULL != plan->chunks) {
         bine_chunk_t *next = plan->chunks->next;
         free(plan->chunks);
@@ -85,16 +101,6 @@ bine_range_t bine_plan_temporary(bine_plan_t *plan, size_t length)
     bine_range_t range = {plan->extent + 1, length};
     plan->extent = bine_range_end(range);
     return range;
-}
-
-bine_team_t bine_plan_turn_team(bine_plan_t *plan, const bine_team_t *team, int first,
-                                int direction)
-{
-    int *ranks = bine_plan_allocate(plan, (size_t) team->size, sizeof(int));
-    for (int i = 0; i < team->size; ++i) {
-        ranks[i] = bine_team_rank(team, bine_mod(first + i * direction, team->size));
-    }
-    return bine_team_of(ranks, team->size, plan->call.rank);
 }
 
 bine_stage_t *bine_plan_add(bine_plan_t *plan, bine_pattern_t *pattern, bine_team_t team,
@@ -124,7 +130,7 @@ bool bine_plan_step(const bine_plan_t *plan, int round, bine_step_t *step)
     bine_step_clear(step);
     for (const bine_stage_t *stage = plan->first_stage; NULL != stage; stage = stage->next) {
         int own_round = round - stage->first_round;
-        if (own_round < 0 || own_round >= stage->rounds || BINE_NOBODY == stage->team.me) {
+        if (own_round < 0 || own_round >= stage->rounds) {
             continue;
         }
         size_t before = step->transfer_count;

@@ -17,6 +17,15 @@
 
 typedef struct bine_chunk_t bine_chunk_t;
 
+/* What limits the messages in flight, besides a window for each peer. */
+typedef enum bine_flow_t {
+    BINE_FLOWS_FREELY,
+    /* Lanes would all start at once, and end at once, unless their sources hold back. */
+    BINE_FLOWS_IN_LANES,
+    /* All ranks list their messages in one order, so that even few receives cannot deadlock. */
+    BINE_FLOWS_IN_TURNS
+} bine_flow_t;
+
 typedef struct bine_plan_t {
     bine_call_t call;
     bine_team_t world; /* all ranks */
@@ -26,9 +35,13 @@ typedef struct bine_plan_t {
     size_t segment_bytes; /* the algorithm's own choice; 0 for whole messages */
     bool swaps_blocks;    /* an alltoall that sends to a rank no later than it hears from it */
 
+    bine_flow_t flow;
     bine_stage_t *first_stage;
     bine_stage_t *last_stage;
     bine_chunk_t *chunks;
+    /* A caller that builds one call for rank after rank sets this, and gets a table reused. */
+    bool keeps_table;
+    struct bine_kept_table_t *table;
     jmp_buf out_of_memory;
 } bine_plan_t;
 
@@ -49,10 +62,6 @@ void *bine_plan_allocate(bine_plan_t *plan, size_t count, size_t item_bytes);
 
 /* A range of the vector's address space that is neither input nor output. */
 bine_range_t bine_plan_temporary(bine_plan_t *plan, size_t length);
-
-/* The same members in another order: from `first` on, in steps of +1 or -1 round the circle. */
-bine_team_t bine_plan_turn_team(bine_plan_t *plan, const bine_team_t *team, int first,
-                                int direction);
 
 /* Appends a stage. Ranks outside its team add it too, to keep their round numbers in step. */
 bine_stage_t *bine_plan_add(bine_plan_t *plan, bine_pattern_t *pattern, bine_team_t team,

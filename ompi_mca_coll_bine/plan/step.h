@@ -57,6 +57,9 @@ typedef struct bine_step_t {
     size_t run_count;
     /* The round starts only when all that came before has finished on this rank. */
     bool fenced;
+    /* The caller wants only the lengths of messages of equal blocks, so a pattern may sum runs up.
+     */
+    bool only_counts;
 
     bine_transfer_t open;
     bool open_has_runs;

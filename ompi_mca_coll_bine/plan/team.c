@@ -19,7 +19,8 @@ bine_team_t bine_team_slice(const bine_team_t *team, int first, int stride, int 
                          .me = me,
                          .first = team->first + first * team->stride,
                          .stride = stride * team->stride,
-                         .ranks = team->ranks};
+                         .ranks = team->ranks,
+                         .roster = team->roster};
 }
 
 bine_team_t bine_team_of(const int *ranks, int size, int rank)

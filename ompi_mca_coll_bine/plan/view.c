@@ -61,6 +61,7 @@ bine_range_t bine_view_cell(const bine_view_t *view, int cell)
 
 static int first_entry(const bine_view_t *view, int block)
 {
+    block += view->first_block;
     return NULL == view->bounds ? block : view->bounds[block];
 }
 

@@ -22,6 +22,7 @@ typedef struct bine_view_t {
     const size_t *offsets;
     /* Block b is the entries bounds[b] to bounds[b + 1] - 1. Without it, entry b alone. */
     const int *bounds;
+    int first_block; /* is added to b first */
     /* Entry i is cell cells[i]. Without it, cell i. */
     const int *cells;
     /* With more than one part, only this part of each cell is in view. */

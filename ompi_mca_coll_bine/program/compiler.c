@@ -50,6 +50,13 @@
 /* An alltoall keeps the network busy with many peers instead. */
 #define ALLTOALL_WINDOWS 32
 
+/* Ranks that read one process by single copy queue for a lock of its pages. */
+#define MOST_READERS 8
+
+/* What the source of a pipeline keeps in flight, besides two messages: this, or that share. */
+#define SOURCE_BYTES (128 * BINE_KIB)
+#define SOURCE_SHARE 16
+
 /* The part of a transfer that one pass handles. */
 typedef struct message_t {
     const bine_transfer_t *transfer;
@@ -198,6 +205,34 @@ static bool can_land_at(const bine_compiler_t *compiler, const message_t *messag
     return BINE_PEER_FIRST != transfer->order;
 }
 
+/* Whether a send takes this rank's input, as it was given, to another node. */
+static bool is_source(const bine_call_t *call, const bine_action_t *send)
+{
+    const bine_topology_t *topology = call->topology;
+    bool is_input = BINE_BCAST == call->collective ? call->rank == call->root
+                                                   : BINE_INPUT == bine_address_buffer(send->from);
+    return is_input && bine_call_spans_nodes(call)
+           && bine_topology_cluster_of(topology, BINE_NODE, call->rank)
+                  != bine_topology_cluster_of(topology, BINE_NODE, send->peer);
+}
+
+static void add_message(bine_compiler_t *compiler, bine_action_t action)
+{
+    const bine_plan_t *plan = compiler->plan;
+    bool sends = BINE_DO_SEND == action.verb;
+    bine_writer_add(&compiler->writer, action);
+    if (BINE_FLOWS_IN_TURNS == plan->flow) {
+        bine_writer_limit(&compiler->writer, sends && !bine_call_spans_nodes(&plan->call)
+                                                 ? MOST_READERS
+                                                 : BINE_MOST_IN_FLIGHT);
+    } else if (BINE_FLOWS_IN_LANES == plan->flow && sends && is_source(&plan->call, &action)) {
+        size_t in_flight = bine_max_size(bine_call_bytes(&plan->call) / SOURCE_SHARE, SOURCE_BYTES);
+        size_t messages = in_flight / (action.length * plan->call.unit_bytes + 1);
+        bine_writer_limit(&compiler->writer,
+                          (int) bine_min_size(messages + 2, BINE_MOST_IN_FLIGHT));
+    }
+}
+
 static void add_receive(bine_compiler_t *compiler, const message_t *message)
 {
     bine_action_t action = {.verb = BINE_DO_RECEIVE,
@@ -205,7 +240,7 @@ static void add_receive(bine_compiler_t *compiler, const message_t *message)
                             .to = bine_address(BINE_BOUNCE, 0),
                             .length = message->length};
     if (0 == message->length) {
-        bine_writer_add(&compiler->writer, action);
+        add_message(compiler, action);
         return;
     }
     bine_piece_t home = bine_placement_home(&compiler->placement, message->runs[0]);
@@ -213,7 +248,7 @@ static void add_receive(bine_compiler_t *compiler, const message_t *message)
     action.to = lands_at_home ? home.address : take_bounce(compiler, message->length);
     bine_program_t *program = compiler->writer.program;
     size_t index = program->action_count;
-    bine_writer_add(&compiler->writer, action);
+    add_message(compiler, action);
     if (lands_at_home) {
         absorb(compiler, message->transfer, action.to, home);
     } else {
@@ -306,10 +341,10 @@ static bool add_pass(bine_compiler_t *compiler, size_t pass)
         if (message.transfer->peer == rank) {
             compiler->local_messages[local_count++] = from;
         } else {
-            bine_writer_add(&compiler->writer, (bine_action_t){.verb = BINE_DO_SEND,
-                                                               .peer = message.transfer->peer,
-                                                               .from = from,
-                                                               .length = message.length});
+            add_message(compiler, (bine_action_t){.verb = BINE_DO_SEND,
+                                                  .peer = message.transfer->peer,
+                                                  .from = from,
+                                                  .length = message.length});
         }
     }
 

@@ -5,7 +5,7 @@
 
 /*
  * Compiles a plan into programs. Most plans fit one program, which can be kept and run again. A
- * long one, such as a ring of many thousand ranks, comes in several, so memory stays bounded.
+ * long one, such as a ring of many thousand ranks, comes in several. A round is never split.
  */
 
 #ifndef BINE_PROGRAM_COMPILER_H

@@ -91,8 +91,12 @@ static int split(bine_intervals_t *map, uint64_t position)
 
 int bine_intervals_cut(bine_intervals_t *map, uint64_t start, uint64_t end)
 {
-    split(map, end);
-    return split(map, start);
+    int first = split(map, start);
+    /* Mostly the same range was cut before. */
+    if (map->at[map->at[first].next].start != end) {
+        split(map, end);
+    }
+    return first;
 }
 
 void bine_intervals_set(bine_intervals_t *map, uint64_t start, uint64_t end, uint64_t value)

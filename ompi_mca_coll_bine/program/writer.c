@@ -32,6 +32,7 @@ bool bine_writer_begin(bine_writer_t *writer, bine_program_t *program)
 {
     writer->program = program;
     writer->reader_count = 0;
+    writer->turns[0] = writer->turns[1] = 0;
     writer->last_fence = BINE_NO_INDEX;
     writer->out_of_memory = false;
     program->action_count = 0;
@@ -129,6 +130,20 @@ static void note_message(bine_writer_t *writer, int index)
         earlier = actions[earlier].previous_message;
     }
     wait_for(writer, index, earlier);
+}
+
+void bine_writer_limit(bine_writer_t *writer, int most)
+{
+    if (writer->out_of_memory) {
+        return;
+    }
+    int index = (int) writer->program->action_count - 1;
+    bool sends = BINE_DO_SEND == writer->program->actions[index].verb;
+    int turn = writer->turns[sends]++;
+    int *ring = writer->in_turn[sends];
+    wait_for(writer, index,
+             turn < most ? BINE_NO_INDEX : ring[(turn - most) % BINE_MOST_IN_FLIGHT]);
+    ring[turn % BINE_MOST_IN_FLIGHT] = index;
 }
 
 static void note_repeat(bine_program_t *program, bine_action_t *action, bine_action_t *previous)

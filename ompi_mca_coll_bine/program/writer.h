@@ -10,6 +10,8 @@
 
 #include "program/program.h"
 
+#define BINE_MOST_IN_FLIGHT 64
+
 typedef struct bine_writer_t {
     bine_program_t *program;
     bine_intervals_t uses;     /* by address: the last action to write it, and the readers since */
@@ -18,6 +20,8 @@ typedef struct bine_writer_t {
     size_t reader_count;
     size_t reader_capacity;
     int last_fence;
+    int in_turn[2][BINE_MOST_IN_FLIGHT]; /* the latest receives and sends, as two rings */
+    int turns[2];
     /* The caller sets these two. */
     int window;                 /* messages in flight to or from one peer */
     size_t longest_queued_send; /* a longer one waits until the last to its peer has finished */
@@ -30,6 +34,10 @@ void bine_writer_free(bine_writer_t *writer);
 
 /* Appends an action, given its verb, peer, addresses and length. An address that it lacks is 0. */
 void bine_writer_add(bine_writer_t *writer, bine_action_t action);
+
+/* Lets the latest message wait until fewer than `most` of those so limited are in flight its way.
+ */
+void bine_writer_limit(bine_writer_t *writer, int most);
 
 /* False if memory ran out on the way. */
 bool bine_writer_succeeded(const bine_writer_t *writer);

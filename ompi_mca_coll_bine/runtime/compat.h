@@ -177,7 +177,7 @@ static inline bool bine_shares_world_group(const ompi_communicator_t *comm)
  * need not be those of the library. These calls and structures are in the PMIx standard.
  */
 static inline bool bine_pmix_get(const char *key, int world_rank, const char *directive,
-                                 pmix_data_type_t type, void *number)
+                                 pmix_data_type_t type, void *result)
 {
     pmix_proc_t process = opal_process_info.myprocid;
     process.rank = (pmix_rank_t) world_rank;
@@ -189,7 +189,7 @@ static inline bool bine_pmix_get(const char *key, int world_rank, const char *di
             == PMIx_Get(&process, key, NULL == directive ? NULL : &info, NULL != directive, &value)
         && NULL != value && type == value->type;
     if (is_found) {
-        memcpy(number, &value->data, sizeof(uint32_t));
+        memcpy(result, &value->data, PMIX_STRING == type ? sizeof(char *) : sizeof(uint32_t));
     }
     free(value);
     return is_found;
@@ -209,6 +209,21 @@ static inline uint32_t bine_node_number(void)
 #else
     bine_pmix_get(PMIX_NODEID, bine_process_rank(), PMIX_OPTIONAL, PMIX_UINT32, &number);
     return number;
+#endif
+}
+
+/* What the launcher's hwloc says of this rank's binding, for the caller to free; or NULL. */
+static inline char *bine_locality(void)
+{
+    char *locality = NULL;
+#if OMPI_MAJOR_VERSION == 4
+    int error;
+    OPAL_MODEX_RECV_VALUE_OPTIONAL(error, OPAL_PMIX_LOCALITY_STRING, OMPI_PROC_MY_NAME, &locality,
+                                   OPAL_STRING);
+    return OPAL_SUCCESS == error ? locality : NULL;
+#else
+    bine_pmix_get(PMIX_LOCALITY_STRING, bine_process_rank(), PMIX_OPTIONAL, PMIX_STRING, &locality);
+    return locality;
 #endif
 }
 

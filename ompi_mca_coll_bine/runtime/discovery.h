@@ -11,29 +11,31 @@
 #ifndef BINE_RUNTIME_DISCOVERY_H
 #define BINE_RUNTIME_DISCOVERY_H
 
-#include "plan/topology.h"
 #include "runtime/segment.h"
+#include "runtime/rank_map.h"
 
 /* Starts zeroed, as one node. */
 typedef struct bine_discovery_t {
-    bine_topology_t *topology; /* NULL for one node */
-    uint64_t fingerprint;
-    int node_size;   /* the communicator's ranks in this node */
+    bine_rank_map_t *map;
+    const bine_topology_t *topology; /* the map's, for short calls */
+    const bine_members_t *members;
     bine_shm_t *shm; /* or NULL */
-    int *members;    /* with it, by rank: the member there, or BINE_NOBODY */
     bool lacks_shared_memory;
-    bool is_borrowed;       /* the topology and the members are the world's */
     bine_segment_t segment; /* if it has its own */
 } bine_discovery_t;
 
-/* Collective. If memory runs out on any rank, it fails on all. */
-int bine_discovery_gather(ompi_communicator_t *comm, bine_place_t own, bine_discovery_t *found);
+/*
+ * Collective. `levels` is the set at which the ranks' places differ. If memory runs out on any
+ * rank, it fails on all.
+ */
+int bine_discovery_gather(ompi_communicator_t *comm, const bine_place_t *own, unsigned levels,
+                          bine_discovery_t *found);
 
 /* Collective, once the topology is known. `*failure` is as for bine_segment_create(). */
 int bine_discovery_share_memory(ompi_communicator_t *comm, const bine_segment_settings_t *settings,
                                 bine_discovery_t *found, int *failure);
 
-/* Local, for a communicator that descends from the world. */
+/* Local, for a communicator that descends from the world. It may have its map already. */
 int bine_discovery_derive(ompi_communicator_t *comm, const bine_discovery_t *world,
                           bine_discovery_t *found);
 

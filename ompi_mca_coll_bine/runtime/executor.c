@@ -263,8 +263,9 @@ static inline __opal_attribute_always_inline__ void run_quickly(bine_executor_t 
             done = 1;
             continue;
         }
-        int member =
-            bine_action_is_message(action) ? context->route.members[action->peer] : BINE_NOBODY;
+        int member = bine_action_is_message(action)
+                         ? bine_member_of(context->route.members, action->peer)
+                         : BINE_NOBODY;
         if (BINE_NOBODY == member) {
             break;
         }
@@ -375,7 +376,7 @@ static __opal_attribute_noinline__ void suspect_disagreement(bine_executor_t *ex
     const bine_route_t *route = &context->route;
     for (int rank = 0; rank < context->binding->call.size && bine_shm_has_seen_failures(route->shm);
          ++rank) {
-        int member = route->members[rank];
+        int member = bine_member_of(route->members, rank);
         int error =
             BINE_NOBODY == member ? 0 : bine_shm_failure_in(route->shm, member, &route->envelope);
         if (OMPI_SUCCESS != error) {

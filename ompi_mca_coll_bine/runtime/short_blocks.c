@@ -5,7 +5,7 @@
 
 #include "runtime/short_blocks.h"
 
-#include "compose/costs.h"
+#include "compose/thresholds.h"
 
 /* The whole blocks in an action. Only a short scatter is sure to relay them by the same plan. */
 static size_t count_blocks(const bine_context_t *context, const bine_action_t *action)

@@ -11,9 +11,8 @@
 #ifndef BINE_RUNTIME_TRANSPORT_H
 #define BINE_RUNTIME_TRANSPORT_H
 
-#include "plan/team.h"
-#include "runtime/compat.h"
 #include "shm/message.h"
+#include "runtime/rank_map.h"
 
 #include <limits.h>
 
@@ -24,8 +23,8 @@
 typedef struct bine_route_t {
     ompi_communicator_t *comm;
     int tag;
-    bine_shm_t *shm;    /* or NULL */
-    const int *members; /* with it, by rank: the member of the node, or BINE_NOBODY */
+    bine_shm_t *shm; /* or NULL */
+    const bine_members_t *members;
     bine_envelope_t envelope;
 } bine_route_t;
 
@@ -52,7 +51,7 @@ static inline int bine_request_retire(ompi_request_t **request)
 
 static inline int bine_route_member(const bine_route_t *route, int rank)
 {
-    return NULL == route->shm ? BINE_NOBODY : route->members[rank];
+    return NULL == route->shm ? BINE_NOBODY : bine_member_of(route->members, rank);
 }
 
 static inline int bine_message_start_by_pml(const bine_route_t *route, bine_message_t *message)

@@ -45,7 +45,7 @@ static void use(bine_operation_t *operation, bine_method_t method)
 
 static bine_timing_t *timing_of(const bine_route_t *route, int rank, uint64_t trial)
 {
-    bine_region_t *region = route->shm->peers[route->members[rank]].region;
+    bine_region_t *region = route->shm->peers[bine_member_of(route->members, rank)].region;
     return &region->timings[(trial * UINT64_C(0x9E3779B97F4A7C15) >> 32) % BINE_SHM_TIMINGS];
 }
 

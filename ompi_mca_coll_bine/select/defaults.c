@@ -31,64 +31,67 @@ static bine_decision_t choose_overlapped(const bine_call_t *call, int number, co
 
 static bool has_long_personal_blocks(const bine_call_t *call)
 {
-    return BINE_ALLTOALL == call->collective && call->count > BINE_RELAYED_BLOCK_BYTES;
+    return BINE_ALLTOALL == call->collective
+           && call->count * call->unit_bytes > BINE_RELAYED_BLOCK_BYTES;
 }
 
 /* Pooling in a node costs a round, which a few saved messages do not pay for. */
 static bool are_pools_too_small(const bine_call_t *call)
 {
     return BINE_ALLTOALL == call->collective && !has_long_personal_blocks(call)
-           && 1 == bine_call_clusters(call, BINE_GROUP) && call->size <= MOST_UNPOOLED_RANKS;
+           && !bine_has_groups(call) && call->size <= MOST_UNPOOLED_RANKS;
 }
 
-static bine_decision_t whole_or_scattered(const bine_call_t *call, double neighbour_cost,
-                                          int neighbours)
+static bine_decision_t choose_by_cost(const bine_call_t *call, bine_choice_t choice,
+                                      int by_whole_vectors, int by_neighbours)
 {
-    size_t bytes = bine_call_bytes(call);
-    double whole = bine_whole_cost(bytes, call->size);
-    double scattered = 2 * bine_butterfly_cost(bytes, call->size);
-    if (call->size > 2 && neighbour_cost < whole && neighbour_cost < scattered) {
-        bine_decision_t decision =
-            choose(call, neighbours, "a long vector, and only short hops suit any allocation");
-        decision.segment_bytes = BINE_ALLREDUCE == call->collective ? bine_overlap_bytes(call) : 0;
-        return decision;
+    bool has_radix = BINE_BY_CIRCULANT == choice.way || choice.radix > 2;
+    bine_decision_t decision;
+    if (BINE_BY_NEIGHBOURS == choice.way) {
+        decision =
+            choose(call, by_neighbours, "a long vector, and only short hops suit any allocation");
+        decision.segment_bytes =
+            bine_collective_has_root(call->collective) ? 0 : bine_overlap_bytes(call);
+    } else if (BINE_BY_CIRCULANT == choice.way) {
+        decision =
+            choose(call, BINE_USE_CIRCULANT, "it saves more in rounds than its long hops cost");
+    } else if (BINE_BY_BUTTERFLY == choice.way) {
+        bool is_bine = bine_collective_has_blocks(call->collective) || bine_runs_are_too_many(call);
+        decision = choose(call, is_bine ? BINE_USE_BINE : BINE_USE_BINE_BANDWIDTH,
+                          "bytes cost more than rounds");
+    } else if (has_radix) {
+        decision =
+            choose(call, by_whole_vectors, "sends are so short that several fit in one latency");
+    } else {
+        decision =
+            choose(call, BINE_BARRIER == call->collective ? BINE_USE_BINE : BINE_USE_BINE_LATENCY,
+                   "rounds cost more than bytes");
     }
-    if (BINE_ALLREDUCE != call->collective && bytes <= BINE_TINY_BYTES) {
-        return choose(call, BINE_USE_BCAST_KNOMIAL,
-                      "sends are so short that several fit in one latency");
-    }
-    if (whole <= scattered) {
-        return choose(call, BINE_USE_BINE_LATENCY, "rounds cost more than bytes");
-    }
-    return choose(call, bine_runs_are_too_many(call) ? BINE_USE_BINE : BINE_USE_BINE_BANDWIDTH,
-                  "bytes cost more than rounds");
+    decision.radix = has_radix ? choice.radix : 0;
+    return decision;
 }
 
 /* One rank per node and no groups. */
 static bine_decision_t for_flat_network(const bine_call_t *call)
 {
-    const char *short_hops = "long blocks, and only short hops suit any allocation";
-    size_t bytes = bine_call_bytes(call);
-    bool ring_pays = call->size > 2 && bine_ring_pays(bytes, call->size);
+    bine_task_t task = bine_flat_task(bine_call_bytes(call), call->size);
     switch (call->collective) {
     case BINE_ALLREDUCE:
-        return whole_or_scattered(call, 2 * bine_ring_cost(bytes, call->size),
-                                  BINE_USE_REDUCING_RING);
+    case BINE_BARRIER:
+        return choose_by_cost(call, bine_cheapest_allreduce(&task), BINE_USE_RECURSIVE_EXCHANGE,
+                              BINE_USE_REDUCING_RING);
     case BINE_BCAST:
     case BINE_REDUCE:
-        return whole_or_scattered(call, bine_chain_cost(bytes, call->size), BINE_USE_BCAST_CHAIN);
+        return choose_by_cost(call, bine_cheapest_broadcast(&task), BINE_USE_BCAST_KNOMIAL,
+                              BINE_USE_BCAST_CHAIN);
     case BINE_ALLGATHER:
     case BINE_ALLGATHERV:
-        if (ring_pays) {
-            return choose_overlapped(call, BINE_USE_ALLGATHER_RING, short_hops);
-        }
-        break;
+        return choose_by_cost(call, bine_cheapest_allgather(&task), BINE_USE_CIRCULANT,
+                              BINE_USE_ALLGATHER_RING);
     case BINE_REDUCE_SCATTER:
     case BINE_REDUCE_SCATTER_BLOCK:
-        if (ring_pays) {
-            return choose_overlapped(call, BINE_USE_REDUCING_RING, short_hops);
-        }
-        break;
+        return choose_by_cost(call, bine_cheapest_allgather(&task), BINE_USE_CIRCULANT,
+                              BINE_USE_REDUCING_RING);
     case BINE_GATHER:
     case BINE_SCATTER:
         if (!bine_blocks_are_short(call)) {
@@ -103,6 +106,13 @@ static bine_decision_t for_flat_network(const bine_call_t *call)
         break;
     }
     return choose(call, BINE_USE_BINE, "rounds cost more than bytes");
+}
+
+/* More ports cost more messages. An allreduce, which has its vector in each, gains first. */
+static bool is_short_on_torus(const bine_call_t *call)
+{
+    return BINE_ALLREDUCE == call->collective ? bine_call_bytes(call) <= BINE_TINY_BYTES
+                                              : bine_call_bytes(call) < BINE_SHORT_BYTES;
 }
 
 static bine_decision_t for_one_node(const bine_call_t *call)
@@ -149,8 +159,7 @@ bine_decision_t bine_default(const bine_call_t *call)
     }
     if (NULL != call->grid && call->grid->is_network && !has_long_personal_blocks(call)) {
         return choose(call,
-                      bine_call_bytes(call) < BINE_SHORT_BYTES ? BINE_USE_BINE_CART
-                                                               : BINE_USE_BINE_CART_MULTIPORT,
+                      is_short_on_torus(call) ? BINE_USE_BINE_CART : BINE_USE_BINE_CART_MULTIPORT,
                       "the network is a torus");
     }
     if (bine_has_hierarchy(call) && are_pools_too_small(call)) {

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Which network group each host is in. */
+/* Which network groups each host is in. A group is named by its path; see site/location.h. */
 
 #ifndef BINE_SITE_HOST_MAP_H
 #define BINE_SITE_HOST_MAP_H

@@ -8,6 +8,9 @@
 #include "site/hostlist.h"
 #include "site/lines.h"
 #include "site/spelling.h"
+#include "site/location.h"
+#include "plan/arithmetic.h"
+#include "plan/array.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -17,25 +20,47 @@
 #define PADDING " \t,;\"'"
 #define NUMBERING "0123456789[]-_."
 
+#define REMEDY "quote a group that has spaces, and put remarks after a \"#\""
+
+#define MOST_COLUMNS 32
+
 typedef struct header_t {
     const char *separators; /* NULL if there is no header */
     int host_column;
-    int group_column;
+    int group_columns[BINE_NETWORK_LEVELS];
     int data_columns; /* those that are neither hosts nor remarks */
     bool has_remarks;
     bool says_group;
+    bool names_levels; /* by usual words, in all its data columns */
 } header_t;
+
+typedef struct row_t {
+    char *hosts;
+    char *groups[BINE_NETWORK_LEVELS];
+    int levels;
+} row_t;
+
+/* The groups of one column. */
+typedef struct column_t {
+    bine_names_t names;
+    bine_names_t outlines;
+    int *larger; /* by group: that in the next column */
+    size_t larger_capacity;
+} column_t;
 
 typedef struct table_t {
     bine_host_map_t *map;
+    int level;
     header_t header;
     size_t listed_hosts;
-    bine_names_t outlines; /* by group */
-    bool has_spaced_row;   /* one whose columns only a space can separate */
-    int doubtful_line;     /* the first whose two readings give different groups, or -1 */
+    column_t columns[BINE_NETWORK_LEVELS];
+    int levels;          /* of the first row, or 0 */
+    int first_line;      /* in its file */
+    bool has_spaced_row; /* one whose columns only a space can separate */
+    int doubtful_line;   /* the first whose two readings give different groups, or -1 */
 } table_t;
 
-static const header_t no_header = {.group_column = 1};
+static const header_t no_header = {0};
 
 /* The length of the first field. Brackets and quotes hide separators. */
 static size_t field_length(const char *text, const char *separators)
@@ -75,7 +100,9 @@ static bool split_header(const char *line, const char *separators, header_t *hea
     static const char hosts[] = " host hosts hostname hostnames hostlist "
                                 "node nodes nodename nodenames nodelist ";
     static const char remarks[] = " remark remarks note notes comment comments description ";
-    *header = (header_t){.separators = separators, .host_column = -1};
+    static const char levels[] = " group largergroup level rack row cell pod island switch leaf "
+                                 "spine core block chassis cabinet ";
+    *header = (header_t){.separators = separators, .host_column = -1, .names_levels = true};
     for (int column = 0; '\0' != *(line += strspn(line, " \t,;")); ++column) {
         size_t length = field_length(line, separators);
         char buffer[32];
@@ -87,9 +114,11 @@ static bool split_header(const char *line, const char *separators, header_t *hea
         } else if (!is_one_of_two && NULL != strstr(remarks, word)) {
             header->has_remarks = true;
         } else {
-            header->group_column = column;
+            header->group_columns[header->data_columns % BINE_NETWORK_LEVELS] = column;
             header->says_group |= word == strstr(word, " group");
             ++header->data_columns;
+            memcpy(buffer + 1 + strcspn(buffer + 1, " 0123456789"), " ", sizeof(" "));
+            header->names_levels &= NULL != strstr(levels, buffer);
         }
     }
     return header->host_column >= 0 && header->data_columns > 0;
@@ -99,8 +128,9 @@ static bool split_header(const char *line, const char *separators, header_t *hea
 static bool find_header(const char *line, header_t *header)
 {
     return split_header(line, ";\t", header) || split_header(line, ",", header)
-           || (split_header(line, " ", header) && 1 == header->data_columns
-               && 1 == header->host_column + header->group_column);
+           || (split_header(line, " ", header)
+               && (1 == header->data_columns ? 1 == header->host_column + header->group_columns[0]
+                                             : header->names_levels));
 }
 
 static bool differ_only_in_numbers(const char *host, const char *other)
@@ -141,7 +171,8 @@ static const char *separators_of(const char *line, const header_t *header)
         return ";\t";
     }
     if (has_comma_header && '\0' != line[comma]
-        && (1 == header->host_column || ' ' == line[comma + 1] || has_two_readings(line))) {
+        && (0 != header->host_column || header->data_columns > 1 || ' ' == line[comma + 1]
+            || has_two_readings(line))) {
         return ",";
     }
     return '\0' != line[field_length(line, " ")] ? " " : ",";
@@ -155,8 +186,19 @@ static char *next_field(char *field, const char *separators, bool has_remarks)
     return end + strspn(end, has_remarks ? " " : " \t,;");
 }
 
-static bool parse_row(char *line, const header_t *header, char **hosts, char **group,
-                      bine_complaint_t *complaint)
+static bool check_group(const row_t *row, int level, bine_complaint_t *complaint)
+{
+    const char *group = row->groups[level];
+    if ('\0' == *group) {
+        return BINE_COMPLAIN(complaint, "%.60s has no group%s", row->hosts,
+                             0 == level ? "" : " in one of its columns");
+    }
+    return NULL == strpbrk(group, ",\033")
+           || BINE_COMPLAIN(complaint, "expected one group in plain text, but found \"%.60s\"",
+                            group);
+}
+
+static bool parse_row(char *line, const header_t *header, row_t *row, bine_complaint_t *complaint)
 {
     const char *separators = separators_of(line, header);
     if ('\0' == line[field_length(line, separators)]) {
@@ -165,43 +207,49 @@ static bool parse_row(char *line, const header_t *header, char **hosts, char **g
                                  ? "lacks a \"]\""
                                  : "is one field");
     }
-    char *rest = *hosts = *group = line;
-    for (int column = 0; column <= header->host_column || column <= header->group_column;
-         ++column) {
-        *hosts = column == header->host_column ? rest : *hosts;
-        *group = column == header->group_column ? rest : *group;
-        rest = next_field(rest, separators, header->has_remarks);
+    char *fields[MOST_COLUMNS];
+    int count = 0;
+    for (int column = 0, offset = 0; column < MOST_COLUMNS; ++column) {
+        fields[column] = line + offset;
+        count += '\0' != line[offset];
+        offset = (int) (next_field(line + offset, separators, header->has_remarks) - line);
     }
-    if ('\0' != *rest && !header->has_remarks) {
+    bool has_header = NULL != header->separators;
+    row->levels = has_header ? header->data_columns : count - 1;
+    if (count > (has_header ? 1 + row->levels : 1 + BINE_NETWORK_LEVELS) && !header->has_remarks) {
         return BINE_COMPLAIN(complaint,
-                             "expected HOST GROUP, but \"%.60s\" has more fields; quote a group "
-                             "that has spaces, and put remarks after a \"#\"",
-                             line);
+                             "expected HOST GROUP, but \"%.60s\" has more fields; " REMEDY, line);
     }
-
-    (*hosts)[field_length(*hosts, separators)] = '\0';
-    (*group)[field_length(*group, separators)] = '\0';
-    *hosts = bine_text_trim(*hosts, PADDING);
-    *group = bine_text_trim(*group, PADDING);
-    if ('\0' == **group) {
-        return BINE_COMPLAIN(complaint, "%.60s has no group", *hosts);
+    for (int column = 0; column < count; ++column) {
+        fields[column][field_length(fields[column], separators)] = '\0';
     }
-    if (NULL != strpbrk(*group, ",\033")) {
-        return BINE_COMPLAIN(complaint, "expected one group in plain text, but found \"%.60s\"",
-                             *group);
+    row->hosts = bine_text_trim(fields[header->host_column % MOST_COLUMNS], PADDING);
+    for (int level = 0; level < row->levels || 0 == level; ++level) {
+        int column = has_header ? header->group_columns[level] : 1 + level;
+        row->groups[level] = bine_text_trim(fields[column % MOST_COLUMNS], PADDING);
+        if (!check_group(row, level, complaint)) {
+            return false;
+        }
     }
-    return bine_hostlist_check_characters(*hosts, complaint);
+    if (!has_header && row->levels > 1 && ',' == separators[0]
+        && differ_only_in_numbers(row->hosts, row->groups[0])) {
+        return BINE_COMPLAIN(complaint,
+                             "%.60s may be a host or a group; put a space before the groups, or "
+                             "add a header",
+                             row->groups[0]);
+    }
+    return bine_hostlist_check_characters(row->hosts, complaint);
 }
 
 /* A new group must not be an old one in another spelling, such as "east." after "east". */
-static bool check_spelling(table_t *table, const char *group, bine_complaint_t *complaint)
+static bool check_spelling(column_t *column, const char *group, bine_complaint_t *complaint)
 {
     char *outline = strdup(group);
-    int known = table->outlines.count;
+    int known = column->outlines.count;
     int number = -1;
     if (NULL != outline) {
         bine_spelling_outline(outline);
-        number = bine_names_add(&table->outlines, bine_text_trim(outline, ".:!" PADDING));
+        number = bine_names_add(&column->outlines, bine_text_trim(outline, ".:!" PADDING));
     }
     free(outline);
     if (number < 0) {
@@ -211,7 +259,65 @@ static bool check_spelling(table_t *table, const char *group, bine_complaint_t *
            || BINE_COMPLAIN(complaint,
                             "the group \"%.60s\" differs from \"%.60s\" only in punctuation, "
                             "spaces or accents; spell them alike, or rename one",
-                            group, bine_names_at(&table->map->groups, number));
+                            group, bine_names_at(&column->names, number));
+}
+
+/* From the largest inwards. Each must lie in one larger group, or the columns mean something else.
+ */
+static bool add_groups(table_t *table, const row_t *row, bine_complaint_t *complaint)
+{
+    for (int level = row->levels - 1, larger = 0; level >= 0; --level) {
+        column_t *column = &table->columns[level];
+        int known = column->names.count;
+        int number = BINE_RESERVE(column->larger, column->larger_capacity, (size_t) known + 1)
+                         ? bine_names_add(&column->names, row->groups[level])
+                         : -1;
+        if (number < 0) {
+            return BINE_COMPLAIN(complaint, "out of memory");
+        }
+        if (number == known && !check_spelling(column, row->groups[level], complaint)) {
+            return false;
+        }
+        if (number != known && larger != column->larger[number]) {
+            return BINE_COMPLAIN(complaint,
+                                 "the group \"%.60s\" is in both \"%.60s\" and \"%.60s\"; list "
+                                 "groups from the smallest outwards, with a name for each, and "
+                                 "quote one that has spaces",
+                                 row->groups[level],
+                                 bine_names_at(&column[1].names, column->larger[number]),
+                                 row->groups[level + 1]);
+        }
+        column->larger[number] = larger;
+        larger = number;
+    }
+    return true;
+}
+
+static bool check_width(table_t *table, const row_t *row, bine_complaint_t *complaint)
+{
+    if (0 == table->levels) {
+        table->levels = row->levels;
+        table->first_line = complaint->line;
+    }
+    return row->levels == table->levels
+           || BINE_COMPLAIN(complaint, "%.60s has %s fields than line %d; " REMEDY, row->hosts,
+                            row->levels > table->levels ? "more" : "fewer", table->first_line);
+}
+
+static bool add_hosts(table_t *table, const row_t *row, bine_complaint_t *complaint)
+{
+    if (1 == row->levels || BINE_ALL_LEVELS != table->level) {
+        int level = bine_max(bine_min(table->level, row->levels - 1), 0);
+        return bine_host_map_add(table->map, row->hosts, row->groups[level], complaint);
+    }
+    char path[BINE_GROUP_NAME_BYTES] = "";
+    for (int level = 0; level < row->levels; ++level) {
+        bine_path_add(path, row->groups[level], strlen(row->groups[level]));
+    }
+    return (strlen(path) + 1 < sizeof(path)
+            || BINE_COMPLAIN(complaint, "the groups' names are past the limit of %zu characters",
+                             sizeof(path) - 2))
+           && bine_host_map_add(table->map, row->hosts, path, complaint);
 }
 
 static bool add_row(table_t *table, char *line, int index, bine_complaint_t *complaint)
@@ -221,20 +327,18 @@ static bool add_row(table_t *table, char *line, int index, bine_complaint_t *com
                      && ',' != space[-1] && ',' != space[strspn(space, " ")];
     bool is_doubtful = is_spaced && NULL == table->header.separators && has_two_readings(line);
     table->has_spaced_row |= is_spaced && !is_doubtful;
-    char *hosts;
-    char *group;
-    if (!parse_row(line, &table->header, &hosts, &group, complaint)
-        || !bine_hostlist_count(hosts, &table->listed_hosts, complaint)) {
+    row_t row;
+    if (!parse_row(line, &table->header, &row, complaint) || !check_width(table, &row, complaint)
+        || !bine_hostlist_count(row.hosts, &table->listed_hosts, complaint)) {
         return false;
     }
-    bool is_new = bine_names_find(&table->map->groups, group) < 0;
-    const char *comma = strrchr(hosts, ',');
+    bool is_new = bine_names_find(&table->columns[0].names, row.groups[0]) < 0;
+    const char *comma = strrchr(row.hosts, ',');
     if (is_doubtful && table->doubtful_line < 0
         && (!is_new || (NULL != comma && bine_host_map_group_of(table->map, comma + 1) >= 0))) {
         table->doubtful_line = index;
     }
-    return (!is_new || check_spelling(table, group, complaint))
-           && bine_host_map_add(table->map, hosts, group, complaint);
+    return add_groups(table, &row, complaint) && add_hosts(table, &row, complaint);
 }
 
 static bool add_line(table_t *table, char *line, int index, bine_complaint_t *complaint)
@@ -245,23 +349,33 @@ static bool add_line(table_t *table, char *line, int index, bine_complaint_t *co
         return add_row(table, line, index, complaint);
     }
     table->header = header;
-    return 1 == header.data_columns
-           || BINE_COMPLAIN(complaint,
-                            "expected columns of hosts and groups, and otherwise only Remarks, "
-                            "Notes or Comments, but the header is \"%.60s\"",
-                            line);
+    return header.data_columns <= BINE_NETWORK_LEVELS
+           || BINE_COMPLAIN(complaint, "the header is past the limit of %d levels",
+                            BINE_NETWORK_LEVELS);
+}
+
+/* The levels of a line that is read without a header, or 0 if it is no row. */
+static int count_levels(const char *line)
+{
+    row_t row = {.levels = 1};
+    bine_complaint_t ignored;
+    char *copy = strdup(line);
+    bool is_row =
+        NULL == copy || parse_row(bine_text_trim(copy, " \t,;"), &no_header, &row, &ignored);
+    free(copy);
+    return is_row ? row.levels : 0;
 }
 
 bool bine_host_table_is_row(const char *line)
 {
-    char *hosts;
-    char *group;
-    bine_complaint_t ignored;
-    char *copy = strdup(line);
-    bool is_row = NULL == copy
-                  || parse_row(bine_text_trim(copy, " \t,;"), &no_header, &hosts, &group, &ignored);
-    free(copy);
-    return is_row;
+    return 1 == count_levels(line);
+}
+
+bool bine_host_table_fits(const char *line, const char *header)
+{
+    header_t columns;
+    return find_header(header, &columns) && count_levels(line) == columns.data_columns
+           && strcspn(line, "0123456789") < strcspn(line, " \t,;");
 }
 
 bool bine_host_table_is_header(const char *line)
@@ -270,16 +384,20 @@ bool bine_host_table_is_header(const char *line)
     return find_header(line, &header);
 }
 
-bool bine_host_table_read(bine_config_file_t *config, int first_line, bine_host_map_t *map,
-                          bine_complaint_t *complaint)
+bool bine_host_table_read(bine_config_file_t *config, int first_line, int level,
+                          bine_host_map_t *map, bine_complaint_t *complaint)
 {
-    table_t table = {.map = map, .header = no_header, .doubtful_line = -1};
+    table_t table = {.map = map, .level = level, .header = no_header, .doubtful_line = -1};
     bool is_read = true;
     for (int index = first_line; is_read && index < config->line_count; ++index) {
         char *line = bine_config_file_line(config, index, complaint);
         is_read = add_line(&table, bine_text_trim(line, " \t,;"), index, complaint);
     }
-    bine_names_free(&table.outlines);
+    for (column_t *column = table.columns; column < table.columns + BINE_NETWORK_LEVELS; ++column) {
+        bine_names_free(&column->names);
+        bine_names_free(&column->outlines);
+        free(column->larger);
+    }
     if (table.doubtful_line >= 0 && !table.has_spaced_row) {
         bine_config_file_line(config, table.doubtful_line, complaint);
         return BINE_COMPLAIN(complaint,

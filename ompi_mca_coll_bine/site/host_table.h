@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Lines of HOST GROUP, as people type them and spreadsheets save them. */
+/* Lines of HOST GROUP LARGER_GROUP ..., as people type them and spreadsheets save them. */
 
 #ifndef BINE_SITE_HOST_TABLE_H
 #define BINE_SITE_HOST_TABLE_H
@@ -12,10 +12,14 @@
 #include "site/host_map.h"
 
 bool bine_host_table_is_header(const char *line);
+/* Only one of two columns counts, since a title may have more words. */
 bool bine_host_table_is_row(const char *line);
 
+/* Whether a line is a row for a header of several levels, with a number in its hosts. */
+bool bine_host_table_fits(const char *line, const char *header);
+
 /* Reads the file from an index on. */
-bool bine_host_table_read(bine_config_file_t *config, int first_line, bine_host_map_t *map,
-                          bine_complaint_t *complaint);
+bool bine_host_table_read(bine_config_file_t *config, int first_line, int level,
+                          bine_host_map_t *map, bine_complaint_t *complaint);
 
 #endif

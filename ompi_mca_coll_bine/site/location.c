@@ -6,11 +6,13 @@
 #include "site/location.h"
 
 #include "site/lines.h"
+#include "site/names.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <regex.h>
 
 static int count_dots(const char *text)
 {
@@ -21,7 +23,24 @@ static int count_dots(const char *text)
     return dots;
 }
 
-bool bine_group_from_switches(const char *path, int level, char group[BINE_GROUP_NAME_BYTES])
+void bine_path_add(char path[BINE_GROUP_NAME_BYTES], const char *name, size_t length)
+{
+    size_t used = strlen(path);
+    snprintf(path + used, BINE_GROUP_NAME_BYTES - used, "%s%.*s", 0 == used ? "" : ",",
+             (int) length, name);
+}
+
+void bine_path_keys(const char *path, bine_place_t *place)
+{
+    for (int level = BINE_GROUP; level < BINE_LEVELS && '\0' != *path; ++level) {
+        place->keys[level] = bine_name_hash(path);
+        path += strcspn(path, ",");
+        path += ',' == *path;
+    }
+}
+
+/* The length of a group's name, or 0 if there is no switch at all. */
+static size_t switches_down_to(const char *path, int level)
 {
     /* The group's name is the path down to its level, or on to the next level that has a switch. */
     size_t length = strcspn(path, ".");
@@ -29,9 +48,17 @@ bool bine_group_from_switches(const char *path, int level, char group[BINE_GROUP
          below > 0 && (below > level || 0 == length || '.' == path[length - 1]); --below) {
         length += 1 + strcspn(path + length + 1, ".");
     }
-    bool has_switch = strspn(path, ".") < length;
-    snprintf(group, BINE_GROUP_NAME_BYTES, "%.*s", has_switch ? (int) length : 0, path);
-    return has_switch;
+    return strspn(path, ".") < length ? length : 0;
+}
+
+bool bine_group_from_switches(const char *path, int level, char group[BINE_GROUP_NAME_BYTES])
+{
+    group[0] = '\0';
+    int last = BINE_ALL_LEVELS == level ? count_dots(path) : level;
+    for (int each = BINE_ALL_LEVELS == level ? 0 : level; each <= last; ++each) {
+        bine_path_add(group, path, switches_down_to(path, each));
+    }
+    return '\0' != group[0];
 }
 
 /* The length of an address up to the dot before its node. Any name may have dots of its own. */
@@ -110,4 +137,83 @@ bool bine_group_from_xname_file(const char *path, int level, char group[BINE_GRO
     }
     free(lines.text);
     return is_xname;
+}
+
+#define FROM_VARIABLE "env:"
+
+/* Returns the expression, or NULL if there is none. The variable is empty for the host's name. */
+static const char *split_pattern(const char *pattern, char variable[BINE_GROUP_NAME_BYTES])
+{
+    variable[0] = '\0';
+    if (0 != strncasecmp(pattern, FROM_VARIABLE, strlen(FROM_VARIABLE))) {
+        return pattern;
+    }
+    pattern += strlen(FROM_VARIABLE);
+    size_t length = strcspn(pattern, ":");
+    bine_path_add(variable, pattern, length);
+    return '\0' == pattern[length] ? NULL : pattern + length + 1;
+}
+
+bool bine_pattern_check(const char *pattern, bine_complaint_t *complaint)
+{
+    char variable[BINE_GROUP_NAME_BYTES];
+    const char *text = split_pattern(pattern, variable);
+    if (text != pattern && '\0' == variable[0]) {
+        return BINE_COMPLAIN(complaint, "it names no variable");
+    }
+    if (NULL == text) {
+        return true;
+    }
+    regex_t expression;
+    int error = regcomp(&expression, text, REG_EXTENDED | REG_ICASE);
+    if (0 != error) {
+        regerror(error, &expression, complaint->text, sizeof(complaint->text));
+        return false;
+    }
+    size_t parts = expression.re_nsub;
+    regfree(&expression);
+    return (1 <= parts && parts <= BINE_NETWORK_LEVELS)
+           || BINE_COMPLAIN(complaint, "it needs 1 to %d parts in parentheses",
+                            BINE_NETWORK_LEVELS);
+}
+
+bool bine_group_from_pattern(const char *pattern, const char *host,
+                             char group[BINE_GROUP_NAME_BYTES])
+{
+    char variable[BINE_GROUP_NAME_BYTES];
+    const char *text = split_pattern(pattern, variable);
+    const char *subject = text == pattern ? host : getenv(variable);
+    group[0] = '\0';
+    regex_t expression;
+    if (NULL != subject && NULL == text) {
+        bine_path_add(group, subject, strlen(subject));
+    } else if (NULL != subject && 0 == regcomp(&expression, text, REG_EXTENDED | REG_ICASE)) {
+        regmatch_t parts[BINE_NETWORK_LEVELS + 1];
+        bool matches = 0 == regexec(&expression, subject, BINE_NETWORK_LEVELS + 1, parts, 0);
+        /* A name goes from the largest group to the smallest. */
+        for (size_t i = expression.re_nsub; matches && i > 0; --i) {
+            if (parts[i].rm_so >= 0) {
+                bine_path_add(group, subject + parts[i].rm_so,
+                              (size_t) (parts[i].rm_eo - parts[i].rm_so));
+            }
+        }
+        regfree(&expression);
+    }
+    return '\0' != group[0];
+}
+
+void bine_locality_keys(const char *locality, bine_place_t *place)
+{
+    static const char *const tags[] = {
+        [BINE_CACHE] = "L3", [BINE_DOMAIN] = "NM", [BINE_SOCKET] = "SK"};
+    for (const char *field = locality; '\0' != *field; field += ':' == *field) {
+        size_t length = strcspn(field, ":");
+        for (int level = 0; length > 2 && level < BINE_NODE; ++level) {
+            if (0 == strncmp(field, tags[level], 2)
+                && 2 + strspn(field + 2, "0123456789") == length) {
+                place->keys[level] = strtoull(field + 2, NULL, 10) + 1;
+            }
+        }
+        field += length;
+    }
 }

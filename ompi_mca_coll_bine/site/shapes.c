@@ -5,12 +5,15 @@
 
 #include "site/shapes.h"
 
+#include "plan/array.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #define PADDING " \t\r\n\"'"
+#define MOST_CLUSTERS 1000000
 #define ROUND_ROBIN "round-robin:"
 
 typedef struct list_t {
@@ -67,23 +70,69 @@ bool bine_parse_torus(const char *text, bine_grid_t *grid, bine_complaint_t *com
     return true;
 }
 
+bool bine_parse_factors(const char *text, int most, int *factors, int *count,
+                        bine_complaint_t *complaint)
+{
+    int product = 1;
+    *count = 0;
+    for (list_t list = {text, "xX*", 1}; NULL != list.rest; ++*count) {
+        if (most == *count) {
+            return BINE_COMPLAIN(complaint, "\"%.60s\" has more than %d factors", text, most);
+        }
+        if (!take_number(&list, &factors[*count], complaint)) {
+            return false;
+        }
+        if (__builtin_mul_overflow(product, factors[*count], &product)) {
+            return BINE_COMPLAIN(complaint, "\"%.60s\" makes more than %d", text, INT_MAX);
+        }
+    }
+    return true;
+}
+
+/* Appends SIZE, or TIMESxSIZE. */
+static bool take_sizes(list_t *list, int **sizes, size_t *capacity, int *count, int *sum,
+                       bine_complaint_t *complaint)
+{
+    int times = 1;
+    int size;
+    list_t product = {list->rest, "xX*", 1};
+    if (strcspn(list->rest, product.separators) < strcspn(list->rest, "+")) {
+        if (!take_number(&product, &times, complaint)) {
+            return false;
+        }
+        list->rest = product.rest;
+    }
+    if (!take_number(list, &size, complaint)) {
+        return false;
+    }
+    if (size > (INT_MAX - *sum) / times) {
+        return BINE_COMPLAIN(complaint, "the sizes add up to more than %d", INT_MAX);
+    }
+    if (times > MOST_CLUSTERS - *count) {
+        return BINE_COMPLAIN(complaint, "the sizes are past the limit of %d", MOST_CLUSTERS);
+    }
+    if (!BINE_RESERVE(*sizes, *capacity, (size_t) *count + (size_t) times)) {
+        return BINE_COMPLAIN(complaint, "out of memory");
+    }
+    for (*sum += times * size; times > 0; --times) {
+        (*sizes)[(*count)++] = size;
+    }
+    return true;
+}
+
 bool bine_parse_cluster_sizes(const char *text, int **sizes, int *count,
                               bine_complaint_t *complaint)
 {
-    list_t list = {text, "+", 1};
-    long long ranks;
-    if (!measure(list, count, &ranks, complaint)) {
-        return false;
-    }
-    if (ranks > INT_MAX) {
-        return BINE_COMPLAIN(complaint, "the sizes add up to more than %d", INT_MAX);
-    }
-    *sizes = malloc((size_t) *count * sizeof(**sizes));
-    if (NULL == *sizes) {
-        return BINE_COMPLAIN(complaint, "out of memory");
-    }
-    for (int i = 0; i < *count; ++i) {
-        take_number(&list, &(*sizes)[i], complaint);
+    size_t capacity = 0;
+    int sum = 0;
+    *sizes = NULL;
+    *count = 0;
+    for (list_t list = {text, "+", 1}; NULL != list.rest;) {
+        if (!take_sizes(&list, sizes, &capacity, count, &sum, complaint)) {
+            free(*sizes);
+            *sizes = NULL;
+            return false;
+        }
     }
     return true;
 }
@@ -117,4 +166,19 @@ bool bine_parse_cluster_of(const char *text, int rank, int *cluster, bine_compla
         }
     }
     return true;
+}
+
+bool bine_parse_clusters_of(const char *text, int rank, int most, int *clusters, int *count,
+                            bine_complaint_t *complaint)
+{
+    char *copy = strdup(text);
+    bool is_read = NULL != copy || BINE_COMPLAIN(complaint, "out of memory");
+    *count = 0;
+    for (char *rest = copy; is_read && NULL != rest; ++*count) {
+        is_read = *count < most ? bine_parse_cluster_of(strsep(&rest, "/"), rank, &clusters[*count],
+                                                        complaint)
+                                : BINE_COMPLAIN(complaint, "there are more than %d levels", most);
+    }
+    free(copy);
+    return is_read;
 }

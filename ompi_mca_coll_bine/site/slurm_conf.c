@@ -55,12 +55,11 @@ bool bine_slurm_conf_switches(const char *slurm_conf, const char *host, char *sw
     char *yaml = bine_path_beside(slurm_conf, "topology.yaml");
     char *conf = bine_path_beside(slurm_conf, "topology.conf");
     bool reads_file;
-    bool is_known =
-        ((NULL != yaml && NULL != conf) || BINE_COMPLAIN(complaint, "out of memory"))
-        && (0 != access(yaml, F_OK)
-            || BINE_COMPLAIN(complaint, "Slurm uses %s, which bine does not read", yaml))
-        && find_plugin(slurm_conf, &reads_file, complaint)
-        && (!reads_file || find_switches(conf, host, switches, bytes, complaint));
+    bool is_known = ((NULL != yaml && NULL != conf) || BINE_COMPLAIN(complaint, "out of memory"))
+                    && (0 != access(yaml, F_OK)
+                        || BINE_COMPLAIN(complaint, "Slurm uses %s; see bine-import", yaml))
+                    && find_plugin(slurm_conf, &reads_file, complaint)
+                    && (!reads_file || find_switches(conf, host, switches, bytes, complaint));
     free(yaml);
     free(conf);
     return is_known;

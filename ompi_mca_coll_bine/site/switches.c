@@ -7,6 +7,7 @@
 
 #include "plan/array.h"
 #include "site/hostlist.h"
+#include "site/location.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,7 +73,7 @@ typedef struct fabric_t {
     int parent; /* whose children are being linked */
     size_t listed_hosts;
     size_t listed_children;
-    int level;       /* that makes the groups */
+    int level;       /* that makes the groups, or BINE_ALL_LEVELS */
     long base_size;  /* of a block, in nodes */
     unsigned ratios; /* bit i is set if 2^i blocks make a larger one */
 } fabric_t;
@@ -184,7 +185,7 @@ static bool add_line(fabric_t *fabric, int line, bine_complaint_t *complaint)
 {
     const char *fields[FIELDS] = {0};
     if (!parse_line(bine_config_file_line(fabric->config, line, complaint), fields, complaint)
-        || (NULL != fields[SIZES] && fabric->level > 0
+        || (NULL != fields[SIZES] && 0 != fabric->level
             && !add_block_sizes(fabric, fields[SIZES], complaint))) {
         return false;
     }
@@ -312,12 +313,14 @@ static int group_of(switch_t *switches, int number)
     return number;
 }
 
-static void join_groups(fabric_t *fabric)
+/* Up to a level. Returns whether a larger one would join more. */
+static bool join_groups(fabric_t *fabric, int top)
 {
     /* A larger block is a run of consecutive ones. */
     int run = 1;
+    bool has_more = false;
     for (int ratio = 2, level = 0; (unsigned) ratio <= fabric->ratios; ratio *= 2) {
-        if (0 != (fabric->ratios & (unsigned) ratio) && ++level <= fabric->level) {
+        if (0 != (fabric->ratios & (unsigned) ratio) && ++level <= top) {
             run = ratio;
         }
     }
@@ -328,29 +331,53 @@ static void join_groups(fabric_t *fabric)
     for (size_t i = 0; i < fabric->link_count; ++i) {
         link_t link = fabric->links[i];
         int level = switches[link.parent].level;
-        if (level <= fabric->level && level > switches[link.child].level) {
+        has_more |= level > top;
+        if (level <= top && level > switches[link.child].level) {
             int group = group_of(switches, link.parent);
             switches[group_of(switches, link.child)].joined_to = group;
         }
     }
+    return has_more || fabric->ratios >= 2U * (unsigned) run;
+}
+
+/* Lists the group of every switch at each level, from the smallest on. Returns their count. */
+static int list_groups(fabric_t *fabric, int *groups)
+{
+    int levels = 0;
+    for (bool has_more = true; has_more && levels < BINE_MAX_LEVELS; ++levels) {
+        bool wants_all = BINE_ALL_LEVELS == fabric->level;
+        has_more = join_groups(fabric, wants_all ? levels : fabric->level) && wants_all;
+        for (int i = 0; i < fabric->names.count; ++i) {
+            groups[i * BINE_MAX_LEVELS + levels] = group_of(fabric->switches, i);
+        }
+    }
+    return levels;
 }
 
 /* A host that several switches list belongs to the first of the lowest. */
 static bool group_hosts(fabric_t *fabric, bine_host_map_t *map, bine_complaint_t *complaint)
 {
-    join_groups(fabric);
+    int *groups = calloc((size_t) fabric->names.count + 1, BINE_MAX_LEVELS * sizeof(int));
+    bool is_added = NULL != groups || BINE_COMPLAIN(complaint, "out of memory");
+    int levels = is_added ? list_groups(fabric, groups) : 0;
     map->keeps_first_group = true;
-    switch_t *switches = fabric->switches;
+    const switch_t *switches = fabric->switches;
     for (int level = 0; level < BINE_MAX_LEVELS; ++level) {
-        for (int i = 0; i < fabric->names.count; ++i) {
-            if (level == switches[i].level && NULL != switches[i].hosts
-                && !bine_host_map_add(map, switches[i].hosts, switches[group_of(switches, i)].name,
-                                      complaint)) {
-                return false;
+        for (int i = 0; is_added && i < fabric->names.count; ++i) {
+            if (level != switches[i].level || NULL == switches[i].hosts) {
+                continue;
             }
+            char path[BINE_GROUP_NAME_BYTES];
+            path[0] = '\0';
+            for (int each = 0; each < levels; ++each) {
+                const char *name = switches[groups[i * BINE_MAX_LEVELS + each]].name;
+                bine_path_add(path, name, strlen(name));
+            }
+            is_added = bine_host_map_add(map, switches[i].hosts, path, complaint);
         }
     }
-    return true;
+    free(groups);
+    return is_added;
 }
 
 bool bine_switches_read(bine_config_file_t *config, int first_line, int level, bine_host_map_t *map,

@@ -10,8 +10,9 @@
 
 #include "site/config_file.h"
 #include "site/host_map.h"
+#include "plan/topology.h"
 
-#define BINE_MAX_LEVELS 16
+#define BINE_MAX_LEVELS BINE_NETWORK_LEVELS
 
 /* Whether the text starts with KEY=. */
 bool bine_is_setting(const char *text);

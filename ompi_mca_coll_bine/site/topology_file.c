@@ -27,13 +27,16 @@ static bool read_map(bine_config_file_t *config, int level, bine_host_map_t *map
             return bine_switches_read(config, index, level, map, complaint);
         }
         if (bine_host_table_is_header(line)) {
-            return bine_host_table_read(config, index, map, complaint);
+            bool follows_rows =
+                index > first && bine_host_table_fits(config->lines[index - 1].text, line);
+            return bine_host_table_read(config, follows_rows ? first : index, level, map,
+                                        complaint);
         }
         if (bine_host_table_is_row(line)) {
             break;
         }
     }
-    return bine_host_table_read(config, first, map, complaint);
+    return bine_host_table_read(config, first, level, map, complaint);
 }
 
 bool bine_topology_file_read(const char *path, int level, bine_host_map_t *map,

@@ -11,8 +11,9 @@
 #include "site/host_map.h"
 
 /*
- * Fills a map for the caller to free. In a topology.conf, `level` selects the switches that make
- * the groups, from 0 for the leaves. After a failure the map is empty, and complaint->text reads
+ * Fills a map for the caller to free. `level` picks one column of groups, or one level of switches,
+ * from 0 for the smallest; or it is BINE_ALL_LEVELS.
+ * After a failure the map is empty, and complaint->text reads
  * "FILE:LINE: cause". A file of comments, or of empty switches, also gives an empty map.
  */
 bool bine_topology_file_read(const char *path, int level, bine_host_map_t *map,

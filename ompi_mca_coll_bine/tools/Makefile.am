@@ -3,7 +3,7 @@
 
 # Used in Open MPI's tree only. Its make comes here once libmpi exists (see configure.m4), and we
 # go back to the component's Makefile for the programs that link to it.
-make_with_libmpi = $(MAKE) $(AM_MAKEFLAGS) -C .. BINE_MPI_PROGRAMS=bine-bench
+make_with_libmpi = $(MAKE) $(AM_MAKEFLAGS) -C .. BINE_MPI_PROGRAMS='bine-bench bine-probe'
 
 all-local:
 	$(make_with_libmpi) all

@@ -17,8 +17,8 @@ from sim.machines import Machine, parse_machine
 SOURCE_DIR = Path(__file__).resolve().parents[2]
 
 COLLECTIVES = ["allgather", "allreduce", "bcast"]
-TORUS_ALGORITHMS = [*SELECTORS, "bine", "bine_cart", "bine_cart_multiport"]
-DRAGONFLY_ALGORITHMS = [*SELECTORS, "bine", "bine_hier"]
+TORUS_ALGORITHMS = [*SELECTORS, "auto", "bine", "bine_cart", "bine_cart_multiport"]
+DRAGONFLY_ALGORITHMS = [*SELECTORS, "auto", "bine", "bine_hier"]
 CSV_COLUMNS = ["machine", "groups", "collective", "algorithm", "bytes", "simulated_seconds",
                "problem"]
 SUFFIXES = {"g": 1 << 30, "m": 1 << 20, "k": 1 << 10, "": 1}
@@ -43,16 +43,19 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("machines", metavar="MACHINE", nargs="+",
-        help="torus:8x8x8, or dragonfly:256 for 256 ranks scattered over 1,024 nodes")
+        help="torus:8x8x8; dragonfly:256 or fat-tree:128 for so many scattered nodes; "
+             "dragonfly:32x4 has 4 ranks on each")
     add("--collective", choices=COLLECTIVES, default="allreduce", help="default: %(default)s")
     add("--algorithms", metavar="NAMES", type=lambda text: text.split(","),
-        help=f"from `bine list`, or a selector (default: {','.join(TORUS_ALGORITHMS)} on a torus, "
-             f"and otherwise {','.join(DRAGONFLY_ALGORITHMS)})")
+        help=f"from `bine list`, auto, or a selector (default: {','.join(TORUS_ALGORITHMS)} on a "
+             f"torus, and otherwise {','.join(DRAGONFLY_ALGORITHMS)})")
     add("--sizes", type=lambda text: sorted(set(map(parse_size, text.split(",")))),
         default="8,8k,1m,16m,64m", help="of the whole vector (default: %(default)s)")
     add("--segment-size", metavar="SIZE", type=parse_size, default=0,
         help="for bine's algorithms (default: their own)")
-    add("--seed", type=int, default=1, help="of the dragonfly allocation (default: %(default)s)")
+    add("--seed", type=int, default=1, help="of the allocation (default: %(default)s)")
+    add("--message-cost", metavar="NANOSECONDS", type=float, default=200,
+        help="the sender's time for each message, on both sides (default: %(default)s)")
     add("--cfg", metavar="NAME:VALUE", action="append", default=[],
         help="a SimGrid setting, for all algorithms; may be repeated")
     add("--time-limit", metavar="SECONDS", type=float, default=120,
@@ -117,7 +120,8 @@ def main() -> int:
         parser.error(f"{runner} is missing: install SimGrid (libsimgrid-dev), configure again, "
                      "and run `make check-programs`")
 
-    simulator = Simulator(runner, options.cfg, options.segment_size, options.time_limit)
+    simulator = Simulator(runner, options.cfg, options.segment_size, options.time_limit,
+                          options.message_cost * 1e-9)
     with options.csv:
         print(*CSV_COLUMNS, sep=",", file=options.csv)
         return 0 if all([compare(simulator, machine, options) for machine in machines]) else 1

@@ -13,7 +13,8 @@ MIB = 1 << 20
 LINK_SECONDS_PER_MIB = MIB / 12.5e9
 
 # Without correction factors, a message takes its latency plus its bytes over the bandwidth.
-PLAIN_MODEL = ["--cfg", "network/model:CM02", "--cfg", "network/crosstraffic:0"]
+PLAIN_MODEL = ["--cfg", "network/model:CM02", "--cfg", "network/crosstraffic:0",
+               "--message-cost", "0"]
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def test_multiport_uses_every_link_of_a_torus(simulate):
 @pytest.mark.parametrize("collective", ["allgather", "allreduce", "bcast"])
 def test_no_algorithm_outruns_a_link_of_the_dragonfly(simulate, collective):
     _, rows = simulate(f"dragonfly:12 --collective {collective} --sizes 8,1m")
-    assert {name for name, _ in rows} == {"ompi", "mpich", "bine", "bine_hier"}
+    assert {name for name, _ in rows} == {"ompi", "mpich", "auto", "bine", "bine_hier"}
     for (_, size), time in seconds(rows).items():
         assert time > 500e-9 + size * 11 / 12 / 12.5e9
 

@@ -48,6 +48,9 @@ def make_parser() -> argparse.ArgumentParser:
         help="hosts in each group, such as 3+5+6+2")
     add("--ranks-per-host", metavar="N", type=explained(parse_count), default=1, help="default: 1")
     add("--interleaved", action="store_true", help="deal the hosts to the groups in turn")
+    add("--pods", metavar="SIZES", type=explained(parse_groups), default=(),
+        help="a second level with slow uplinks: the groups in each pod, such as 2+2")
+    add("--count-pods", action="store_true", help="count their uplinks instead of the groups'")
     add_job_options(parser)
     output = parser.add_mutually_exclusive_group().add_argument
     output("--csv", metavar="FILE", help="also write the results as CSV")
@@ -86,7 +89,8 @@ def run_program(command: list[str], env: dict[str, str], layout: Layout) -> int:
 
 def run_on_bed(options: argparse.Namespace, program: list[str], plugin: Path,
                csv_file: TextIO | None) -> int:
-    layout = Layout(options.groups, options.ranks_per_host, options.interleaved)
+    layout = Layout(options.groups, options.ranks_per_host, options.interleaved, options.pods,
+                    options.count_pods)
     network.build(layout, options.rate)
     command = launch.prepare_mpirun(layout, options.topology, dict(options.mca)) + program
     env = launch.job_environment(plugin, isolation.PRIVATE_DIR)
@@ -105,6 +109,8 @@ def main(arguments: list[str]) -> int:
     program = arguments[split + 1:]
     plugin = find_plugin(parser, options.build_dir)
 
+    if (options.pods or options.count_pods) and sum(options.pods) != len(options.groups):
+        parser.error(f"--pods must add up to the {len(options.groups)} groups")
     if not options.program:
         if any(word.partition("=")[0] in ("--csv", "--counters") for word in program):
             parser.error("the bed sets bine-bench's --csv and --counters; give --csv before --")

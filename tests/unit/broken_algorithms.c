@@ -309,7 +309,7 @@ int main(int argc, char **argv)
     }
 
     bine_fault_t fault;
-    if (bine_verify(calls, build_script, &fault)) {
+    if (bine_verify(calls, build_script, argc > 2, &fault)) {
         puts("ok");
     } else {
         bine_fault_print(&fault, stdout);

@@ -24,6 +24,7 @@ typedef struct job_t {
     /* Both per byte of the vector. The traffic is NAN if the algorithm cannot serve the job. */
     double traffic;
     double bound;
+    double baseline;
 } job_t;
 
 typedef struct jobs_t {
@@ -44,14 +45,13 @@ static bool check_nodes(const bine_csv_t *csv, size_t row, int nodes, bine_compl
                             nodes, text);
 }
 
-static bool read_job(const bine_csv_t *csv, size_t row, int ranks_per_node, int root, job_t *job,
-                     bine_complaint_t *complaint)
+static bool read_job(const bine_csv_t *csv, size_t row, bine_node_shape_t node, int root,
+                     job_t *job, bine_complaint_t *complaint)
 {
     complaint->line = csv->rows[row].line;
     const char *groups = bine_csv_field(csv, row, bine_csv_column(csv, GROUPS, 0));
     bine_complaint_t cause;
-    if (!bine_layout_of_groups(groups, ranks_per_node, BINE_MAX_TRAFFIC_RANKS, &job->layout,
-                               &cause)) {
+    if (!bine_layout_of_groups(groups, node, BINE_MAX_TRAFFIC_RANKS, &job->layout, &cause)) {
         return BINE_COMPLAIN(complaint, "column \"" GROUPS "\" (sizes such as 3+5+6+2): %s",
                              cause.text);
     }
@@ -59,10 +59,10 @@ static bool read_job(const bine_csv_t *csv, size_t row, int ranks_per_node, int 
         return BINE_COMPLAIN(complaint, "the job has %d ranks, so %d cannot be its root",
                              job->layout.size, root);
     }
-    return check_nodes(csv, row, job->layout.size / ranks_per_node, complaint);
+    return check_nodes(csv, row, job->layout.size / node.ranks, complaint);
 }
 
-static bool read_jobs(const char *path, int ranks_per_node, int root, jobs_t *jobs,
+static bool read_jobs(const char *path, bine_node_shape_t node, int root, jobs_t *jobs,
                       bine_complaint_t *complaint)
 {
     bine_csv_t *csv = &jobs->csv;
@@ -81,7 +81,7 @@ static bool read_jobs(const char *path, int ranks_per_node, int root, jobs_t *jo
         return BINE_COMPLAIN(complaint, "out of memory");
     }
     for (size_t row = 1; row < csv->row_count; ++row) {
-        if (!read_job(csv, row, ranks_per_node, root, &jobs->list[jobs->count++], complaint)) {
+        if (!read_job(csv, row, node, root, &jobs->list[jobs->count++], complaint)) {
             return false;
         }
     }
@@ -105,22 +105,24 @@ static bool count_jobs(const bine_question_t *question, const bine_algorithm_t *
     const char *reason = "";
     for (job_t *job = jobs->list; job < jobs->list + jobs->count; ++job) {
         bine_call_t call = bine_question_call(question, &job->layout);
-        bine_traffic_t traffic = {.between_groups = NAN};
-        const bine_constraint_t *broken = bine_constraint_broken(algorithm, &call);
+        bine_traffic_t traffic = {.between[BINE_GROUP].bytes = NAN};
+        const bine_algorithm_t *chosen = bine_argument_decide(algorithm, &call).algorithm;
+        const bine_constraint_t *broken = bine_constraint_broken(chosen, &call);
         if (NULL != broken) {
             ++unserved;
             reason = broken->reason;
-        } else if (!bine_traffic_count(&call, algorithm->build, &traffic)) {
+        } else if (!bine_traffic_count(&call, chosen->build, &traffic)) {
             return false;
         }
-        job->traffic = traffic.between_groups / (double) bine_call_bytes(&call);
-        job->bound = bine_bound_between_groups(&call) / (double) bine_call_bytes(&call);
+        job->traffic = traffic.between[BINE_GROUP].bytes / (double) bine_call_bytes(&call);
+        job->bound = bine_bound_between(&call, BINE_GROUP) / (double) bine_call_bytes(&call);
     }
 
-    if (NULL != question->algorithm && unserved == jobs->count) {
+    bool is_named = algorithm == question->algorithm || algorithm == question->baseline;
+    if (is_named && unserved == jobs->count) {
         bine_usage_error("%s cannot serve any of the jobs: %s", algorithm->name, reason);
     }
-    if (NULL != question->algorithm && 0 != unserved) {
+    if (is_named && 0 != unserved) {
         fprintf(stderr, "bine: warning: %s cannot serve %zu of the jobs: %s\n", algorithm->name,
                 unserved, reason);
     }
@@ -151,27 +153,40 @@ static void add_summary(bine_ranking_t *ranking, const bine_algorithm_t *algorit
     double served = 0;
     double traffic = 0;
     double bound = 0;
+    double compared = 0;
+    double saving = 0;
     for (const job_t *job = jobs->list; job < jobs->list + jobs->count; ++job) {
         if (!isnan(job->traffic)) {
             ++served;
             traffic += job->traffic;
             bound += job->bound;
+            compared += job->baseline > 0;
+            saving += job->baseline > 0 ? 100 * (1 - job->traffic / job->baseline) : 0;
         }
     }
     if (served > 0) {
-        ranking->rows[ranking->count++] = (bine_ranked_t){
-            algorithm,
-            {bound > 0 ? traffic / bound : NAN, traffic / served, bound / served, served}};
+        ranking->rows[ranking->count++] =
+            (bine_ranked_t){algorithm,
+                            {bound > 0 ? traffic / bound : NAN, traffic / served, bound / served,
+                             served, compared > 0 ? saving / compared : NAN}};
     }
 }
 
 static bool print_summary(const bine_question_t *question, jobs_t *jobs)
 {
-    static const bine_column_t columns[] = {{"times_bound", BINE_AS_RATIO},
-                                            {"mean_traffic", BINE_AS_RATIO},
-                                            {"mean_bound", BINE_AS_RATIO},
-                                            {"jobs_served", BINE_AS_COUNT},
-                                            {0}};
+    const bine_column_t columns[] = {
+        {"times_bound", BINE_AS_RATIO},
+        {"mean_traffic", BINE_AS_RATIO},
+        {"mean_bound", BINE_AS_RATIO},
+        {"jobs_served", BINE_AS_COUNT},
+        {NULL == question->baseline ? NULL : "mean_saving_percent", BINE_AS_RATIO},
+        {0}};
+    if (NULL != question->baseline && !count_jobs(question, question->baseline, jobs)) {
+        return false;
+    }
+    for (job_t *job = jobs->list; job < jobs->list + jobs->count; ++job) {
+        job->baseline = job->traffic;
+    }
     bine_ranking_t ranking = {.columns = columns};
     for (const bine_algorithm_t *algorithm = bine_question_next(question, NULL); NULL != algorithm;
          algorithm = bine_question_next(question, algorithm)) {
@@ -186,7 +201,8 @@ static bool print_summary(const bine_question_t *question, jobs_t *jobs)
     return true;
 }
 
-bool bine_allocations_answer(const bine_question_t *question, const char *path, int ranks_per_node)
+bool bine_allocations_answer(const bine_question_t *question, const char *path,
+                             bine_node_shape_t node)
 {
     if (BINE_BARRIER == question->collective) {
         bine_usage_error("--allocations counts per byte of the vector, and barrier has none");
@@ -194,9 +210,12 @@ bool bine_allocations_answer(const bine_question_t *question, const char *path, 
     if (question->as_csv && NULL == question->algorithm) {
         bine_usage_error("--allocations with --csv needs an algorithm");
     }
+    if (question->as_csv && NULL != question->baseline) {
+        bine_usage_error("--baseline is for the summary, not for --csv");
+    }
     jobs_t jobs = {0};
     bine_complaint_t complaint = {0};
-    if (!read_jobs(path, ranks_per_node, question->root, &jobs, &complaint)) {
+    if (!read_jobs(path, node, question->root, &jobs, &complaint)) {
         bine_complaint_locate(&complaint, path);
         bine_usage_error("%s", complaint.text);
     }

@@ -11,6 +11,7 @@
 #include "tools/cli/question.h"
 
 /* Prints the file's rows with their traffic, or else a summary. False if out of memory. */
-bool bine_allocations_answer(const bine_question_t *question, const char *path, int ranks_per_node);
+bool bine_allocations_answer(const bine_question_t *question, const char *path,
+                             bine_node_shape_t node);
 
 #endif

@@ -6,6 +6,7 @@
 #include "tools/cli/arguments.h"
 
 #include "select/parse.h"
+#include "select/defaults.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -13,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const struct {
     const char *name;
@@ -20,6 +22,8 @@ static const struct {
 } known_options[BINE_OPTION_COUNT] = {
     [BINE_OPTION_ALGORITHM] = {"--algorithm", true},
     [BINE_OPTION_ALLOCATIONS] = {"--allocations", true},
+    [BINE_OPTION_BASELINE] = {"--baseline", true},
+    [BINE_OPTION_BY_LEVEL] = {"--by-level", false},
     [BINE_OPTION_BYTES] = {"--bytes", true},
     [BINE_OPTION_COLLECTIVE] = {"--collective", true},
     [BINE_OPTION_CSV] = {"--csv", false},
@@ -30,6 +34,7 @@ static const struct {
     [BINE_OPTION_JSON] = {"--json", false},
     [BINE_OPTION_LAUNCHER] = {"--launcher", true},
     [BINE_OPTION_LEVEL] = {"--level", true},
+    [BINE_OPTION_NODE] = {"--node", true},
     [BINE_OPTION_PICO] = {"--pico", true},
     [BINE_OPTION_RADIX] = {"--radix", true},
     [BINE_OPTION_RANK] = {"--rank", true},
@@ -279,4 +284,33 @@ void bine_argument_require_algorithm(unsigned collectives, const char *text)
     }
     fputs(any ? "\n" : " none\n", stderr);
     exit(BINE_EXIT_USAGE);
+}
+
+const bine_algorithm_t bine_auto = {.number = BINE_AUTO, .name = "auto", .tags = BINE_TAG_RADIX};
+
+const bine_algorithm_t *bine_argument_algorithm_or_auto(bine_collective_t collective,
+                                                        const char *text)
+{
+    if (0 == strcasecmp(text, bine_auto.name) || 0 == strcmp(text, "0")) {
+        return &bine_auto;
+    }
+    bine_argument_require_algorithm(BINE_BIT(collective), text);
+    return bine_argument_algorithm(collective, text);
+}
+
+bine_decision_t bine_argument_decide(const bine_algorithm_t *algorithm, bine_call_t *call)
+{
+    bine_decision_t decision =
+        &bine_auto == algorithm ? bine_default(call) : (bine_decision_t){.algorithm = algorithm};
+    bine_decision_apply(&decision, call);
+    return decision;
+}
+
+void bine_print_decision(const bine_decision_t *decision)
+{
+    printf("auto chooses %s", decision->algorithm->name);
+    if (0 != decision->radix) {
+        printf(" with radix %d", decision->radix);
+    }
+    printf(": %s\n", decision->why);
 }

@@ -9,6 +9,7 @@
 #define BINE_TOOLS_CLI_ARGUMENTS_H
 
 #include "select/constraints.h"
+#include "select/decision.h"
 
 #define BINE_EXIT_USAGE 2
 #define BINE_MAX_WORDS 2
@@ -19,6 +20,8 @@
 typedef enum bine_option_t {
     BINE_OPTION_ALGORITHM,
     BINE_OPTION_ALLOCATIONS,
+    BINE_OPTION_BASELINE,
+    BINE_OPTION_BY_LEVEL,
     BINE_OPTION_BYTES,
     BINE_OPTION_COLLECTIVE,
     BINE_OPTION_CSV,
@@ -29,6 +32,7 @@ typedef enum bine_option_t {
     BINE_OPTION_JSON,
     BINE_OPTION_LAUNCHER,
     BINE_OPTION_LEVEL,
+    BINE_OPTION_NODE,
     BINE_OPTION_PICO,
     BINE_OPTION_RADIX,
     BINE_OPTION_RANK,
@@ -87,6 +91,19 @@ bine_collective_t bine_argument_collective(const char *text);
 
 /* The algorithm with this name or number, or NULL. */
 const bine_algorithm_t *bine_argument_algorithm(bine_collective_t collective, const char *text);
+
+/* Stands for what `auto` chooses, and has no builder. */
+extern const bine_algorithm_t bine_auto;
+
+/* One of the collective's algorithms, or `auto`. Any other name ends the program. */
+const bine_algorithm_t *bine_argument_algorithm_or_auto(bine_collective_t collective,
+                                                        const char *text);
+
+/* What serves a call, which gets the radix and the segment size of `auto`. */
+bine_decision_t bine_argument_decide(const bine_algorithm_t *algorithm, bine_call_t *call);
+
+/* A line on what `auto` has chosen, and why. */
+void bine_print_decision(const bine_decision_t *decision);
 
 /* Ends the program unless one of a set of collectives has this algorithm. */
 void bine_argument_require_algorithm(unsigned collectives, const char *text);

@@ -24,6 +24,7 @@ static const struct {
     {BINE_TAG_ARRIVAL, "arrival"},
     {BINE_TAG_PUSH, "push"},
     {BINE_TAG_SHARED_MEMORY, "shared_memory"},
+    {BINE_TAG_REPRODUCIBLE, "reproducible"},
     {0, NULL},
 };
 

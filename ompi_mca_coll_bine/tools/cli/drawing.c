@@ -23,6 +23,34 @@ void bine_drawing_open_title(void)
     fputs("digraph bine {\n  label=\"", stdout);
 }
 
+/* A line between the columns of two ranks that are apart: heavier for a larger level. */
+static void draw_boundary(const bine_schedule_t *schedule, int rank)
+{
+    const bine_topology_t *topology = schedule->plans->call.topology;
+    int level = BINE_LEVELS - 1;
+    while (level >= 0
+           && (!bine_level_is_shown(topology, level)
+               || bine_topology_cluster_of(topology, level, rank - 1)
+                      == bine_topology_cluster_of(topology, level, rank))) {
+        --level;
+    }
+    if (level < 0) {
+        return;
+    }
+    int x = rank * COLUMN_WIDTH - COLUMN_WIDTH / 2;
+    printf("  \"above %d\" [shape=plain, fixedsize=false, fontsize=10, fontcolor=gray40, label=%s, "
+           "pos=\"%d,%d!\"];\n",
+           rank, bine_level_name(level, (char[BINE_LEVEL_NAME_BYTES]){0}), x, ROW_HEIGHT / 3);
+    printf("  \"below %d\" [style=invis, pos=\"%d,%d!\"];\n", rank, x,
+           -schedule->rounds * ROW_HEIGHT - ROW_HEIGHT / 3);
+    printf("  \"above %d\" -> \"below %d\" [dir=none, color=gray40, style=%s, penwidth=%d];\n",
+           rank, rank,
+           level < BINE_NODE    ? "dotted"
+           : BINE_NODE == level ? "dashed"
+                                : "solid",
+           level < BINE_GROUP ? 1 : 1 + level - BINE_NODE);
+}
+
 /* Node "rank@row" is the rank before the round numbered `row`. */
 void bine_drawing_start(const bine_schedule_t *schedule)
 {
@@ -44,6 +72,9 @@ void bine_drawing_start(const bine_schedule_t *schedule)
     }
     for (int rank = 0; rank < schedule->size && schedule->rounds > 0; ++rank) {
         printf("  \"%d@0\" -> \"%d@%d\" [dir=none, color=gray90];\n", rank, rank, schedule->rounds);
+    }
+    for (int rank = 1; NULL != schedule->plans->call.topology && rank < schedule->size; ++rank) {
+        draw_boundary(schedule, rank);
     }
 }
 

@@ -7,14 +7,15 @@
 
 #include "site/hostlist.h"
 #include "site/shapes.h"
-#include "site/switches.h"
 #include "site/topology_file.h"
+#include "site/location.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A topology in the making. */
 typedef struct seating_t {
-    int ranks_per_node;
+    bine_node_shape_t node;
     int size;
     bine_place_t *places;
 } seating_t;
@@ -36,7 +37,7 @@ static bool check_size(long long ranks, int max_ranks, bine_complaint_t *complai
 static bool start_seating(seating_t *seating, long long nodes, int max_ranks,
                           bine_complaint_t *complaint)
 {
-    long long ranks = nodes * seating->ranks_per_node;
+    long long ranks = nodes * seating->node.ranks;
     if (!check_size(ranks, max_ranks, complaint)) {
         return false;
     }
@@ -47,10 +48,14 @@ static bool start_seating(seating_t *seating, long long nodes, int max_ranks,
     return NULL != seating->places || BINE_COMPLAIN(complaint, "out of memory");
 }
 
-static void seat_ranks(seating_t *seating, int node, int group)
+static void seat_ranks(seating_t *seating, int node, bine_place_t place)
 {
-    for (int i = 0; i < seating->ranks_per_node; ++i) {
-        seating->places[seating->size++] = (bine_place_t){{(uint64_t) node, (uint64_t) group}};
+    place.keys[BINE_NODE] = (uint64_t) node;
+    for (int i = 0; i < seating->node.ranks; ++i) {
+        for (int level = 0; level < BINE_NODE; ++level) {
+            place.keys[level] = (uint64_t) (i / seating->node.ranks_in[level]);
+        }
+        seating->places[seating->size++] = place;
     }
 }
 
@@ -62,43 +67,70 @@ static bool finish_seating(const seating_t *seating, bine_job_layout_t *layout,
     return NULL != topology || BINE_COMPLAIN(complaint, "out of memory");
 }
 
-bool bine_layout_of_groups(const char *text, int ranks_per_node, int max_ranks,
-                           bine_job_layout_t *layout, bine_complaint_t *complaint)
+/* Puts the clusters of the level inside, of which there are `*members`, into those of a level. */
+static bool add_level(seating_t *seating, int level, const char *text, int *members, int max_ranks,
+                      bine_complaint_t *complaint)
 {
     int *sizes;
-    int groups;
-    if (!bine_parse_cluster_sizes(text, &sizes, &groups, complaint)) {
+    int count;
+    if (!bine_parse_cluster_sizes(text, &sizes, &count, complaint)) {
         return false;
     }
-    int nodes = 0;
-    for (int group = 0; group < groups; ++group) {
-        nodes += sizes[group];
+    for (int i = 1; i < count; ++i) {
+        sizes[i] += sizes[i - 1];
     }
-
-    seating_t seating = {.ranks_per_node = ranks_per_node};
-    bool is_read = start_seating(&seating, nodes, max_ranks, complaint);
-    for (int group = 0, node = 0; is_read && group < groups; ++group) {
-        for (int i = 0; i < sizes[group]; ++i) {
-            seat_ranks(&seating, node++, group);
-        }
+    int sum = sizes[count - 1];
+    bool is_read = BINE_GROUP == level
+                       ? start_seating(seating, sum, max_ranks, complaint)
+                       : sum == *members
+                             || BINE_COMPLAIN(complaint, "%s holds %d groups, but there are %d",
+                                              text, sum, *members);
+    for (int node = 0; is_read && BINE_GROUP == level && node < sum; ++node) {
+        seat_ranks(seating, node, (bine_place_t){0});
     }
-    is_read = is_read && finish_seating(&seating, layout, complaint);
-    free(seating.places);
+    for (int rank = 0, cluster = 0; is_read && rank < seating->size; ++rank) {
+        uint64_t *keys = seating->places[rank].keys;
+        cluster += keys[level - 1] == (uint64_t) sizes[cluster];
+        keys[level] = (uint64_t) cluster;
+    }
+    *members = count;
     free(sizes);
     return is_read;
 }
 
-static int group_of_host(host_reader_t *reader, const char *host, int node, bool is_new)
+bool bine_layout_of_groups(const char *text, bine_node_shape_t node, int max_ranks,
+                           bine_job_layout_t *layout, bine_complaint_t *complaint)
 {
-    if (0 == reader->map.hosts.count) {
-        return 0;
+    seating_t seating = {.node = node};
+    char *copy = strdup(text);
+    bool is_read = NULL != copy || BINE_COMPLAIN(complaint, "out of memory");
+    char *rest = copy;
+    for (int level = BINE_GROUP, members = 0; is_read && NULL != rest; ++level) {
+        is_read =
+            level < BINE_LEVELS
+                ? add_level(&seating, level, strsep(&rest, "/"), &members, max_ranks, complaint)
+                : BINE_COMPLAIN(complaint, "there are more than %d levels", BINE_NETWORK_LEVELS);
     }
+    is_read = is_read && finish_seating(&seating, layout, complaint);
+    free(seating.places);
+    free(copy);
+    return is_read;
+}
+
+static bine_place_t place_of_host(host_reader_t *reader, const char *host, int node, bool is_new)
+{
+    bine_place_t place = {0};
     int listed = bine_host_map_group_of(&reader->map, host);
-    if (listed < 0 && is_new) {
-        fprintf(stderr, "bine: warning: host %s is not in %s, and gets a group of its own\n", host,
-                reader->path);
+    if (listed >= 0) {
+        bine_path_keys(bine_names_at(&reader->map.groups, listed), &place);
+    } else if (0 != reader->map.hosts.count) {
+        place.keys[BINE_GROUP] = (uint64_t) node;
+        if (is_new) {
+            fprintf(stderr, "bine: warning: host %s is not in %s, and gets a group of its own\n",
+                    host, reader->path);
+        }
     }
-    return listed < 0 ? reader->map.groups.count + node : listed;
+    return place;
 }
 
 static bool seat_host(const char *host, void *context, bine_complaint_t *complaint)
@@ -109,16 +141,17 @@ static bool seat_host(const char *host, void *context, bine_complaint_t *complai
     if (node < 0) {
         return BINE_COMPLAIN(complaint, "out of memory");
     }
-    seat_ranks(&reader->seating, node, group_of_host(reader, host, node, node == known));
+    seat_ranks(&reader->seating, node, place_of_host(reader, host, node, node == known));
     return true;
 }
 
-static bool read_hosts(const bine_command_line_t *arguments, int ranks_per_node, int max_ranks,
+static bool read_hosts(const bine_command_line_t *arguments, bine_node_shape_t node, int max_ranks,
                        bine_job_layout_t *layout, bine_complaint_t *complaint)
 {
-    host_reader_t reader = {.seating.ranks_per_node = ranks_per_node,
+    host_reader_t reader = {.seating.node = node,
                             .path = arguments->options[BINE_OPTION_TOPOLOGY_FILE]};
-    int level = bine_argument_number(arguments, BINE_OPTION_LEVEL, 0, BINE_MAX_LEVELS - 1, 0);
+    int level = bine_argument_number(arguments, BINE_OPTION_LEVEL, 0, BINE_NETWORK_LEVELS - 1,
+                                     BINE_ALL_LEVELS);
     if (NULL != reader.path
         && !bine_topology_file_read(reader.path, level, &reader.map, complaint)) {
         bine_usage_error("%s", complaint->text);
@@ -148,6 +181,30 @@ static bool read_torus(const char *text, int max_ranks, bine_job_layout_t *layou
     return check_size(layout->size, max_ranks, complaint);
 }
 
+bine_node_shape_t bine_layout_node(const bine_command_line_t *arguments, int max_ranks)
+{
+    int factors[BINE_NODE + 1] = {
+        bine_argument_number(arguments, BINE_OPTION_RANKS_PER_NODE, 1, max_ranks, 1)};
+    int count = 1;
+    bine_complaint_t complaint;
+    if (BINE_OPTION_NODE
+            == bine_argument_one_of(arguments, BINE_BIT(BINE_OPTION_NODE)
+                                                   | BINE_BIT(BINE_OPTION_RANKS_PER_NODE))
+        && !bine_parse_factors(arguments->options[BINE_OPTION_NODE], BINE_NODE + 1, factors, &count,
+                               &complaint)) {
+        bine_usage_error("--node: %s", complaint.text);
+    }
+    bine_node_shape_t node = {.ranks = 1};
+    for (int i = 0; i < count; ++i) {
+        node.ranks *= factors[i];
+    }
+    for (int i = 0, ranks = node.ranks; i < BINE_NODE; ++i) {
+        ranks /= i < count - 1 ? factors[i] : 1;
+        node.ranks_in[BINE_SOCKET - i] = ranks;
+    }
+    return node;
+}
+
 bine_job_layout_t bine_layout_read(const bine_command_line_t *arguments, int max_ranks)
 {
     unsigned nodes = BINE_BIT(BINE_OPTION_GROUPS) | BINE_BIT(BINE_OPTION_HOSTS)
@@ -159,7 +216,11 @@ bine_job_layout_t bine_layout_read(const bine_command_line_t *arguments, int max
                         "--hosts");
     bine_argument_needs(arguments, BINE_OPTION_LEVEL, BINE_BIT(BINE_OPTION_TOPOLOGY_FILE),
                         "--topology-file");
-    int per_node = bine_argument_number(arguments, BINE_OPTION_RANKS_PER_NODE, 1, max_ranks, 1);
+    if (BINE_OPTION_COUNT != source) {
+        bine_argument_needs(arguments, BINE_OPTION_NODE, nodes,
+                            "--groups, --hosts or no other layout");
+    }
+    bine_node_shape_t per_node = bine_layout_node(arguments, max_ranks);
 
     bine_job_layout_t layout = {0};
     bine_complaint_t complaint = {0};
@@ -169,6 +230,9 @@ bine_job_layout_t bine_layout_read(const bine_command_line_t *arguments, int max
                                         &complaint);
     } else if (BINE_OPTION_HOSTS == source) {
         is_read = read_hosts(arguments, per_node, max_ranks, &layout, &complaint);
+    } else if (BINE_OPTION_COUNT == source && NULL != arguments->options[BINE_OPTION_NODE]) {
+        source = BINE_OPTION_NODE;
+        is_read = bine_layout_of_groups("1", per_node, max_ranks, &layout, &complaint);
     } else if (BINE_OPTION_TORUS == source) {
         is_read = read_torus(arguments->options[source], max_ranks, &layout, &complaint);
     }

@@ -13,7 +13,8 @@
 
 typedef struct bine_question_t {
     bine_collective_t collective;
-    const bine_algorithm_t *algorithm; /* or NULL for all */
+    const bine_algorithm_t *algorithm; /* or NULL for all; may be bine_auto */
+    const bine_algorithm_t *baseline;  /* or NULL */
     size_t bytes;
     int root;
     int radix;

@@ -30,6 +30,9 @@ static const char *format_figure(double figure, bine_format_t format, bool as_cs
     if (isnan(figure)) {
         return as_csv ? "" : "-";
     }
+    if (BINE_AS_LEVEL == format) {
+        return bine_level_name((int) -figure, text);
+    }
     if (BINE_AS_BYTES == format && !as_csv) {
         return bine_format_bytes(figure, text);
     }

@@ -15,7 +15,8 @@
 typedef enum bine_format_t {
     BINE_AS_BYTES,
     BINE_AS_RATIO,
-    BINE_AS_COUNT
+    BINE_AS_COUNT,
+    BINE_AS_LEVEL /* negated, so that the outermost comes first */
 } bine_format_t;
 
 typedef struct bine_column_t {
@@ -31,7 +32,7 @@ typedef struct bine_ranked_t {
 typedef struct bine_ranking_t {
     const bine_column_t *columns;
     int count;
-    bine_ranked_t rows[BINE_NUMBER_LIMIT];
+    bine_ranked_t rows[BINE_NUMBER_LIMIT * BINE_LEVELS];
 } bine_ranking_t;
 
 /* Sorts by the first column, lowest first, then by the second, and so on. */

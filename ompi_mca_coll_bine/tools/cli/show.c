@@ -171,8 +171,8 @@ static int run_show(const bine_command_line_t *arguments)
         bine_usage_error("usage: bine %s", bine_show_command.synopsis);
     }
     bine_collective_t collective = bine_argument_collective(arguments->words[0]);
-    bine_argument_require_algorithm(BINE_BIT(collective), arguments->words[1]);
-    const bine_algorithm_t *algorithm = bine_argument_algorithm(collective, arguments->words[1]);
+    const bine_algorithm_t *algorithm =
+        bine_argument_algorithm_or_auto(collective, arguments->words[1]);
     bine_job_layout_t layout = bine_layout_read(arguments, BINE_MAX_CASE_RANKS);
     bine_case_t a_case = read_case(arguments, collective, &layout);
     a_case.call.radix = bine_argument_radix(arguments, algorithm);
@@ -181,6 +181,19 @@ static int run_show(const bine_command_line_t *arguments)
     int seed = bine_argument_number(arguments, BINE_OPTION_SEED, 1, BINE_MAX_SEED, BINE_NO_SEED);
     bine_network_t drawn = {0};
     bool has_network = bine_network_assign(&a_case.call, algorithm, &layout.network, seed, &drawn);
+    if (NULL != layout.network.topology) {
+        a_case.call.topology = layout.network.topology;
+    }
+    if (&bine_auto == algorithm && layout.network.has_grid) {
+        a_case.call.grid = &layout.network.grid;
+    }
+    bool draws = NULL != arguments->options[BINE_OPTION_DOT];
+    bine_decision_t decision = bine_argument_decide(algorithm, &a_case.call);
+    if (&bine_auto == algorithm) {
+        fputs(draws ? "// " : "", stdout);
+        bine_print_decision(&decision);
+    }
+    algorithm = decision.algorithm;
     const bine_constraint_t *broken = bine_constraint_broken(algorithm, &a_case.call);
     if (NULL != broken) {
         bine_refuse_call(algorithm, broken);
@@ -192,7 +205,6 @@ static int run_show(const bine_command_line_t *arguments)
     bine_fault_t fault;
     bine_schedule_t schedule = {0};
     bine_call_t *calls = has_network ? bine_case_calls(&a_case) : NULL;
-    bool draws = NULL != arguments->options[BINE_OPTION_DOT];
     bool shown = NULL == calls ? bine_fail_for_memory(&fault)
                                : bine_schedule_build(&schedule, calls, algorithm->build, &fault)
                                      && show_schedule(&schedule, algorithm, rank, draws, &fault);
@@ -212,7 +224,8 @@ const bine_command_t bine_show_command = {
     .name = "show",
     .synopsis = "show COLLECTIVE ALGORITHM (--ranks P | LAYOUT) [OPTIONS]",
     .summary = "Print an algorithm's messages round by round, or draw them",
-    .help = "  --ranks P  the number of ranks; at most 4096\n"
+    .help = "With 'auto' as the algorithm, it says what bine would choose, and why.\n\n"
+            "  --ranks P  the number of ranks; at most 4096\n"
             "  --root R   default: 0\n"
             "  --rank R   only what this rank sends and receives\n"
             "  --bytes N  the size of the whole vector, such as 64k, by which algorithms\n"

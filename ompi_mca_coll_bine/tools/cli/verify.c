@@ -108,7 +108,8 @@ static bool verify_case(const bine_case_t *a_case, void *context)
     bool right = true;
     const bine_constraint_t *broken = bine_constraint_broken(sweep->algorithm, calls);
     if (NULL == broken) {
-        right = bine_verify(calls, sweep->algorithm->build, &sweep->fault);
+        right = bine_verify(calls, sweep->algorithm->build,
+                            0 != (sweep->algorithm->tags & BINE_TAG_REPRODUCIBLE), &sweep->fault);
         sweep->passed += right;
         sweep->largest_size = calls->size;
     } else if (NULL == sweep->skipped_for) {

@@ -14,15 +14,17 @@ from panels import arrange, omissions
 from profiles import Cost, read_profile
 from results import Result, read_results
 from table import InputError
+from traffic_bars import Traffic, draw_traffic, read_traffic
 
 DESCRIPTION = """\
-Draws the CSV files of bine-bench, of its test bed, or of coll_bine_profile_file.
+Draws the CSV of bine-bench, of its test bed, of coll_bine_profile_file or of `bine traffic`.
 
 charts:
   time      time against size, of stock Open MPI and each algorithm, with quartiles
   speedup   speed-up over stock against size, with quartiles
   best      a heat map of the best algorithm and its speed-up
-  profile   where a job's time in collectives went; several runs stand side by side"""
+  profile   where a job's time in collectives went; several runs stand side by side
+  traffic   each algorithm's bytes over their lower bound, at each level"""
 
 EPILOG = """\
 example:
@@ -31,7 +33,7 @@ example:
 Rows that were skipped or wrong are named below the chart and on standard error.
 The exit status is 1 if a result was wrong, and 2 for bad usage or input."""
 
-Row = TypeVar("Row", Result, Cost)
+Row = TypeVar("Row", Result, Cost, Traffic)
 
 
 def name_list(text: str) -> list[str]:
@@ -42,9 +44,10 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("bine-plot", description=DESCRIPTION, epilog=EPILOG,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
-    add("chart", choices=["time", "speedup", "best", "profile"], help="what to draw")
+    add("chart", choices=["time", "speedup", "best", "profile", "traffic"], help="what to draw")
     add("files", metavar="CSV", type=Path, nargs="+", help="results; several are combined")
-    add("-o", "--output", metavar="FILE", type=Path, required=True, help="a .png or .svg file")
+    add("-o", "--output", metavar="FILE", type=Path, required=True,
+        help="a .png, .svg or .pdf file")
     add("--collectives", metavar="LIST", type=name_list, help="only these, such as bcast,ibcast")
     add("--algorithms", metavar="LIST", type=name_list, help="only these, such as auto,ring")
     add("--baseline", metavar="NAME", default="stock",
@@ -53,10 +56,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--title", metavar="TEXT", default="", help="a heading")
     add("--version", action="version", version=f"bine-plot {os.environ.get('BINE_VERSION')}")
     options = parser.parse_intermixed_args()
-    if options.output.suffix.lower() not in (".png", ".svg"):
-        parser.error(f"the name of the output must end in .png or .svg: {options.output}")
+    if options.output.suffix.lower() not in (".png", ".svg", ".pdf"):
+        parser.error(f"the name of the output must end in .png, .svg or .pdf: {options.output}")
     if options.chart == "profile" and options.baseline != "stock":
         parser.error("the profile chart takes no --baseline; name both profiles to compare them")
+    if options.chart == "traffic" and (options.baseline != "stock" or options.collectives):
+        parser.error("the traffic chart takes no --baseline or --collectives")
     return options
 
 
@@ -78,7 +83,11 @@ def plot(options: argparse.Namespace) -> int:
     paths = list(dict.fromkeys(options.files))
     results: list[Result] = []
     costs: list[Cost] = []
-    if options.chart == "profile":
+    bars: list[Traffic] = []
+    if options.chart == "traffic":
+        bars = only([bar for path in paths for bar in read_traffic(path, len(paths) > 1)],
+                    "algorithm", options.algorithms)
+    elif options.chart == "profile":
         costs = chosen([cost for path in paths for cost in read_profile(path)], options)
     else:
         results = [result for path in paths for result in read_results(path)]
@@ -92,7 +101,10 @@ def plot(options: argparse.Namespace) -> int:
         raise InputError(f"{sys.executable} cannot load matplotlib ({error}); install "
                          "python3-matplotlib, or set PYTHON to a Python that has it") from None
     figure = new_figure()
-    if costs:
+    notes = []
+    if bars:
+        draw_traffic(figure, bars)
+    elif costs:
         notes = draw_profile(figure, costs)
     else:
         panels = arrange(results)

@@ -43,5 +43,6 @@ def render(figure: Figure, title: str, notes: list[str], kind: str) -> bytes:
     figure.text(0.01, -0.01, literal(footnotes), va="top", fontsize=7, color="dimgray")
 
     image = io.BytesIO()
-    figure.savefig(image, format=kind, dpi=120, bbox_inches="tight", metadata={"Date": None})
+    figure.savefig(image, format=kind, dpi=120, bbox_inches="tight",
+                   metadata={"CreationDate" if kind == "pdf" else "Date": None})
     return image.getvalue()

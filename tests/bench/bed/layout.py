@@ -24,10 +24,24 @@ class Layout:
     hosts_per_group: tuple[int, ...]
     ranks_per_host: int = 1
     interleaved: bool = False
+    groups_per_pod: tuple[int, ...] = ()  # a second level, if there is one
+    counts_pods: bool = False  # their uplinks are the counted ones
 
     @property
     def ranks_per_group(self) -> list[int]:
         return [hosts * self.ranks_per_host for hosts in self.hosts_per_group]
+
+    @property
+    def pod_of_group(self) -> list[int]:
+        return [pod for pod, groups in enumerate(self.groups_per_pod) for _ in range(groups)]
+
+    @property
+    def ranks_per_counted_cluster(self) -> list[int]:
+        if not self.counts_pods:
+            return self.ranks_per_group
+        pairs = list(zip(self.pod_of_group, self.ranks_per_group))
+        return [sum(ranks for own, ranks in pairs if own == pod)
+                for pod in range(len(self.groups_per_pod))]
 
     @property
     def ranks(self) -> int:
@@ -43,10 +57,12 @@ class Layout:
 
     def topology(self) -> str:
         """The text of a coll_bine_topology_file."""
-        return "".join(f"{host.name} group{host.group}\n" for host in self.hosts)
+        pods = [f" pod{pod}" for pod in self.pod_of_group] or [""] * len(self.hosts_per_group)
+        return "".join(f"{host.name} group{host.group}{pods[host.group]}\n" for host in self.hosts)
 
     def __str__(self) -> str:
-        return "+".join(str(hosts) for hosts in self.hosts_per_group)
+        return "/".join("+".join(map(str, sizes))
+                        for sizes in (self.hosts_per_group, self.groups_per_pod) if sizes)
 
 
 def parse_groups(text: str) -> tuple[int, ...]:

@@ -6,6 +6,8 @@ r"""Builds the bed's network, from inside its namespaces.
              | up0                | up1       one veth pair each, shaped at both ends
              | down0              | down1
              +------- core -------+           a bridge, with mpirun's address
+
+With a second level, the groups' uplinks end at the bridges of their pods, which have such uplinks.
 """
 
 import re
@@ -57,28 +59,35 @@ def run_batch(*command: str, lines: list[str]) -> None:
     set_up(*command, "-batch", "-", script="".join(f"{line}\n" for line in lines))
 
 
-def uplink_ends(layout: Layout) -> list[str]:
-    return [f"{end}{group}" for group in range(len(layout.hosts_per_group))
-            for end in ("up", "down")]
+def uplink_ends(layout: Layout, of_pods: bool) -> list[str]:
+    count = len(layout.groups_per_pod if of_pods else layout.hosts_per_group)
+    return [f"{'pod' * of_pods}{end}{number}" for number in range(count) for end in ("up", "down")]
+
+
+def add_switch(name: str, ends: list[str], parent: str) -> list[str]:
+    up, down = ends
+    return [f"link add name {name} type bridge mcast_snooping 0",
+            f"link add name {up} type veth peer name {down}",
+            *bring_up(name), *bring_up(up, f"master {name}"), *bring_up(down, f"master {parent}")]
 
 
 def set_rate(layout: Layout, bits_per_second: int) -> None:
     # Above 1 Gbit/s, a bucket of 10 KiB would run empty before the kernel's timer refills it.
     burst = max(10 << 10, bits_per_second // 100_000)
     run_batch("tc", lines=[f"qdisc replace dev {end} root tbf rate {bits_per_second}bit "
-                           f"burst {burst} limit 16m" for end in uplink_ends(layout)])
+                           f"burst {burst} limit 16m"
+                           for end in uplink_ends(layout, False) + uplink_ends(layout, True)])
 
 
 def build(layout: Layout, bits_per_second: int) -> None:
     stations = [host.index + 1 for host in layout.hosts] + [CORE_STATION]
     lines = ["link add core type bridge mcast_snooping 0",
              *join_subnet("core", CORE_STATION, stations)]
+    for pod in range(len(layout.groups_per_pod)):
+        lines += add_switch(f"pod{pod}", uplink_ends(layout, True)[2 * pod:][:2], "core")
     for group in range(len(layout.hosts_per_group)):
-        lines += [f"link add name group{group} type bridge mcast_snooping 0",
-                  f"link add name up{group} type veth peer name down{group}",
-                  *bring_up(f"group{group}"),
-                  *bring_up(f"up{group}", f"master group{group}"),
-                  *bring_up(f"down{group}", "master core")]
+        lines += add_switch(f"group{group}", uplink_ends(layout, False)[2 * group:][:2],
+                            f"pod{layout.pod_of_group[group]}" if layout.groups_per_pod else "core")
     for host in layout.hosts:
         lines += [f"netns add {host.name}",
                   f"link add {host.name} type veth peer name eth0 netns {host.name}",
@@ -94,8 +103,9 @@ def build(layout: Layout, bits_per_second: int) -> None:
 
 
 def counter_files(layout: Layout) -> list[Path]:
-    """The bytes sent so far, for each direction of each uplink."""
-    return [SYSFS / "class/net" / end / "statistics/tx_bytes" for end in uplink_ends(layout)]
+    """The bytes sent so far, for each direction of each counted uplink."""
+    return [SYSFS / "class/net" / end / "statistics/tx_bytes"
+            for end in uplink_ends(layout, layout.counts_pods)]
 
 
 def traffic_from_counters(counted_sum: float, counted_max: float) -> Traffic:

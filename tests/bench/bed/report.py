@@ -61,7 +61,7 @@ class Report:
 
     def bed_columns(self, row: Row) -> Row:
         bound = lower_bound(blocking_name(row["collective"]), int(row["bytes"]),
-                            self.layout.ranks_per_group)
+                            self.layout.ranks_per_counted_cluster)
         columns = {
             "layout": str(self.layout),
             "interleaved": str(int(self.layout.interleaved)),

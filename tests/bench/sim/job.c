@@ -25,7 +25,6 @@ static const char *set_torus(job_t *job, const char *dimensions)
                : "the torus does not match the number of ranks";
 }
 
-/* One rank per node. */
 static const char *set_groups(job_t *job, const char *groups)
 {
     int size = job->call.size;
@@ -34,9 +33,14 @@ static const char *set_groups(job_t *job, const char *groups)
         return "out of memory";
     }
     bool parsed = true;
-    for (int rank = 0, group = 0; rank < size && parsed; ++rank) {
-        parsed = bine_parse_cluster_of(groups, rank, &group, &complaint);
-        places[rank] = (bine_place_t){{(uint64_t) rank, (uint64_t) group}};
+    for (int rank = 0; rank < size && parsed; ++rank) {
+        int clusters[BINE_LEVELS];
+        int count = 0;
+        parsed = bine_parse_clusters_of(groups, rank, BINE_LEVELS - BINE_NODE, clusters, &count,
+                                        &complaint);
+        for (int i = 0; parsed && i < count; ++i) {
+            places[rank].keys[BINE_NODE + i] = (uint64_t) clusters[i];
+        }
     }
     job->call.topology = parsed ? bine_topology_create(size, places) : NULL;
     free(places);
@@ -51,10 +55,11 @@ const char *job_parse(job_t *job, int ranks, int argc, char **argv)
     bine_call_t *call = &job->call;
     *job = (job_t){.call = {.size = ranks, .commutative = true}};
     if (argc <= FIRST_SIZE_ARGUMENT || !bine_collective_parse(argv[1], &call->collective)) {
-        return "expected COLLECTIVE ALGORITHM SEGMENT_BYTES GROUPS TORUS BYTES...";
+        return "expected COLLECTIVE ALGORITHM SEGMENT_BYTES LEVELS TORUS BYTES...";
     }
     job->algorithm = bine_algorithm_by_name(call->collective, argv[2]);
-    if (NULL == job->algorithm && 0 != strcmp(argv[2], "smpi")) {
+    job->is_auto = 0 == strcmp(argv[2], "auto");
+    if (NULL == job->algorithm && !job->is_auto && 0 != strcmp(argv[2], "smpi")) {
         return "no such algorithm";
     }
     call->unit_bytes = bine_collective_reduces(call->collective) ? sizeof(double) : 1;

@@ -13,14 +13,16 @@
 typedef struct job_t {
     bine_call_t call; /* without rank and count */
     bine_grid_t grid;
-    const bine_algorithm_t *algorithm; /* NULL for SMPI's own collective */
+    const bine_algorithm_t *algorithm; /* NULL for SMPI's own collective, and for `auto` */
+    bool is_auto;
     char **sizes;
     int size_count;
 } job_t;
 
 /*
- * Reads COLLECTIVE ALGORITHM SEGMENT_BYTES GROUPS TORUS BYTES...
- * GROUPS is like 3+5, and TORUS like 2x4, or "none". Returns what is wrong, or NULL.
+ * Reads COLLECTIVE ALGORITHM SEGMENT_BYTES LEVELS TORUS BYTES... LEVELS has the ranks in each node,
+ * group and larger group, like 2/4+8/12, and TORUS like 2x4, or "none". Returns what is wrong, or
+ * NULL.
  */
 const char *job_parse(job_t *job, int ranks, int argc, char **argv);
 

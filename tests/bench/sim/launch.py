@@ -28,17 +28,20 @@ class Simulator:
     settings: list[str]
     segment_bytes: int
     time_limit: float
+    message_seconds: float
 
     def run(self, machine: Machine, collective: str, algorithm: str, sizes: list[int]) -> Timings:
         is_selector = algorithm in SELECTORS
         # This selector always looks for the nodes, which the runner allows only on a short vector.
         primer = [1] if algorithm == "mpich" else []
-        settings = SETTINGS + [f"smpi/coll-selector:{algorithm}"] * is_selector + self.settings
-        command = ["smpirun", "-np", str(len(machine.nodes)), "-platform", "platform.xml",
+        overheads = [f"smpi/{call}:0:{self.message_seconds}:0" for call in ("os", "ois")]
+        settings = [*SETTINGS, *overheads, *[f"smpi/coll-selector:{algorithm}"] * is_selector,
+                    *self.settings]
+        command = ["smpirun", "-np", str(machine.ranks), "-platform", "platform.xml",
                    "-hostfile", "hosts", "-quiet", "--log=root.thres:error",
                    *(f"--cfg={setting}" for setting in settings), str(self.runner), collective,
                    "smpi" if is_selector else algorithm, str(self.segment_bytes),
-                   "+".join(map(str, machine.groups)),
+                   machine.levels(),
                    "x".join(map(str, machine.dimensions)) or "none", *map(str, primer + sizes)]
         with tempfile.TemporaryDirectory() as directory:
             Path(directory, "platform.xml").write_text(machine.platform())

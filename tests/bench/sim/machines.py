@@ -1,8 +1,9 @@
-"""Tori and a dragonfly for SimGrid, and where a job's ranks are on them."""
+"""Tori, a dragonfly and a fat tree for SimGrid, and where a job's ranks are on them."""
 
 import math
 import random
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 LINK_BANDWIDTH = "12.5GBps"
 LINK_LATENCY = "500ns"
@@ -14,6 +15,16 @@ NODES_PER_ROUTER = 4
 NODES_PER_GROUP = ROUTERS_PER_GROUP * NODES_PER_ROUTER
 DRAGONFLY_NODES = GROUPS * NODES_PER_GROUP
 
+# Half of each switch's links go up, at both levels.
+NODES_PER_LEAF = 8
+LEAVES_PER_POD = 8
+PODS = 8
+FAT_TREE_NODES = NODES_PER_LEAF * LEAVES_PER_POD * PODS
+
+# Between the ranks of a node. Every message has it to itself.
+MEMORY_BANDWIDTH = "12.5GBps"
+MEMORY_LATENCY = "150ns"
+
 MOST_TORUS_NODES = 65536
 
 
@@ -23,9 +34,28 @@ class Machine:
     node_count: int
     topology: str
     topology_parameters: str
-    nodes: list[int]  # by rank
-    groups: list[int]  # the ranks in each
+    nodes: list[int]  # in rank order
+    nodes_per_cluster: list[int]  # of a full group, and of each larger one
     dimensions: list[int]  # empty unless it is a torus
+    ranks_per_node: int = 1
+
+    @property
+    def ranks(self) -> int:
+        return len(self.nodes) * self.ranks_per_node
+
+    def cluster_sizes(self, nodes_per_cluster: int) -> list[int]:
+        counts = Counter(node // nodes_per_cluster for node in self.nodes)
+        return [count * self.ranks_per_node for count in counts.values()]
+
+    @property
+    def groups(self) -> list[int]:
+        """The ranks in each."""
+        return self.cluster_sizes(self.nodes_per_cluster[0])
+
+    def levels(self) -> str:
+        """As the runner takes them."""
+        return "/".join([str(self.ranks_per_node), *("+".join(map(str, self.cluster_sizes(width)))
+                                                     for width in self.nodes_per_cluster)])
 
     def platform(self) -> str:
         return f"""\
@@ -34,12 +64,13 @@ class Machine:
 <platform version="4.1">
   <cluster id="machine" prefix="node" suffix="" radical="0-{self.node_count - 1}" speed="1Gf"
            topology="{self.topology}" topo_parameters="{self.topology_parameters}"
-           bw="{LINK_BANDWIDTH}" lat="{LINK_LATENCY}" sharing_policy="SPLITDUPLEX"/>
+           bw="{LINK_BANDWIDTH}" lat="{LINK_LATENCY}" sharing_policy="SPLITDUPLEX"
+           loopback_bw="{MEMORY_BANDWIDTH}" loopback_lat="{MEMORY_LATENCY}"/>
 </platform>
 """
 
     def hostfile(self) -> str:
-        return "".join(f"node{node}\n" for node in self.nodes)
+        return "".join(f"node{node}\n" * self.ranks_per_node for node in self.nodes)
 
 
 def torus(dimensions: list[int]) -> Machine:
@@ -50,17 +81,27 @@ def torus(dimensions: list[int]) -> Machine:
                    list(range(count)), [count], dimensions)
 
 
-def dragonfly(ranks: int, seed: int) -> Machine:
+def scatter(count: int, groups: int, nodes_per_group: int, seed: int) -> list[int]:
     """As on a busy machine, the job gets much of a few groups, and little of many."""
     dice = random.Random(seed)
-    weights = [dice.expovariate(1) for _ in range(GROUPS)]
-    by_luck = sorted(range(DRAGONFLY_NODES),
-                     key=lambda node: dice.expovariate(weights[node // NODES_PER_GROUP]))
-    nodes = sorted(by_luck[:ranks])
-    sizes = [sum(node // NODES_PER_GROUP == group for node in nodes) for group in range(GROUPS)]
-    return Machine(f"dragonfly:{ranks}", DRAGONFLY_NODES, "DRAGONFLY",
-                   f"{GROUPS},1;1,1;{ROUTERS_PER_GROUP},1;{NODES_PER_ROUTER}", nodes,
-                   [size for size in sizes if size], [])
+    weights = [dice.expovariate(1) for _ in range(groups)]
+    by_luck = sorted(range(groups * nodes_per_group),
+                     key=lambda node: dice.expovariate(weights[node // nodes_per_group]))
+    return sorted(by_luck[:count])
+
+
+def dragonfly(count: int, seed: int) -> Machine:
+    return Machine(f"dragonfly:{count}", DRAGONFLY_NODES, "DRAGONFLY",
+                   f"{GROUPS},1;1,1;{ROUTERS_PER_GROUP},1;{NODES_PER_ROUTER}",
+                   scatter(count, GROUPS, NODES_PER_GROUP, seed), [NODES_PER_GROUP], [])
+
+
+def fat_tree(count: int, seed: int) -> Machine:
+    pod = NODES_PER_LEAF * LEAVES_PER_POD
+    return Machine(f"fat-tree:{count}", FAT_TREE_NODES, "FAT_TREE",
+                   f"3;{NODES_PER_LEAF},{LEAVES_PER_POD},{PODS};"
+                   f"1,{NODES_PER_LEAF // 2},{LEAVES_PER_POD // 2};1,1,1",
+                   scatter(count, PODS, pod, seed), [NODES_PER_LEAF, pod], [])
 
 
 def parse_machine(text: str, seed: int) -> Machine:
@@ -68,7 +109,11 @@ def parse_machine(text: str, seed: int) -> Machine:
     numbers = [int(word) if word.isdecimal() else 0 for word in shape.split("x")]
     if kind == "torus" and min(numbers) >= 2 and math.prod(numbers) <= MOST_TORUS_NODES:
         return torus(numbers)
-    if kind == "dragonfly" and len(numbers) == 1 and 2 <= numbers[0] <= DRAGONFLY_NODES:
-        return dragonfly(numbers[0], seed)
-    raise ValueError(f"'{text}' is neither a torus of up to {MOST_TORUS_NODES} nodes, such as "
-                     f"torus:8x8x8, nor dragonfly:RANKS with 2 to {DRAGONFLY_NODES} ranks")
+    for name, make, most in (("dragonfly", dragonfly, DRAGONFLY_NODES),
+                             ("fat-tree", fat_tree, FAT_TREE_NODES)):
+        if kind == name and len(numbers) <= 2 and 2 <= numbers[0] <= most \
+                and 1 <= numbers[-1] and math.prod(numbers) <= MOST_TORUS_NODES:
+            return replace(make(numbers[0], seed), name=text, ranks_per_node=math.prod(numbers[1:]))
+    raise ValueError(f"'{text}' is no torus of up to {MOST_TORUS_NODES} nodes, such as torus:8x8x8, "
+                     f"nor dragonfly:NODES (2 to {DRAGONFLY_NODES}), nor fat-tree:NODES (2 to "
+                     f"{FAT_TREE_NODES}); those two may add xRANKS for each node")

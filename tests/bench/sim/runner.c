@@ -17,6 +17,7 @@
 #    include "job.h"
 #    include "program/compiler.h"
 #    include "select/constraints.h"
+#    include "select/defaults.h"
 
 #    include <simgrid/barrier.h>
 #    include <simgrid/engine.h>
@@ -133,18 +134,23 @@ static void run_program(const bine_program_t *program)
     free(numbers);
 }
 
-static void call_bine(const bine_call_t *call)
+static void call_bine(const bine_call_t *asked)
 {
+    bine_decision_t decision =
+        job.is_auto ? bine_default(asked) : (bine_decision_t){.algorithm = job.algorithm};
+    bine_call_t decided = *asked;
+    const bine_call_t *call = &decided;
+    bine_decision_apply(&decision, &decided);
     bine_plan_t plan = {0};
     bine_compiler_t compiler = {0};
     bine_program_t program = {0};
     bine_layout_t layout = {.in_place = BINE_BCAST == call->collective && call->rank == call->root};
-    const bine_constraint_t *broken = bine_constraint_broken(job.algorithm, call);
+    const bine_constraint_t *broken = bine_constraint_broken(decision.algorithm, call);
     if (NULL != broken) {
         stop(broken->reason);
     }
 
-    bool has_memory = bine_plan_build(&plan, call, job.algorithm->build)
+    bool has_memory = bine_plan_build(&plan, call, decision.algorithm->build)
                       && bine_compiler_begin(&compiler, &plan, &layout);
     do {
         if (!has_memory || !bine_compiler_next(&compiler, &program)) {
@@ -195,12 +201,13 @@ static void set_up(int ranks, int argc, char **argv)
 static double time_call(const bine_call_t *call)
 {
     /* A selector may look for the nodes in its first call, which is not to count against it. */
-    if (NULL == job.algorithm) {
+    bool is_selector = NULL == job.algorithm && !job.is_auto;
+    if (is_selector) {
         call_smpi(call);
     }
     sg_barrier_wait(gate);
     double start_time = simgrid_get_clock();
-    (NULL == job.algorithm ? call_smpi : call_bine)(call);
+    (is_selector ? call_smpi : call_bine)(call);
     sg_barrier_wait(gate);
     return simgrid_get_clock() - start_time;
 }

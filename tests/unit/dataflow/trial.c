@@ -23,13 +23,19 @@ static bine_topology_t *draw_topology(int size, uint64_t *dice)
     size_t nodes = 1 + roll(dice, size);
     size_t groups = 1 + roll(dice, nodes);
     bool is_sorted = roll(dice, 2);
+    bool is_deep = roll(dice, 2);
     /* Equal nodes take paths of their own. */
     while (is_sorted && 0 != size % nodes && 0 != roll(dice, 8)) {
         --nodes;
     }
     for (int rank = 0; rank < size; ++rank) {
         uint64_t node = is_sorted ? rank * nodes / size : roll(dice, nodes);
-        places[rank] = (bine_place_t){{node, scramble(node + groups) % groups}};
+        uint64_t group = scramble(node + groups) % groups;
+        places[rank] = (bine_place_t){{[BINE_NODE] = node, [BINE_GROUP] = group}};
+        if (is_deep) {
+            places[rank].keys[BINE_SOCKET] = is_sorted ? (uint64_t) rank / 2 : roll(dice, 2);
+            places[rank].keys[BINE_GROUP + 1] = group / 2;
+        }
     }
     bine_topology_t *topology = bine_topology_create(size, places);
     need_memory(NULL != topology);

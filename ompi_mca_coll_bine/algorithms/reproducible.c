@@ -1,0 +1,99 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Reductions whose brackets depend only on the number of ranks. Each lane is reduced along the
+ * aligned tree to a root of its own, from which it goes where it is needed.
+ */
+
+#include "algorithms/builders.h"
+
+#include "compose/allreduce.h"
+#include "compose/lanes.h"
+#include "compose/segments.h"
+#include "compose/spread.h"
+#include "compose/timing.h"
+#include "patterns/prefix.h"
+
+static void reduce_to(bine_plan_t *plan, bine_view_t view, int root)
+{
+    bine_mark_t mark = bine_mark(plan);
+    bine_tree_broadcast(plan, plan->world, view.range, root, bine_tree_aligned)->view = view;
+    bine_reverse(plan, mark, BINE_COLLECT_IN_ORDER);
+}
+
+static void hand_to_root(bine_plan_t *plan, bine_range_t range, int holder)
+{
+    int *pair = bine_plan_allocate(plan, 2, sizeof(int));
+    pair[0] = holder;
+    pair[1] = plan->call.root;
+    bine_team_t team = bine_team_of(pair, holder == pair[1] ? 1 : 2, plan->call.rank);
+    bine_tree_broadcast(plan, team, range, 0, bine_tree_flat);
+}
+
+/* Spread over the clusters, and over the places in a power of two. */
+static int root_of_lane(const bine_call_t *call, int lane, int lanes)
+{
+    int start = (int) ((long long) call->size * lane / lanes);
+    return 1 == lanes ? call->root : start + lane % bine_max(call->size / lanes, 1);
+}
+
+void bine_reproducible_reduce(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    const bine_hierarchy_t *hierarchy = bine_hierarchy(plan);
+    int lanes = bine_count_lanes(call, hierarchy);
+    bine_pipeline_lanes(plan);
+    bool is_allreduce = BINE_ALLREDUCE == call->collective;
+    if (is_allreduce && 1 == lanes && bine_is_power_of_two(call->size) && 0 == hierarchy->top) {
+        /* The same brackets in half the rounds. */
+        bine_allreduce_whole(plan, plan->world, bine_call_vector(call), BINE_RULE_XOR_FAR,
+                             BINE_FOLD_EVENLY);
+        return;
+    }
+    bine_trees_t trees = bine_choose_trees(plan, hierarchy, lanes, BINE_FROM_MANY_ROOTS, false);
+    bine_parallel_t parallel = bine_parallel(plan);
+    for (int i = 0; i < lanes; ++i) {
+        bine_view_t view = bine_view_even(bine_range_part(bine_call_vector(call), i, lanes), 1);
+        int root = root_of_lane(call, i, lanes);
+        bine_parallel_branch(plan, &parallel, 0);
+        reduce_to(plan, view, root);
+        if (is_allreduce) {
+            bine_spread_lane(plan, &trees, bine_hierarchy_lane(plan, hierarchy, i, root), view);
+        } else {
+            hand_to_root(plan, view.range, root);
+        }
+    }
+    bine_parallel_join(plan, &parallel);
+}
+
+void bine_reproducible_reduce_scatter(bine_plan_t *plan)
+{
+    bine_slices_t slices = bine_slices_by_rank(plan);
+    bine_parallel_t parallel = bine_parallel(plan);
+    for (int i = 0; i < slices.count; ++i) {
+        bine_parallel_branch(plan, &parallel, 0);
+        reduce_to(plan, bine_slice_view(&plan->call, &slices, i), bine_slice_root(&slices, i));
+        bine_slice_scatter(plan, &slices, i);
+    }
+    bine_parallel_join(plan, &parallel);
+    bine_pipeline_lanes(plan);
+}
+
+/* An exscan has the bits of the scan on the rank before. */
+void bine_reproducible_scan(bine_plan_t *plan)
+{
+    const bine_call_t *call = &plan->call;
+    bine_range_t vector = bine_call_vector(call);
+    if (BINE_SCAN == call->collective) {
+        bine_prefix_by_tree(plan, plan->world, vector);
+    } else if (call->size > 1) {
+        bine_range_t own = bine_plan_temporary(plan, vector.length);
+        bine_local_copy(plan, call->rank < call->size - 1, vector, own);
+        bine_prefix_by_tree(plan, bine_team_slice(&plan->world, 0, 1, call->size - 1), own);
+        bine_prefix_shift(plan, plan->world, own, vector);
+    }
+    bine_pipeline_lanes(plan);
+}

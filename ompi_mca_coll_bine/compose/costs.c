@@ -1,0 +1,208 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "compose/costs.h"
+
+#include "compose/segments.h"
+#include "patterns/recursive_exchange.h"
+#include "patterns/tree.h"
+
+#include <math.h>
+
+/* 1.3 us and 0.16 us at 12.5 GB/s. A node has a quarter of both; a level adds two latencies. */
+#define LATENCY_BYTES ((double) BINE_SHORT_BYTES)
+#define OVERHEAD_BYTES ((double) BINE_TINY_BYTES)
+
+#define BINE_CONGESTION 1.5
+#define LONG_HOP_CONGESTION 2.0
+
+/* A ring, or a butterfly with scattered blocks, takes time to prepare for every member. */
+#define MOST_LINEAR_MEMBERS 256
+
+#define MOST_CIRCULANT_BLOCKS 1024
+
+static double latency(const bine_task_t *task)
+{
+    return BINE_IN_NODE == task->medium ? LATENCY_BYTES / 4
+                                        : LATENCY_BYTES * (1 + 2 * task->distance);
+}
+
+static double overhead(const bine_task_t *task)
+{
+    return BINE_IN_NODE == task->medium ? OVERHEAD_BYTES / 4 : OVERHEAD_BYTES;
+}
+
+/* Of a message in every lane. */
+static double lanes_overhead(const bine_task_t *task)
+{
+    int lanes_per_port = (task->lanes + task->ports - 1) / task->ports;
+    return lanes_per_port * overhead(task);
+}
+
+/* How many times a byte counts on hops of one kind, where the groups are unknown. */
+static double congestion(const bine_task_t *task, double of_hops)
+{
+    return BINE_ON_UNMAPPED_NETWORK == task->medium && task->members > 2 ? of_hops : 1;
+}
+
+/* Between groups, the messages to one peer seldom get all of a group's uplinks. */
+static double narrowness(const bine_task_t *task, int peers)
+{
+    return BINE_ON_MAPPED_NETWORK == task->medium && task->ports > 1 ? 1 + 0.5 / peers : 1;
+}
+
+/* The peers of a member that has radix - 1 in each round, but only as many as are left. */
+static int count_peers(int members, int radix)
+{
+    int peers = 0;
+    for (long long reached = 1; reached < members; reached *= radix) {
+        peers += bine_min(radix - 1, (int) ((members - 1) / reached));
+    }
+    return peers;
+}
+
+static void consider(bine_choice_t *best, bine_way_t way, int radix, double cost)
+{
+    if (cost < best->cost) {
+        *best = (bine_choice_t){way, radix, cost};
+    }
+}
+
+/* Where members take turns to be the root, they share its load. */
+static double tree_cost(const bine_task_t *task, int radix, double segment)
+{
+    int others = task->members - 1;
+    int fan = count_peers(task->members, radix);
+    double load = (fan + (task->roots - 1.0) * (others - fan) / others) / task->roots;
+    double copy = congestion(task, BINE_CONGESTION) * (double) task->bytes + lanes_overhead(task);
+    double fill = latency(task) + (task->lanes > 1 ? segment : 0);
+    return bine_ceil_log(radix, task->members) * fill + fmax(load, 1) * copy;
+}
+
+double bine_chain_cost(size_t bytes, int members)
+{
+    size_t segment = bine_max_size(bytes / 8 / (size_t) members,
+                                   bine_min_size(bytes, BINE_SHORTEST_SEGMENT_BYTES));
+    return (members - 1) * LATENCY_BYTES + (double) segment * (members - 2) + (double) bytes;
+}
+
+bine_choice_t bine_cheapest_tree(const bine_task_t *task)
+{
+    int members = task->members;
+    double bytes = (double) task->bytes;
+    double segment = fmin(bytes / task->lanes, (double) bine_lane_segment_bytes(task->bytes));
+    bine_choice_t best = {BINE_BY_TREE, 2, members <= 2 ? 0 : INFINITY};
+    int widest = BINE_IN_NODE == task->medium ? BINE_FAN_RADIX : BINE_WIDEST_RADIX;
+    for (int radix = 2; members > 2 && radix <= widest && radix < 2 * members; radix *= 2) {
+        consider(&best, BINE_BY_TREE, radix, tree_cost(task, radix, segment));
+    }
+    if (task->lanes > 1 && members <= MOST_LINEAR_MEMBERS) {
+        consider(&best, BINE_BY_NEIGHBOURS, 0,
+                 (members - 1) * (latency(task) + segment) + bytes + lanes_overhead(task));
+    }
+    if (task->lanes > 1) {
+        consider(&best, BINE_BY_TWO_TREES, 0,
+                 bine_ceil_log2(members) * (latency(task) + 2 * segment)
+                     + congestion(task, BINE_CONGESTION) * bytes + lanes_overhead(task));
+    }
+    return best;
+}
+
+int bine_circulant_blocks(size_t bytes, int members)
+{
+    double best = sqrt((bine_max(bine_ceil_log2(members), 1) - 1) * LONG_HOP_CONGESTION
+                       * (double) bytes / LATENCY_BYTES);
+    return (int) fmin(fmax(best, 1), MOST_CIRCULANT_BLOCKS);
+}
+
+/* The next three are an allgather's. */
+
+static double butterfly_cost(const bine_task_t *task)
+{
+    int members = task->members;
+    bool is_scattered = !bine_is_power_of_two(members);
+    if (BINE_ON_UNMAPPED_NETWORK != task->medium
+        || (is_scattered && members > MOST_LINEAR_MEMBERS)) {
+        return INFINITY;
+    }
+    return bine_ceil_log2(members) * (latency(task) + lanes_overhead(task))
+           + congestion(task, BINE_CONGESTION) * (double) task->bytes * (members - 1) / members;
+}
+
+static double circulant_cost(const bine_task_t *task, int radix)
+{
+    int members = task->members;
+    double share = (double) task->bytes * (members - 1) / members;
+    return bine_ceil_log(radix, members) * latency(task)
+           + count_peers(members, radix) * lanes_overhead(task)
+           + congestion(task, LONG_HOP_CONGESTION) * narrowness(task, bine_min(radix, members) - 1)
+                 * share;
+}
+
+static double ring_cost(const bine_task_t *task)
+{
+    int members = task->members;
+    double block = narrowness(task, 1) * (double) task->bytes / members;
+    return members > MOST_LINEAR_MEMBERS
+               ? INFINITY
+               : (members - 1) * (latency(task) + lanes_overhead(task) + block);
+}
+
+bine_choice_t bine_cheapest_allgather(const bine_task_t *task)
+{
+    bine_choice_t best = {BINE_BY_BUTTERFLY, 2, butterfly_cost(task)};
+    for (int radix = 2; radix <= BINE_WIDEST_RADIX && radix < 2 * task->members; radix *= 2) {
+        consider(&best, BINE_BY_CIRCULANT, radix, circulant_cost(task, radix));
+    }
+    consider(&best, BINE_BY_NEIGHBOURS, 0, ring_cost(task));
+    return best;
+}
+
+bine_choice_t bine_cheapest_broadcast(const bine_task_t *task)
+{
+    int members = task->members;
+    bine_choice_t best = bine_cheapest_tree(task);
+    int blocks = bine_circulant_blocks(task->bytes, members);
+    consider(&best, BINE_BY_BUTTERFLY, 2, 2 * butterfly_cost(task));
+    consider(&best, BINE_BY_NEIGHBOURS, 0, bine_chain_cost(task->bytes, members));
+    consider(&best, BINE_BY_CIRCULANT, 0,
+             (blocks - 1 + bine_ceil_log2(members))
+                 * (latency(task) + overhead(task)
+                    + LONG_HOP_CONGESTION * (double) task->bytes / blocks));
+    return best;
+}
+
+/* Surplus members hand their vectors to the others first, and get the result last. */
+static double whole_cost(const bine_task_t *task, int radix)
+{
+    int core = bine_recursive_exchange_size(task->members, radix);
+    double copy = congestion(task, 2 == radix ? BINE_CONGESTION : LONG_HOP_CONGESTION)
+                      * narrowness(task, bine_min(radix, core) - 1) * (double) task->bytes
+                  + lanes_overhead(task);
+    return bine_ceil_log(radix, core) * latency(task) + count_peers(core, radix) * copy
+           + (core < task->members ? 2 * (latency(task) + copy) : 0);
+}
+
+bine_choice_t bine_cheapest_allreduce(const bine_task_t *task)
+{
+    /* Two members send as much either way, and blocks would save only arithmetic. */
+    bool is_pair = task->members <= 2 && task->bytes < BINE_SHORT_PAIR_BYTES;
+    bine_choice_t best = bine_cheapest_allgather(task);
+    best.cost = is_pair || task->bytes < (size_t) task->members ? INFINITY : 2 * best.cost;
+    int widest = BINE_IN_NODE == task->medium ? BINE_WIDE_RADIX : BINE_WIDEST_RADIX;
+    for (int radix = 2; radix <= widest && (2 == radix || radix < 2 * task->members); radix *= 2) {
+        if (is_pair || task->members > 2) {
+            consider(&best, BINE_BY_WHOLE, radix, whole_cost(task, radix));
+        }
+    }
+    return best;
+}
+
+/* Three members need two rounds either way. */
+bool bine_chain_pays(size_t bytes, int members)
+{
+    double doubling = bine_ceil_log2(members) * (LATENCY_BYTES + BINE_CONGESTION * (double) bytes);
+    return members <= 3 || bine_chain_cost(bytes, members) < doubling;
+}
