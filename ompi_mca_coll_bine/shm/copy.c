@@ -32,10 +32,8 @@ void bine_stream(char *to, const char *from, size_t bytes)
     memcpy(to + done, from + done, bytes - done);
 }
 
-#if defined(__x86_64__) && defined(__GLIBC__)
-__attribute__((target_clones("avx2", "default")))
-#endif
-void bine_copy_forwards(char *to, const char *from, size_t bytes)
+static inline __attribute__((always_inline)) void copy_lines(char *to, const char *from,
+                                                             size_t bytes)
 {
     typedef char half_line_t __attribute__((vector_size(BINE_SHM_LINE / 2), aligned(1), may_alias));
     size_t last = bytes - BINE_SHM_LINE;
@@ -46,4 +44,22 @@ void bine_copy_forwards(char *to, const char *from, size_t bytes)
         ((half_line_t *) (to + done))[1] = ((const half_line_t *) (from + done))[1];
     }
     memcpy(to + last, from + last, BINE_SHM_LINE);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void copy_by_avx2(char *to, const char *from, size_t bytes)
+{
+    copy_lines(to, from, bytes);
+}
+#endif
+
+void bine_copy_forwards(char *to, const char *from, size_t bytes)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        copy_by_avx2(to, from, bytes);
+        return;
+    }
+#endif
+    copy_lines(to, from, bytes);
 }

@@ -96,7 +96,8 @@ static bool take_sizes(list_t *list, int **sizes, size_t *capacity, int *count, 
     int times = 1;
     int size;
     list_t product = {list->rest, "xX*", 1};
-    if (strcspn(list->rest, product.separators) < strcspn(list->rest, "+")) {
+    size_t factor = strcspn(list->rest, product.separators);
+    if (0 < factor && factor < strcspn(list->rest, "+")) {
         if (!take_number(&product, &times, complaint)) {
             return false;
         }

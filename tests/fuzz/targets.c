@@ -71,7 +71,7 @@ static bool topology(input_t input)
     }
     bine_host_map_t map = {0};
     bine_complaint_t complaint = {0};
-    int level = (int) (input.size % 3);
+    int level = (int) (input.size % 4) - 1;
     bool is_read = bine_topology_file_read(as_file(input), level, &map, &complaint);
     REQUIRE(is_read || 0 == map.hosts.count);
     for (int host = 0; host < map.hosts.count && host < MAX_VISITS; ++host) {
@@ -118,7 +118,8 @@ static bool groups(const char *text)
 {
     bine_job_layout_t layout = {0};
     bine_complaint_t complaint = {0};
-    bool is_read = bine_layout_of_groups(text, 2, MAX_RANKS, &layout, &complaint);
+    bool is_read = bine_layout_of_groups(text, (bine_node_shape_t){2, {1, 2, 2}}, MAX_RANKS,
+                                         &layout, &complaint);
     REQUIRE(!is_read || (layout.size >= 1 && layout.size <= MAX_RANKS));
     bine_network_free(&layout.network);
     return explained(is_read, &complaint);

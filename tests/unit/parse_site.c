@@ -9,6 +9,7 @@
 #include "site/hostlist.h"
 #include "site/shapes.h"
 #include "site/topology_file.h"
+#include "site/location.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +83,23 @@ static bool print_layout(const char *text, int ranks)
     return true;
 }
 
+static bool print_match(const char *pattern, const char *host)
+{
+    char group[BINE_GROUP_NAME_BYTES];
+    return bine_pattern_check(pattern, &complaint)
+           && puts(bine_group_from_pattern(pattern, host, group) ? group : "-") >= 0;
+}
+
+static bool print_locality(const char *locality)
+{
+    bine_place_t place = {0};
+    bine_locality_keys(locality, &place);
+    for (int level = 0; level < BINE_NODE; ++level) {
+        printf("%d\n", (int) place.keys[level]);
+    }
+    return true;
+}
+
 static bool run(int count, char **words)
 {
     if (2 == count && 0 == strcmp(words[0], "hosts")) {
@@ -100,8 +118,16 @@ static bool run(int count, char **words)
     if (3 == count && 0 == strcmp(words[0], "layout")) {
         return print_layout(words[1], number(words[2]));
     }
-    return BINE_COMPLAIN(&complaint, "usage: parse_site hosts LIST | file PATH LEVEL HOSTS | "
-                                     "torus TEXT | sizes TEXT | layout TEXT RANKS");
+    if (3 == count && 0 == strcmp(words[0], "pattern")) {
+        return print_match(words[1], words[2]);
+    }
+    if (2 == count && 0 == strcmp(words[0], "locality")) {
+        return print_locality(words[1]);
+    }
+    return BINE_COMPLAIN(
+        &complaint,
+        "usage: parse_site hosts LIST | file PATH LEVEL HOSTS | "
+        "torus TEXT | sizes TEXT | layout TEXT RANKS | pattern TEXT HOST | locality TEXT");
 }
 
 int main(int argc, char **argv)

@@ -84,7 +84,7 @@ def test_summary_ranks_the_algorithms(traffic):
     (PLAIN + "\nc,4+four\n", 'jobs.csv:5: column "groups" (sizes such as 3+5+6+2): "four" is not'),
     (PLAIN + "c\n", 'jobs.csv:4: column "groups" (sizes such as 3+5+6+2): a number is missing'),
     ('job,groups\r\n"two\r\nlines",4\r\nb,-4\r\n', 'jobs.csv:4: column "groups"'),
-    (PLAIN + "c,70000\n", "past the limit of 65536"),
+    (PLAIN + "c,140000\n", "past the limit of 131072"),
     (PLAIN + "c,4,4\n", "jobs.csv:4: the row has 3 fields, but the header 2"),
     (PLAIN + '"c,4\nd,4\n', "jobs.csv:4: a quote is never closed"),
     (PLAIN + 'c,"4"+4\n', "jobs.csv:4: text follows a closing quote"),

@@ -35,7 +35,7 @@ def test_counts_and_unit_sizes_vary(cases, size):
     assert len({case.root for case in found}) >= 3
 
 
-@pytest.mark.parametrize("size", [3, 17, 32])
+@pytest.mark.parametrize("size", [3, 9, 16])
 def test_a_case_fills_every_slice_of_several_chunks(cases, bine_tool, size):
     """In one node a chunk takes two rounds, and has a slice per rank."""
     def chunks(case):

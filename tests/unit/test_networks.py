@@ -21,8 +21,8 @@ def drawn(bine):
 
 
 def parse_groups(line):
-    return [[[int(rank) for rank in node.split()] for node in group.split("|")]
-            for group in re.findall(r"\[(.*?)\]", line)]
+    return [[[int(rank) for rank in re.findall(r"\d+", node)] for node in group.split("|")]
+            for group in re.findall(r"\[([^][]*)\]", line)]
 
 
 def test_hierarchies_vary(drawn):
@@ -46,6 +46,14 @@ def test_hierarchies_vary(drawn):
             "root alone in its group": is_nested and [[5]] in groups,
         }.items() if holds}
     assert len(seen) == 10, seen
+
+
+def test_hierarchies_have_levels_inside_nodes_and_around_groups(drawn):
+    lines = drawn("bcast bine_hier --ranks 24", 60)
+    assert any("((" in line and "[[" in line for line in lines)
+    assert any("(" not in line and "[[" not in line for line in lines)
+    in_one_node = drawn("bcast shm --ranks 12", 20)
+    assert not any("|" in line for line in in_one_node) and any("(" in line for line in in_one_node)
 
 
 def test_grids_vary(drawn):

@@ -87,11 +87,13 @@ def test_a_long_allreduce_makes_no_opening_copy(footprint, ranks, share):
     assert footprint("allreduce", "bine", ranks, MIB)[1] <= share * MIB
 
 
-def test_preparing_for_65536_ranks_takes_under_2_mib(program):
+@pytest.mark.parametrize("ranks", [100000, 99991])
+def test_preparing_for_100000_ranks_takes_under_1_mib(program, ranks):
     rows = [line.split() for line in
-            harness.run(program("bench/prepare"), 65536).stdout.splitlines()[1:]]
-    assert [int(row[1]) for row in rows] == [8, MIB, 64 * MIB]
-    assert all(0 < int(row[3]) < 2 * MIB for row in rows), rows
+            harness.run(program("bench/prepare"), ranks).stdout.splitlines()[1:]]
+    assert len(rows) == 2 * (1 + 5 * 3)
+    assert all(0 < int(row[-1]) < MIB for row in rows), rows
+    assert all(int(row[-1]) < ranks for row in rows if row[2] == "topology"), rows
 
 
 @pytest.mark.parametrize("collective", ["allgather", "allgatherv", "allreduce", "alltoall",

@@ -118,8 +118,8 @@ def test_domains_and_addresses_keep_hosts_apart(parse, saved):
 
 
 @pytest.mark.parametrize("level, groups", [
-    (-1, "l0 l1 l2 l3"), (0, "l0 l1 l2 l3"), (1, "m1 m1 m2 l3"), (2, "top top top top"),
-    (9, "top top top top"),
+    (-1, "l0,m1,top l1,m1,top l2,m2,top l3,l3,top"), (0, "l0 l1 l2 l3"), (1, "m1 m1 m2 l3"),
+    (2, "top top top top"), (9, "top top top top"),
 ])
 def test_levels_of_an_uneven_tree_with_twin_parents(parse, saved, level, groups):
     path = saved("SwitchName=top Switches=m[0-2],l3\n"
@@ -127,6 +127,54 @@ def test_levels_of_an_uneven_tree_with_twin_parents(parse, saved, level, groups)
                  "SwitchName=m2 Switches=l2\n"
                  + "".join(f"SwitchName=l{i} Nodes=n{i}\n" for i in range(4)))
     assert parse("file", path, level, "n[0-3]") == groups
+
+
+@pytest.mark.parametrize("content", [
+    "n1 r1 east\nn[2-3] r2 east\nn4 r3 west\n",
+    "\ufeffHOST GROUP LARGER_GROUP\r\n\r\nn1  r1  east\r\nn2,n3 r2 EAST\r\nn4 r3 west # new\r\n",
+    "The hosts of our cluster\nHost name;Rack;Remarks;Cell\nn1;r1;;east\n"
+    "n[2-3];r2;by the door;east\nn4;r3;;west\n",
+    "rack,cell,host\nr1,east,n1\nr2,east,n[2-3]\nr3,west,n4\n",
+    "n1,r1,east\nn[2-3],r2,east\nhost,group,cell\nn4,r3,west\n",
+    'n1\t"r1"\teast\nn[2-3]\tr2\teast\nn4\tr3\twest\n',
+])
+def test_further_columns_are_larger_groups(parse, saved, content):
+    found = [parse("file", saved(content), level, "n[1-4]") for level in (-1, 0, 1, 5)]
+    assert found == ["r1,east r2,east r2,east r3,west", "r1 r2 r2 r3",
+                     *["east east east west"] * 2]
+
+
+def test_every_size_of_block_is_a_level(parse, saved):
+    path = saved("".join(f"BlockName=b{i} Nodes=n{i}\n" for i in range(5)) + "BlockSizes=1,2,4\n")
+    assert parse("file", path, -1, "n[1-4]") == "b1,b0,b0 b2,b2,b0 b3,b2,b0 b4,b4,b4"
+
+
+@pytest.mark.parametrize("pattern, host, groups", [
+    ("^(c[0-9]+)(r[0-9]+)n", "c12r3n07.example.org", "r3,c12"),
+    ("^X([0-9]+)c", "x1203c5s2b0n1", "1203"),
+    ("^gpu([0-9])", "login1", "-"),
+    ("env:PLACE", "n1", "zone-b/rack-4"),
+    ("ENV:PLACE:(.*)/(.*)", "n1", "rack-4,zone-b"),
+    ("env:NOT_SET", "n1", "-"),
+])
+def test_patterns(program, pattern, host, groups):
+    assert harness.run(program("unit/parse_site"), "pattern", pattern, host,
+                       env={"PLACE": "zone-b/rack-4"}).stdout.strip() == groups
+
+
+@pytest.mark.parametrize("pattern, cause", [("c[0-9]+", "parts in parentheses"), ("(c", "("),
+                                            ("env:", "names no variable")])
+def test_bad_patterns(complaint, pattern, cause):
+    assert cause in complaint("pattern", pattern, "n1")
+
+
+@pytest.mark.parametrize("locality, keys", [
+    ("SK1:L32:L216-17:L116-17:CR16-17:HT16-17:NM2", "3 3 2"),
+    ("NM0,2:SK0:L30-3:CR0-31", "0 0 1"),
+    ("", "0 0 0"),
+])
+def test_a_rank_has_the_cache_domain_and_socket_that_hold_all_its_cores(parse, locality, keys):
+    assert parse("locality", locality) == keys
 
 
 LEAVES = "".join(f"SwitchName=l{i} Nodes=n{i}\n" for i in range(4))
@@ -221,7 +269,13 @@ def test_group_names_that_are_not_ambiguous(parse, saved, content, groups):
     ("n1 a\nn2;\x1b[31ma\x1b[0m\n", 2, "in plain text"),
     ("n1;a 1\nn2;a  1\n", 2, "differs from"),
     ("n1 a\nn2: a\n", 2, "character 3 is not a letter"),
-    ("host,group,cabinet\nn1,a,b\n", 1, "otherwise only Remarks"),
+    ("host,group,cabinet\nn1,a\n", 2, "no group in one of its columns"),
+    ("host,group\nn1,a,b\n", 2, "more fields"),
+    ("n1 east r1\nn2 east r2\n", 2, '"east" is in both "r1" and "r2"; list groups from the small'),
+    ("n1 East 1\nn2 East 2\n", 2, "quote one that has spaces"),
+    ("n1 a east\nn2 b east.\n", 2, "differs from"),
+    ("n1 a x\nn1 b x\n", 2, "host n1 is in two groups"),
+    ("n1" + " g" * 17 + "\n", 1, "more fields"),
     ("host,group,remarks\nn1,,spare\n", 2, "has no group"),
     ("\nInclude missing.conf\n", 2, "missing.conf: No such file"),
     ("Include topology\n", 1, "Include lines form a loop"),
@@ -230,8 +284,9 @@ def test_group_names_that_are_not_ambiguous(parse, saved, content, groups):
     (ROWS.encode("utf-16"), None, "UTF-16"),
     ("n1 a\r\n\r\nn2\r\n", 3, "is one field"),
     ("n1\nn2\n", 1, "is one field"),
-    ("n1 a b\nn2 a\n", 1, "more fields"),
-    ("n1,a,b\n", 1, "more fields"),
+    ("n1 a b\nn2 a\n", 2, "fewer fields than line 1"),
+    ("n1 a\nn2 a by the door\n", 2, "more fields than line 1"),
+    ("n1,n2,a\n", 1, "n2 may be a host or a group"),
     ("n1 a,b\n", 1, "expected one group"),
     ('n1,""\n', 1, "has no group"),
     ("n[1-4 a\n", 1, 'lacks a "]"'),
