@@ -153,7 +153,10 @@ static double ring_cost(const bine_task_t *task)
 bine_choice_t bine_cheapest_allgather(const bine_task_t *task)
 {
     bine_choice_t best = {BINE_BY_BUTTERFLY, 2, butterfly_cost(task)};
-    for (int radix = 2; radix <= BINE_WIDEST_RADIX && radix < 2 * task->members; radix *= 2) {
+    /* Among many ranks in a node, none should have all the others read from it. */
+    bool is_crowded = BINE_IN_NODE == task->medium && task->members > BINE_FAN_RADIX;
+    int widest = is_crowded ? BINE_WIDE_RADIX : BINE_WIDEST_RADIX;
+    for (int radix = 2; radix <= widest && radix < 2 * task->members; radix *= 2) {
         consider(&best, BINE_BY_CIRCULANT, radix, circulant_cost(task, radix));
     }
     consider(&best, BINE_BY_NEIGHBOURS, 0, ring_cost(task));

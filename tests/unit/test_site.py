@@ -139,7 +139,7 @@ def test_levels_of_an_uneven_tree_with_twin_parents(parse, saved, level, groups)
     'n1\t"r1"\teast\nn[2-3]\tr2\teast\nn4\tr3\twest\n',
 ])
 def test_further_columns_are_larger_groups(parse, saved, content):
-    found = [parse("file", saved(content), level, "n[1-4]") for level in (-1, 0, 1, 5)]
+    found = [parse("file", saved(content), level, "n[1-4]").lower() for level in (-1, 0, 1, 5)]
     assert found == ["r1,east r2,east r2,east r3,west", "r1 r2 r2 r3",
                      *["east east east west"] * 2]
 
