@@ -24,13 +24,15 @@
 enum {
     SETTINGS,
     SETTINGS_COMPLEMENT,
+    PLACE,
+    PLACE_COMPLEMENT,
+    INNER_LEVELS,
+    NETWORK_LEVELS,
     MISTAKE,
     ARCHITECTURE,
     ARCHITECTURE_COMPLEMENT,
     HIDDEN_DEVICES,
-    KEYS,
-    KEY_COMPLEMENTS = KEYS + BINE_LEVELS,
-    WORD_COUNT = KEY_COMPLEMENTS + BINE_LEVELS
+    WORD_COUNT
 };
 
 /* bine reads buffers with the processor and sends them as bytes, so these rule out every algorithm.
@@ -103,9 +105,13 @@ static int ask_ranks(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *su
         [HIDDEN_DEVICES] = mca_coll_bine_has_hidden_devices(),
     };
     for (int level = 0; level < BINE_LEVELS; ++level) {
-        words[KEYS + level] = own.keys[level];
-        words[KEY_COMPLEMENTS + level] = ~own.keys[level];
+        words[PLACE] = bine_fingerprint_add(words[PLACE], own.keys[level]);
+        words[INNER_LEVELS] |= level < BINE_NODE && 0 != own.keys[level];
+        if (level >= BINE_GROUP && 0 != own.keys[level]) {
+            words[NETWORK_LEVELS] = (uint64_t) (level - BINE_NODE);
+        }
     }
+    words[PLACE_COMPLEMENT] = ~words[PLACE];
     int error = bine_exchange_maxima(words, WORD_COUNT, comm);
     if (OMPI_SUCCESS != error) {
         return error;
@@ -124,11 +130,11 @@ static int ask_ranks(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *su
         surroundings->hazard = &host_buffers;
         return OMPI_SUCCESS;
     }
-    unsigned levels = 0;
-    for (int level = 0; level < BINE_LEVELS; ++level) {
-        levels |= (unsigned) (words[KEYS + level] != ~words[KEY_COMPLEMENTS + level]) << level;
-    }
-    error = bine_discovery_gather(comm, &own, levels, found);
+    /* Those at which any rank has a key. */
+    unsigned levels = (1U << (BINE_GROUP + words[NETWORK_LEVELS]))
+                      - (1U << (0 != words[INNER_LEVELS] ? BINE_CACHE : BINE_NODE));
+    bool are_together = words[PLACE] == ~words[PLACE_COMPLEMENT];
+    error = bine_discovery_gather(comm, &own, are_together ? 0 : levels, found);
     error = OMPI_SUCCESS == error ? share_memory(comm, found) : error;
     if (OMPI_SUCCESS != error) {
         bine_discovery_free(found);

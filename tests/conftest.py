@@ -13,6 +13,7 @@ UNSANITIZABLE = {
     "test_a_repeated_call_allocates_nothing": "replaces malloc with glibc's",
     "test_lammps": "with the sanitizer preloaded, its libp11-kit deadlocks at exit",
     "test_preparing_for_100000_ranks": "asks glibc's malloc how much it holds",
+    "test_a_duplicate_adds": "asks glibc's malloc how much it holds",
     "test_a_flood_takes_no_more_memory": "AddressSanitizer holds on to freed memory",
 }
 

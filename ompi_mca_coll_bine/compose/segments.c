@@ -10,6 +10,9 @@
 /* More would take longer to prepare than they save. */
 #define LANE_SEGMENTS 128
 
+/* Bounds the memory in which a type with gaps is packed. */
+#define LONGEST_LANE_SEGMENT_BYTES BINE_MIB
+
 static size_t segment_between(size_t bytes, size_t shortest)
 {
     bytes = (bytes + BINE_KIB - 1) / BINE_KIB * BINE_KIB;
@@ -37,7 +40,8 @@ void bine_pipeline(bine_plan_t *plan, size_t message_bytes, size_t segments)
 size_t bine_lane_segment_bytes(size_t vector_bytes)
 {
     size_t kibibytes = (vector_bytes / LANE_SEGMENTS + BINE_KIB - 1) / BINE_KIB;
-    return bine_max_size(kibibytes * BINE_KIB, BINE_SHORTEST_SEGMENT_BYTES);
+    return bine_min_size(bine_max_size(kibibytes * BINE_KIB, BINE_SHORTEST_SEGMENT_BYTES),
+                         LONGEST_LANE_SEGMENT_BYTES);
 }
 
 void bine_pipeline_lanes(bine_plan_t *plan)

@@ -47,6 +47,9 @@
 /* Messages in flight to or from one peer: enough to hide latency, and few to poll. */
 #define MESSAGE_WINDOW 8
 
+/* Long segments get fewer, since each may need a buffer to be packed in. */
+#define WINDOW_BYTES (2 * BINE_MIB)
+
 /* An alltoall keeps the network busy with many peers instead. */
 #define ALLTOALL_WINDOWS 32
 
@@ -427,9 +430,10 @@ bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
     compiler->round = 0;
     bool sends_whole = BINE_LONGEST_SEGMENT_BYTES == segment_bytes && bine_call_spans_nodes(call);
     compiler->writer.longest_queued_send = sends_whole ? EAGER_BYTES / unit_bytes : SIZE_MAX;
-    compiler->writer.window =
-        is_personalised ? bine_min(bine_max(ALLTOALL_WINDOWS / call->size, 2), MESSAGE_WINDOW)
-                        : MESSAGE_WINDOW;
+    size_t window = is_personalised ? ALLTOALL_WINDOWS / (size_t) call->size
+                    : BINE_LONGEST_SEGMENT_BYTES == segment_bytes ? MESSAGE_WINDOW
+                                                                  : WINDOW_BYTES / segment_bytes;
+    compiler->writer.window = (int) bine_min_size(bine_max_size(window, 2), MESSAGE_WINDOW);
     compiler->action_limit = ACTION_LIMIT;
     compiler->segment_units = bine_max_size(segment_bytes / unit_bytes, 1);
     compiler->bounce_budget = bine_min_size(bounce_bytes, most_bytes) / unit_bytes;

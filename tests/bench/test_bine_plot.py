@@ -147,6 +147,18 @@ def test_profiles_stand_side_by_side(plot, saved, tmp_path):
     assert job.stderr.count(f"not drawn: {hidden} rows") == 2
 
 
+def test_traffic_gets_a_panel_for_each_level_also_as_a_pdf(plot, saved, bine_tool, tmp_path):
+    counted = saved(harness.run(bine_tool, "traffic", "allreduce", "--groups", "4x2/2+2",
+                                "--by-level", "--csv").stdout)
+    plot("traffic", counted, "-o", "out.svg")
+    texts = texts_in(tmp_path / "out.svg")
+    assert [text.split(":")[0] for text in texts if "lower bound" in text] \
+        == ["between nodes", "between groups", "between groups2"]
+    assert texts.count("bine_hier") == 3
+    plot("traffic", counted, "-o", "out.pdf")
+    assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
+
+
 def test_thirty_names_stay_text_and_a_wrong_row_fails(plot, saved, tmp_path):
     names = [rf"_$\bad{{{number}$ <&>" for number in range(30)]
     rows = [row[:6] + [name] + row[7:] for name in names for row in (ROWS[1], ROWS[3])]

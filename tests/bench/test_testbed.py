@@ -2,6 +2,7 @@
 
 import csv
 import os
+import random
 import re
 import signal
 import subprocess
@@ -158,3 +159,35 @@ def test_the_matrix_on_hosts_with_several_ranks(bed, program):
               "--algorithms", "auto,bine_hier", "--sizes", "4,6", "--shuffle", "--thin", 4)
     assert "topology of 6 ranks: nodes 2+2+2, groups 4+2 (derived)" in job.stderr
     assert re.search(r"^ran allreduce bine_hier [1-9]", job.stdout, re.M), str(job)
+
+
+def test_auto_is_near_the_least_traffic_at_two_levels_at_once(bed, tmp_path):
+    for level in ([], ["--count-pods"]):
+        bed("2+1+1+2", "--pods", "2+2", *level, "--interleaved", "--topology", "--rate", "1gbit",
+            "--csv", tmp_path / "bed.csv", "--", "--batches", 2, "--calls", 1)
+        rows = list(csv.DictReader((tmp_path / "bed.csv").read_text().splitlines()))
+        assert [int(row["uplink_bytes"]) / int(row["bound_uplink_bytes"]) for row in rows] \
+            == pytest.approx([1] * 5, rel=0.1)
+
+
+def probe(bed, *layout):
+    """The hosts of each group that bine-probe finds, and its messages."""
+    job = bed(*layout, "--program", "--", harness.built(harness.COMPONENT_DIR / "bine-probe"))
+    rows = re.findall(r"^host(\d+) (.*)$", job.stdout, re.M)
+    return sorted([int(host) for host, group in rows if group == name]
+                  for name in {group for _, group in rows}), job.stderr
+
+
+@pytest.mark.parametrize("seed", range(10 if os.environ.get("BINE_TEST_LONG") else 2))
+def test_the_probe_recovers_uneven_groups(bed, seed):
+    draw = random.Random(seed)
+    layout = Layout((draw.randint(2, 6), *(draw.randint(1, 5) for _ in range(draw.randint(1, 4)))),
+                    interleaved=seed % 3 != 0)
+    groups, _ = probe(bed, layout, *["--interleaved"] * layout.interleaved)
+    assert groups == sorted([number for number, host in enumerate(layout.hosts)
+                             if host.group == group] for group in range(len(layout.hosts_per_group)))
+
+
+def test_the_probe_finds_nothing_on_a_flat_bed(bed):
+    groups, messages = probe(bed, "6")
+    assert groups == [] and "found no structure among 6 hosts" in messages

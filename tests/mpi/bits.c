@@ -22,8 +22,9 @@
 /* Long enough for the first trial of two copies against a single copy. */
 #define REPEATS 24
 
-static const bine_collective_t reductions[] = {BINE_ALLREDUCE, BINE_REDUCE, BINE_REDUCE_SCATTER,
-                                               BINE_REDUCE_SCATTER_BLOCK};
+static const bine_collective_t reductions[] = {BINE_ALLREDUCE,      BINE_REDUCE,
+                                               BINE_REDUCE_SCATTER, BINE_REDUCE_SCATTER_BLOCK,
+                                               BINE_SCAN,           BINE_EXSCAN};
 
 /* Of the whole vector. The method changes after 256. */
 static const int lengths[] = {20, 256, 257, 7001};
@@ -71,6 +72,11 @@ static void reduce(bine_collective_t collective, const double *input, double *ou
     } else if (BINE_REDUCE == collective) {
         CALL_FORM(form, &request, Reduce, Ireduce, input, output, length, MPI_DOUBLE, variant.op,
                   size - 2, comm);
+    } else if (BINE_SCAN == collective) {
+        CALL_FORM(form, &request, Scan, Iscan, input, output, length, MPI_DOUBLE, variant.op, comm);
+    } else if (BINE_EXSCAN == collective) {
+        CALL_FORM(form, &request, Exscan, Iexscan, input, output, length, MPI_DOUBLE, variant.op,
+                  comm);
     } else if (BINE_REDUCE_SCATTER_BLOCK == collective) {
         CALL_FORM(form, &request, Reduce_scatter_block, Ireduce_scatter_block, input, output,
                   length / size, MPI_DOUBLE, variant.op, comm);

@@ -6,9 +6,10 @@
 /*
  * Communicators that are freed, left to MPI_Finalize, or used inside it.
  *
- * usage: lifetimes [foreign]
+ * usage: lifetimes [foreign|weigh]
  *
- * With `foreign`, those that are freed at once pass for communicators of several jobs.
+ * With `foreign`, those that are freed at once pass for communicators of several jobs. `weigh` only
+ * prints the memory that a duplicate holds.
  */
 
 #include "mpi/foreign.h"
@@ -66,6 +67,18 @@ static long least_growth_in_a_batch(void)
     return least < 0 ? 0 : least;
 }
 
+static long bytes_of_a_duplicate(void)
+{
+    MPI_Comm held[BATCH];
+    create_use_and_free(BATCH);
+    long before = heap_bytes();
+    for (int i = 0; i < BATCH; ++i) {
+        MPI_Comm_dup(MPI_COMM_WORLD, &held[i]);
+        use(held[i]);
+    }
+    return (heap_bytes() - before) / BATCH;
+}
+
 static int finalizer(MPI_Comm self, int key, void *value, void *state)
 {
     (void) key;
@@ -82,6 +95,10 @@ int main(int argc, char **argv)
 {
     are_foreign = argc > 1 && 0 == strcmp(argv[1], "foreign");
     MPI_Init(NULL, NULL);
+    if (argc > 1 && 0 == strcmp(argv[1], "weigh")) {
+        printf("holds %ld\n", bytes_of_a_duplicate());
+        return MPI_Finalize();
+    }
     printf("leaked %ld\n", least_growth_in_a_batch());
 
     /* Each is a duplicate of the last, so the even ones outlive their parents. */

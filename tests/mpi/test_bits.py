@@ -4,7 +4,7 @@ import pytest
 
 from jobs import assert_bine_served, in_all_forms
 
-REDUCTIONS = ("allreduce", "reduce", "reduce_scatter", "reduce_scatter_block")
+REDUCTIONS = ("allreduce", "reduce", "reduce_scatter", "reduce_scatter_block", "scan", "exscan")
 
 
 @pytest.fixture
@@ -41,3 +41,25 @@ def test_sums_are_the_same_without_shared_memory(bits, ranks, nodes):
         assert set(shared.served(collective)) == {"shm"}
         assert all(row.algorithm == "one_node" and "no shared memory" in row.reason
                    for row in unshared.report if row.collective == collective)
+
+
+PLACEMENTS = [{"fake_nodes": "3"}, {"fake_nodes": "round-robin:3", "shm_size": 0},
+              {"fake_nodes": "1+2/3+1+2", "fake_groups": "4+2", "allreduce_segment_size": "1k"}]
+
+
+def test_reproducible_mode_has_one_digest_where_auto_has_several(bits):
+    jobs = [bits(6, reproducible=1, **placement) for placement in ({}, *PLACEMENTS)]
+    assert all(digests(job) == digests(jobs[0]) for job in jobs)
+    assert all(set(job.served(call)) == {"reproducible"}
+               for job in jobs for call in in_all_forms(*REDUCTIONS) if call != "iallreduce")
+    assert digests(bits(6, **PLACEMENTS[0])) != digests(bits(6, **PLACEMENTS[1]))
+
+
+def test_reproducible_mode_overrules_tuning_and_says_so(mpirun, program):
+    job = mpirun(3, program("mpi/calls"), "allreduce", "reduce", "scan", "bcast",
+                 mca={"coll_tuned_use_dynamic_rules": 1, "coll_tuned_scan_algorithm": 1},
+                 bine={"reproducible": 1, "report": 1, "allreduce_algorithm": "fallback",
+                       "reduce_rules": "binomial", "bcast_algorithm": "NTSL"})
+    assert job.stderr.count("ignores the algorithms") == 1
+    assert [list(job.served(name)) for name in ("allreduce", "reduce", "scan", "bcast")] \
+        == [["reproducible"]] * 3 + [["NTSL"]]

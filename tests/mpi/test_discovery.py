@@ -1,10 +1,12 @@
 """What bine finds out about nodes, groups and grids, and what it says about bad input."""
 
+import os
 import re
 import socket
 
 import pytest
 
+from harness import run
 from jobs import one_for_each_rank
 
 HOST = socket.gethostname()
@@ -78,13 +80,36 @@ SLURM = [[f"SLURM_TOPOLOGY_ADDR=top.{address}.lan",
          for address in ("c0.s0.n0", "c1.s2.n1", "c0.s1.n2", "c0.s0.n3")]
 
 
-@pytest.mark.parametrize("settings, groups", [
-    ({}, "2+1+1"), ({"topology_level": 1}, "3+1"), ({"topology_level": 7}, "4"),
-    ({"topology_from_environment": 0}, "4"),
+@pytest.mark.parametrize("settings, groups, larger", [
+    ({}, "2+1+1", ", groups2 3+1"), ({"topology_level": 0}, "2+1+1", ""),
+    ({"topology_level": 1}, "3+1", ""), ({"topology_level": 7}, "4", ""),
+    ({"topology_from_environment": 0}, "4", ""),
 ])
-def test_groups_from_slurm(unequal, settings, groups):
+def test_groups_from_slurm(unequal, settings, groups, larger):
     job = unequal(*SLURM, verbose=1, **settings)
-    assert logged("topology", job) == [f"nodes {groups}, groups {groups} (derived)"]
+    assert logged("topology", job) == [f"nodes {groups}, groups {groups}{larger} (derived)"]
+
+
+def test_groups_from_a_variable_and_one_for_a_host_that_does_not_match(unequal):
+    job = unequal(*[[f"PLACE={place}"] for place in ("none", "c1r1", "c1r2", "c2r1", "c1r1")],
+                  verbose=1, topology_pattern="env:PLACE:^(c[0-9]+)(r[0-9]+)")
+    assert logged("topology", job) == ["nodes 1+2+1+1, groups 1+2+1+1, groups2 1+3+1 (derived)"]
+    assert job.stderr.count(f"puts host {HOST} in a group of its own") == 1
+
+
+def test_a_group_from_the_host_name(unequal):
+    job = unequal([], [], verbose=1, topology_pattern="^(.)")
+    assert f"is in group {HOST[0]}, by coll_bine_topology_pattern" in job.stderr
+
+
+@pytest.mark.skipif(not {0, 1} <= os.sched_getaffinity(0), reason="needs cores 0 and 1")
+@pytest.mark.parametrize("binding, sockets", [("core:overload-allowed", "sockets 2+2, "),
+                                              ("none", "")])
+def test_bound_ranks_have_sockets_and_unbound_ones_a_flat_node(program, plugin, binding, sockets):
+    job = run("mpirun", "-n", 4, "--map-by", "socket:oversubscribe", "--bind-to", binding,
+              "--mca", "coll_bine_verbose", 1, program("mpi/communicators"), "sum",
+              env={"HWLOC_SYNTHETIC": "package:2 core:1 pu:1", "HWLOC_THISSYSTEM": "1"})
+    assert logged("topology", job) == [f"{sockets}nodes 4, groups 4 (derived)"]
 
 
 @pytest.fixture
@@ -145,6 +170,7 @@ def test_a_bad_file_stops_the_job(unequal, own_files, contents, message):
     ("cart_dims", "8xfour", '"four" is not a whole number'),
     ("fake_nodes", "3+", "a number is missing"),
     ("fake_groups", "round-robin:0", '"0" is not a whole number'),
+    ("topology_pattern", "^(c[0-9", "a pattern such as"),
     ("topology_level", "leaf", "a whole number"),
 ])
 def test_a_bad_parameter_stops_the_job(unequal, name, value, cause):

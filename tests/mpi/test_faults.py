@@ -80,6 +80,13 @@ def test_communicators_freed_or_left_and_calls_inside_finalize(mpirun, program):
     assert set(job.served("allreduce")) == {"bine"}
 
 
+def test_a_duplicate_adds_under_4_kib(mpirun, program):
+    with_bine, without = (
+        min(numbers_after("holds", mpirun(8, program("mpi/lifetimes"), "weigh", **options)))
+        for options in ({"bine": {"fake_nodes": "round-robin:3"}}, {"mca": {"coll": "^bine"}}))
+    assert without > 0 and with_bine - without < 4096
+
+
 def test_threads_on_their_own_communicators(mpirun, program):
     """2427"""
     job = mpirun(2, program("mpi/threads"), 10000, bine=forcing("bine"), timeout=400)

@@ -35,7 +35,10 @@ def test_interleaved_and_uneven_nodes(matrix, nodes):
     ("round-robin:4", "round-robin:2", "--sizes 9"),
     ("1", "2+4+3", "--sizes 9"),
     ("2+1+3+1+2", "3+4+2", "--sizes 3-6,9 --shuffle --thin 2"),
-], ids=["uneven", "round-robin", "a rank per node", "split and reordered"])
+    ("round-robin:2/4+1+3+1", "4+1+4/5+4", "--sizes 9 --thin 2"),
+    ("2/round-robin:2/9", None, "--sizes 9 --thin 2"),
+], ids=["uneven", "round-robin", "a rank per node", "split and reordered", "four levels",
+        "one node with levels"])
 def test_nodes_in_groups(matrix, nodes, groups, options):
     matrix(9, ["bine_hier"], options, fake_nodes=nodes, fake_groups=groups)
 

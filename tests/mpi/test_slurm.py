@@ -73,7 +73,7 @@ def test_ranks_beside_mpirun_ignore_a_topology_conf_that_slurm_ignores(launch, s
 
 
 @pytest.mark.parametrize("files, cause", [
-    ({"yaml": "---\n", "conf": f"SwitchName=s0 Nodes={HOST}\n"}, "topology.yaml, which bine"),
+    ({"yaml": "---\n", "conf": f"SwitchName=s0 Nodes={HOST}\n"}, "topology.yaml; see bine-import"),
     ({"conf": "SwitchName=s0 Nodes=n1\n"}, f"does not list {HOST}"),
     ({}, "topology.conf: No such file"),
 ], ids=["yaml", "unlisted", "missing"])

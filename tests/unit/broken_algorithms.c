@@ -148,6 +148,9 @@ static const script_t scripts[] = {
     {"right_receives_in_order", BINE_REDUCE, 3, 1,
      LINES(FOLD(0, 1, 0, 0, 1, MINE), FOLD(0, 2, 0, 0, 1, MINE)),
      .non_commutative = true},
+    {"right_chain_of_four", BINE_REDUCE, 4, 1,
+     LINES(FOLD(0, 1, 0, 0, 1, MINE), FOLD(1, 2, 0, 0, 1, MINE), FOLD(2, 3, 0, 0, 1, MINE)),
+     .non_commutative = true},
     {"right_barrier_with_repeats", BINE_BARRIER, 2, 1, LINES(SWAP(0, 0, 1), SWAP(1, 0, 1))},
     {"right_alltoall_with_replace", BINE_ALLTOALL, 2, 1,
      LINES(MOVE(0, 0, 0, 0, 2, 2), MOVE(0, 1, 1, 0, 2, 2),
@@ -288,13 +291,13 @@ static void build_script(bine_plan_t *plan)
 
 int main(int argc, char **argv)
 {
-    for (size_t i = 0; 2 == argc && i < sizeof(scripts) / sizeof(*scripts); ++i) {
+    for (size_t i = 0; argc > 1 && i < sizeof(scripts) / sizeof(*scripts); ++i) {
         if (0 == strcmp(argv[1], scripts[i].name)) {
             script = &scripts[i];
         }
     }
     if (NULL == script) {
-        fputs("usage: broken_algorithms NAME\n", stderr);
+        fputs("usage: broken_algorithms NAME [reproducible]\n", stderr);
         return EXIT_FAILURE;
     }
 

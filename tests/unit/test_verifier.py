@@ -9,6 +9,7 @@ RIGHT = [
     "right_allreduce",
     "right_either_then_copy",
     "right_receives_in_order",
+    "right_chain_of_four",
     "right_barrier_with_repeats",
     "right_alltoall_with_replace",
     "right_alltoallv",
@@ -84,3 +85,12 @@ def test_rejects(program, name):
     verdict = harness.run(program("unit/broken_algorithms"), name).stdout
     place, _, explanation = verdict.partition(": ")
     assert place == BROKEN[name][0] and BROKEN[name][1] in explanation, verdict
+
+
+@pytest.mark.parametrize("name, verdict", [
+    ("right_allreduce", "ok"), ("right_receives_in_order", "ok"), ("right_scan", "ok"),
+    ("right_either_then_copy", "different bracketing"),
+    ("right_chain_of_four", "it has (((0 + 1) + 2) + 3) where"),
+])
+def test_a_reproducible_algorithm_must_have_the_fixed_brackets(program, name, verdict):
+    assert verdict in harness.run(program("unit/broken_algorithms"), name, "reproducible").stdout
