@@ -153,7 +153,7 @@ def test_traffic_gets_a_panel_for_each_level_also_as_a_pdf(plot, saved, bine_too
     plot("traffic", counted, "-o", "out.svg")
     texts = texts_in(tmp_path / "out.svg")
     assert [text.split(":")[0] for text in texts if "lower bound" in text] \
-        == ["between nodes", "between groups", "between groups2"]
+        == ["between groups2", "between groups", "between nodes"]
     assert texts.count("bine_hier") == 3
     plot("traffic", counted, "-o", "out.pdf")
     assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
@@ -218,7 +218,7 @@ def test_an_error_names_file_line_and_cause(saved, text, message):
 @pytest.mark.parametrize("words, message", [
     (["in.csv", "-o", "out.svg"], "in.csv:2: format 2 is unknown"),
     (["absent.csv", "-o", "out.svg"], "absent.csv: No such file"),
-    ([STORED, "-o", "out.csv"], "must end in .png or .svg"),
+    ([STORED, "-o", "out.csv"], "must end in .png, .svg or .pdf"),
     ([STORED, "--algorithms", "rign", "-o", "out.svg"], "'rign'; there are auto, bine_send, ring"),
 ])
 def test_a_refusal_writes_nothing(plot, saved, tmp_path, words, message):

@@ -93,7 +93,7 @@ def test_the_cells_and_a_single_copy_give_the_same_bits(watched, program):
     assert copied(jobs[0]) == 0 and copied(jobs[1]) > 10**8
     first, second = (sorted(line for line in job.stdout.splitlines() if line.startswith("digest"))
                      for job in jobs)
-    assert first == second and len(first) == 5 * len(REDUCTIONS)
+    assert first == second and len(first) == 5 * len((*REDUCTIONS, "scan", "exscan"))
 
 
 OVERFLOWING = ["alltoall", "alltoallv", "bcast", "neighbor_alltoall", "scatter", "scatterv"]
