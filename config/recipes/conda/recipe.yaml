@@ -1,4 +1,4 @@
-# The recipe for rattler-build. docs/sites.md says how to use it.
+# The recipe for rattler-build. docs/install.md says how to use it.
 context:
   openmpi: ${{ env.get("OMPI_RELEASE", default="5.0.11") }}
 

@@ -34,7 +34,7 @@ static bool print_groups(const probe_groups_t *groups, name_t *names, int hosts)
         fprintf(stderr, "bine-probe: found no structure among %d hosts\n", hosts);
     }
     for (int level = 0; level < groups->levels; ++level) {
-        printf("# In a group of column %d, a %s trip takes under %.3g us.\n", level + 2,
+        printf("# In a group of column %d, a %s trip takes under %.1f us.\n", level + 2,
                PROBE_LONG == groups->signal ? "long" : "short", groups->limits[level] * 1e6);
     }
     for (int host = 0; 0 != groups->levels && host < hosts; ++host) {

@@ -1,4 +1,4 @@
-"""Spack's recipe. docs/sites.md says how to use it."""
+"""Spack's recipe. docs/install.md says how to use it."""
 
 import os
 
