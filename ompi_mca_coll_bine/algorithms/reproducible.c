@@ -17,6 +17,8 @@
 #include "compose/timing.h"
 #include "patterns/prefix.h"
 
+#define RUN BINE_REPRODUCIBLE_RUN
+
 static void reduce_to(bine_plan_t *plan, bine_view_t view, int root)
 {
     bine_mark_t mark = bine_mark(plan);
@@ -82,18 +84,62 @@ void bine_reproducible_reduce_scatter(bine_plan_t *plan)
     bine_pipeline_lanes(plan);
 }
 
+/* Every `stride`th member takes part. Each adds up its run, as far as itself. */
+static void scan_runs(bine_plan_t *plan, const bine_team_t *team, int stride, bine_range_t own)
+{
+    int takers = team->size / stride;
+    int first = bine_min(bine_max(team->me, 0) / stride, takers - 1) / RUN * RUN;
+    bine_prefix_t run = {
+        bine_team_slice(team, (first + 1) * stride - 1, stride, bine_min(RUN, takers - first)),
+        bine_min(RUN, takers), true};
+    bine_prefix_inclusive(plan, &run, own);
+}
+
+/* The last of each run has its result by now, and passes it along the next run. */
+static void carry_into_runs(bine_plan_t *plan, const bine_team_t *team, int stride,
+                            bine_range_t own, bine_range_t carry)
+{
+    int takers = team->size / stride;
+    int last = bine_max((team->me + 1) / stride / RUN, 1) * RUN;
+    bine_team_t run =
+        bine_team_slice(team, last * stride - 1, stride, bine_min(RUN, takers - last + 1));
+    bine_local_copy(plan, 0 == run.me, own, carry);
+    bine_tree_broadcast(plan, run, carry, 0, bine_tree_chain);
+    bine_allow_rounds(plan, RUN - 1);
+    bine_local_prepend(plan, run.me > 0, carry, own);
+}
+
+/* Chains within chains: short enough for any job, and a long vector flows through them. */
+static void scan_by_runs(bine_plan_t *plan, bine_team_t team, bine_range_t own)
+{
+    bine_range_t carry = bine_plan_temporary(plan, own.length);
+    int stride = 1;
+    for (; team.size / stride >= RUN; stride *= RUN) {
+        scan_runs(plan, &team, stride, own);
+    }
+    scan_runs(plan, &team, stride, own);
+    while (stride > 1) {
+        stride /= RUN;
+        carry_into_runs(plan, &team, stride, own, carry);
+    }
+}
+
 /* An exscan has the bits of the scan on the rank before. */
 void bine_reproducible_scan(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
     bine_range_t vector = bine_call_vector(call);
+    if (call->size <= RUN) {
+        bine_scan_chain(plan);
+        return;
+    }
     if (BINE_SCAN == call->collective) {
-        bine_prefix_by_tree(plan, plan->world, vector);
-    } else if (call->size > 1) {
+        scan_by_runs(plan, plan->world, vector);
+    } else {
         bine_range_t own = bine_plan_temporary(plan, vector.length);
         bine_local_copy(plan, call->rank < call->size - 1, vector, own);
-        bine_prefix_by_tree(plan, bine_team_slice(&plan->world, 0, 1, call->size - 1), own);
+        scan_by_runs(plan, bine_team_slice(&plan->world, 0, 1, call->size - 1), own);
         bine_prefix_shift(plan, plan->world, own, vector);
     }
-    bine_pipeline_lanes(plan);
+    bine_pipeline_vector(plan);
 }

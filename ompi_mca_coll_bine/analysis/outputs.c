@@ -5,6 +5,7 @@
 
 #include "analysis/outputs.h"
 
+#include "patterns/prefix.h"
 #include "plan/arithmetic.h"
 
 static bine_fault_place_t output_place(int rank, size_t unit)
@@ -164,18 +165,31 @@ bool bine_outputs_check(bine_vectors_t *vectors, const bine_call_t *calls, bine_
     return true;
 }
 
-/* A sum parts after its largest power of two, and a prefix before its smallest. */
+/* How many of so many ranks make up the left operand. */
+static int left_count(const bine_call_t *call, int count)
+{
+    if (!bine_collective_is_prefix(call->collective)) {
+        return 1 << (bine_ceil_log2(count) - 1);
+    }
+    int width = 1;
+    while (0 == count / width % BINE_REPRODUCIBLE_RUN && count / width > BINE_REPRODUCIBLE_RUN) {
+        width *= BINE_REPRODUCIBLE_RUN;
+    }
+    /* The last run comes off whole, or its last part if it is the only one. */
+    int parts = count / width;
+    return count - width * (parts > BINE_REPRODUCIBLE_RUN ? parts % BINE_REPRODUCIBLE_RUN : 1);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree */
-static bine_expression_t fixed_brackets(bine_expressions_t *pool, int first, int count,
-                                        bool is_prefix)
+static bine_expression_t fixed_brackets(bine_expressions_t *pool, const bine_call_t *call,
+                                        int first, int count)
 {
     if (1 == count) {
         return bine_expression_of_rank(first);
     }
-    int left = is_prefix && !bine_is_power_of_two(count) ? count & (count - 1)
-                                                         : 1 << (bine_ceil_log2(count) - 1);
-    return bine_expression_ordered(pool, fixed_brackets(pool, first, left, is_prefix),
-                                   fixed_brackets(pool, first + left, count - left, is_prefix));
+    int left = left_count(call, count);
+    return bine_expression_ordered(pool, fixed_brackets(pool, call, first, left),
+                                   fixed_brackets(pool, call, first + left, count - left));
 }
 
 bool bine_outputs_check_brackets(bine_vectors_t *vectors, const bine_call_t *calls,
@@ -187,7 +201,7 @@ bool bine_outputs_check_brackets(bine_vectors_t *vectors, const bine_call_t *cal
         bine_range_t output = bine_call_output(&calls[rank]);
         if (0 != output.length && (is_prefix || BINE_UNDEFINED == wanted)) {
             int count = is_prefix ? rank + (BINE_SCAN == calls->collective) : calls->size;
-            wanted = fixed_brackets(&vectors->expressions, 0, count, is_prefix);
+            wanted = fixed_brackets(&vectors->expressions, calls, 0, count);
         }
         for (size_t unit = output.offset; unit < bine_range_end(output); ++unit) {
             bine_expression_t held = bine_vector_of(vectors, rank)[unit].expression;

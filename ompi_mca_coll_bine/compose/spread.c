@@ -22,6 +22,12 @@ bine_trees_t bine_choose_trees(const bine_plan_t *plan, const bine_hierarchy_t *
         if (BINE_FROM_ONE_ROOT != origin || level == hierarchy->top - 1) {
             task.roots = bine_min(lanes, task.members);
         }
+        /* The largest member is the root of the most slices. */
+        if (BINE_FROM_MANY_ROOTS == origin && level > 0) {
+            task.roots =
+                bine_min(task.roots, hierarchy->levels[level].clusters.most_ranks
+                                         / hierarchy->levels[level - 1].clusters.most_ranks);
+        }
         if (BINE_IN_NODE == task.medium && (!will_reduce || task.bytes <= BINE_TINY_BYTES)) {
             /* A root that sends every lane into its node needs the others' help. */
             int fan = BINE_FROM_ONE_ROOT == origin && lanes > 1 ? ROOT_RADIX : BINE_FAN_RADIX;

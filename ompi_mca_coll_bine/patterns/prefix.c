@@ -36,18 +36,6 @@ static void doubling_round(const bine_stage_t *stage, int round, bine_step_t *st
     add_shift(stage, 1 << round, true, true, step);
 }
 
-/* Upwards, the last member of each power of two gets its result. Downwards, those in between. */
-static void tree_round(const bine_stage_t *stage, int round, bine_step_t *step)
-{
-    bool is_upwards = round < stage->rounds / 2;
-    int distance = 1 << (is_upwards ? round : stage->rounds - 1 - round);
-    int count = stage->team.me + 1;
-    bool is_last = 0 == count % distance;
-    bool is_even = 0 == count / distance % 2;
-    add_shift(stage, distance, is_last && is_even != is_upwards, is_last && is_even == is_upwards,
-              step);
-}
-
 static void local_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {
     (void) round;
@@ -97,11 +85,6 @@ void bine_prefix_inclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_
                   prefix->is_chain ? members - 1 : bine_ceil_log2(members));
     stage->reduces = true;
     stage->radix = 1;
-}
-
-void bine_prefix_by_tree(bine_plan_t *plan, bine_team_t team, bine_range_t own)
-{
-    add_stage(plan, tree_round, team, own, own, 2 * bine_floor_log2(team.size))->reduces = true;
 }
 
 void bine_prefix_shift(bine_plan_t *plan, bine_team_t team, bine_range_t own, bine_range_t before)

@@ -19,6 +19,10 @@
 
 #include "plan/plan.h"
 
+/* A reproducible scan adds up so many ranks from left to right, then so many such runs, and so on.
+ */
+#define BINE_REPRODUCIBLE_RUN 16
+
 typedef struct bine_prefix_t {
     bine_team_t team;
     int most_members; /* of any team that runs beside it, and takes the same rounds */
@@ -34,12 +38,6 @@ void bine_prefix_inclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_
  */
 void bine_prefix_exclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_range_t own,
                            bine_range_t before, bool needs_total);
-
-/*
- * bine_prefix_inclusive() for any length, up and down the tree of aligned powers of two (Brent and
- * Kung): 2 log p rounds, and two vectors from each member on average.
- */
-void bine_prefix_by_tree(bine_plan_t *plan, bine_team_t team, bine_range_t own);
 
 /* One round, in which each member's `own` goes to the next one's `before`. */
 void bine_prefix_shift(bine_plan_t *plan, bine_team_t team, bine_range_t own, bine_range_t before);
