@@ -22,8 +22,11 @@
 #include "patterns/direct.h"
 #include "plan/derived_teams.h"
 
-/* Lanes start in this many waves, so that the links are busy while later lanes still reduce. */
-#define WAVES 4
+/*
+ * Lanes start in waves, so that the links are busy while later lanes still reduce. With more, a
+ * late lane's first message to a peer would queue behind an early lane's last.
+ */
+#define WAVES 2
 
 static bool has_levels(const bine_call_t *call)
 {
