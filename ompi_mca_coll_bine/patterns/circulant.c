@@ -27,7 +27,7 @@ typedef struct circulant_t {
 static int base_block(const circulant_t *circulant, int member)
 {
     int hop = circulant->hop_count;
-    while (0 != member) {
+    while (0 != member && hop > 0) {
         member -= circulant->hops[--hop] <= member ? circulant->hops[hop] : 0;
     }
     return hop;

@@ -147,6 +147,7 @@ static bine_rank_map_t **link_of(const ompi_group_t *group)
 
 bine_rank_map_t *bine_rank_map_derive(ompi_communicator_t *comm, bine_rank_map_t *world)
 {
+    assert(NULL != world);
     OPAL_THREAD_LOCK(&lock);
     bine_rank_map_t **link = bine_shares_world_group(comm) ? &world : link_of(comm->c_local_group);
     if (NULL != *link) {

@@ -184,8 +184,8 @@ def test_the_probe_recovers_uneven_groups(bed, seed):
     layout = Layout((draw.randint(2, 6), *(draw.randint(1, 5) for _ in range(draw.randint(1, 4)))),
                     interleaved=seed % 3 != 0)
     groups, _ = probe(bed, layout, *["--interleaved"] * layout.interleaved)
-    assert groups == sorted([number for number, host in enumerate(layout.hosts)
-                             if host.group == group] for group in range(len(layout.hosts_per_group)))
+    assert groups == sorted([host.index for host in layout.hosts if host.group == group]
+                            for group in range(len(layout.hosts_per_group)))
 
 
 def test_the_probe_finds_nothing_on_a_flat_bed(bed):

@@ -23,8 +23,8 @@ def by_level(bine):
 
 
 def arrows(shown):
-    return [(int(source), int(target))
-            for source, target in re.findall(r"^ +(\d+) -> (\d+) ", shown, re.M) if source != target]
+    pairs = re.findall(r"^ +(\d+) -> (\d+) ", shown, re.M)
+    return [(int(source), int(target)) for source, target in pairs if source != target]
 
 
 @pytest.mark.parametrize("collective", LONG_FORMS)
@@ -83,7 +83,8 @@ def test_a_rank_of_a_large_node_reads_from_a_quarter_of_it_at_most(bine, layout,
 
 
 def test_a_level_that_divides_nothing_adds_nothing(bine):
-    plain, deep = (bine(f"show allreduce bine_hier --bytes 1m --groups {layout}").split("round 0")[1]
+    line = "show allreduce bine_hier --bytes 1m --groups "
+    plain, deep = (bine(line + layout).split("round 0")[1]
                    for layout in ("3+2 --ranks-per-node 4", "3+2/1+1/2 --node 1x1x4"))
     assert plain == deep
 

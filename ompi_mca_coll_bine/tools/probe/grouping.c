@@ -110,7 +110,8 @@ static void find_limits(survey_t *survey, probe_signal_t signal)
 static bool is_near(survey_t *survey, pair_t *pair, int level)
 {
     const probe_groups_t *found = &survey->found;
-    while (pair->times.seconds[found->signal] > found->limits[level] && pair->timings < MOST_TIMINGS) {
+    while (pair->times.seconds[found->signal] > found->limits[level]
+           && pair->timings < MOST_TIMINGS) {
         time_again(survey, pair);
     }
     return pair->times.seconds[found->signal] <= found->limits[level];
@@ -127,7 +128,8 @@ static void find_lasting_limits(survey_t *survey, probe_signal_t signal)
 
 static bool may_share(const probe_groups_t *found, int level, int one, int other)
 {
-    return level + 1 == found->levels || found->firsts[level + 1][one] == found->firsts[level + 1][other];
+    return level + 1 == found->levels
+           || found->firsts[level + 1][one] == found->firsts[level + 1][other];
 }
 
 static int find_first(survey_t *survey, int level, int host)
@@ -171,8 +173,6 @@ static void try_signal(survey_t *survey, probe_signal_t signal)
     probe_groups_t *found = &survey->found;
     find_lasting_limits(survey, signal);
     for (int level = found->levels - 1; level >= 0; --level) {
-        free(found->firsts[level]);
-        found->firsts[level] = allocate((size_t) survey->hosts, sizeof(int));
         for (int host = 0; host < survey->hosts; ++host) {
             found->firsts[level][host] = find_first(survey, level, host);
         }
@@ -184,6 +184,9 @@ probe_groups_t probe_find_groups(MPI_Comm hosts)
 {
     survey_t survey = {.comm = hosts};
     MPI_Comm_size(hosts, &survey.hosts);
+    for (int level = 0; level < BINE_NETWORK_LEVELS; ++level) {
+        survey.found.firsts[level] = allocate((size_t) survey.hosts, sizeof(int));
+    }
     survey.latest = allocate((size_t) survey.hosts, sizeof(int));
     for (int host = 0; host < survey.hosts; ++host) {
         survey.latest[host] = NONE;

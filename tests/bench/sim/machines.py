@@ -114,6 +114,7 @@ def parse_machine(text: str, seed: int) -> Machine:
         if kind == name and len(numbers) <= 2 and 2 <= numbers[0] <= most \
                 and 1 <= numbers[-1] and math.prod(numbers) <= MOST_TORUS_NODES:
             return replace(make(numbers[0], seed), name=text, ranks_per_node=math.prod(numbers[1:]))
-    raise ValueError(f"'{text}' is no torus of up to {MOST_TORUS_NODES} nodes, such as torus:8x8x8, "
-                     f"nor dragonfly:NODES (2 to {DRAGONFLY_NODES}), nor fat-tree:NODES (2 to "
-                     f"{FAT_TREE_NODES}); those two may add xRANKS for each node")
+    raise ValueError(f"'{text}' is no torus of up to {MOST_TORUS_NODES} nodes, such as "
+                     f"torus:8x8x8, nor dragonfly:NODES (2 to {DRAGONFLY_NODES}), nor "
+                     f"fat-tree:NODES (2 to {FAT_TREE_NODES}); those two may add xRANKS for each "
+                     "node")
