@@ -37,7 +37,7 @@ static int base_block(const circulant_t *circulant, int member)
 /* NOLINTNEXTLINE(misc-no-recursion): one level per hop */
 static unsigned base_blocks(const circulant_t *circulant, int low, int high, int hop)
 {
-    if (low >= high || 0 == hop) {
+    if (low >= high || hop <= 0) {
         return 0;
     }
     if (low <= 1 && high >= circulant->hops[hop]) {

@@ -8,6 +8,8 @@
 #include "plan/arithmetic.h"
 #include "site/fingerprint.h"
 
+#include <assert.h>
+
 #define BUCKETS 61
 
 static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
