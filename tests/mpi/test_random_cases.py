@@ -25,8 +25,10 @@ def draw_job(seed):
     bine = {"shm_cores": dice.choice([1, ranks]), "cache_size": dice.choice(["0", "64k", "64m"]),
             "cart_is_torus": dice.randint(0, 1)}
     if seed % 2 == 0:
-        for name, most in (("fake_nodes", 3), ("fake_groups", dice.randint(0, 2))):
-            bine[name] = ",".join(str(dice.randint(0, most)) for _ in range(ranks))
+        # Sockets in nodes, and groups in larger ones.
+        for name, outer in (("fake_nodes", dice.choice([0, 3, 3])), ("fake_groups", 1)):
+            bine[name] = "/".join(",".join(str(dice.randint(0, most)) for _ in range(ranks))
+                                  for most in (dice.randint(0, 2), dice.randint(0, outer)))
     return ranks, bine, {}
 
 
