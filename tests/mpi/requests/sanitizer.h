@@ -24,8 +24,14 @@ int sanitizer_complete(ompi_request_t *request, bool signals);
 /* Any thread may enable a module, in the progress loop, before MPI_Comm_dup returns. */
 #    include <sanitizer/tsan_interface.h>
 #    undef BINE_INSTALL
+#    if OMPI_MAJOR_VERSION < 6
+#        define MCA_COLL_INSTALL_API(...)
+#    endif
 #    define BINE_INSTALL(comm, module, name, function)                                             \
-        ((module)->coll_##name = (function), __tsan_release(comm))
+        if (NULL != ((module)->coll_##name = (function))) {                                        \
+            MCA_COLL_INSTALL_API(comm, name, (module)->coll_##name, module, "bine");               \
+        }                                                                                          \
+        __tsan_release(comm)
 #endif
 
 #endif
