@@ -378,10 +378,10 @@ bool bine_host_table_fits(const char *line, const char *header)
            && strcspn(line, "0123456789") < strcspn(line, " \t,;");
 }
 
-bool bine_host_table_is_header(const char *line)
+int bine_host_table_header_levels(const char *line)
 {
     header_t header;
-    return find_header(line, &header);
+    return find_header(line, &header) ? header.data_columns : 0;
 }
 
 bool bine_host_table_read(bine_config_file_t *config, int first_line, int level,

@@ -11,7 +11,9 @@
 #include "site/config_file.h"
 #include "site/host_map.h"
 
-bool bine_host_table_is_header(const char *line);
+/* 0 if the line is no header. */
+int bine_host_table_header_levels(const char *line);
+
 /* Only one of two columns counts, since a title may have more words. */
 bool bine_host_table_is_row(const char *line);
 

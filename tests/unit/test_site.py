@@ -134,6 +134,7 @@ def test_levels_of_an_uneven_tree_with_twin_parents(parse, saved, level, groups)
     "\ufeffHOST GROUP LARGER_GROUP\r\n\r\nn1  r1  east\r\nn2,n3 r2 EAST\r\nn4 r3 west # new\r\n",
     "The hosts of our cluster\nHost name;Rack;Remarks;Cell\nn1;r1;;east\n"
     "n[2-3];r2;by the door;east\nn4;r3;;west\n",
+    "Our cluster,,\n,,\nhost,rack,cell\nn1,r1,east\nn[2-3],r2,east\nn4,r3,west\n",
     "rack,cell,host\nr1,east,n1\nr2,east,n[2-3]\nr3,west,n4\n",
     "n1,r1,east\nn[2-3],r2,east\nhost,group,cell\nn4,r3,west\n",
     'n1\t"r1"\teast\nn[2-3]\tr2\teast\nn4\tr3\twest\n',
