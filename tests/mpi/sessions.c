@@ -10,6 +10,8 @@
 
 #include "mpi/expect.h"
 
+#include <time.h>
+
 #if OMPI_MAJOR_VERSION >= 5
 
 /* Enough for a communicator to get its shared memory. */
@@ -50,6 +52,9 @@ int main(int argc, char **argv)
         MPI_Init(&argc, &argv);
     }
     run_session("first");
+    /* Open MPI 5.0.7 can fail or hang, also without bine, if a rank is back before all have left.
+     */
+    nanosleep(&(struct timespec){.tv_nsec = 500000000}, NULL);
     run_session("second");
     if (has_world) {
         MPI_Finalize();
