@@ -371,17 +371,29 @@ bool bine_host_table_is_row(const char *line)
     return 1 == count_levels(line);
 }
 
+static bool starts_with_numbered_host(const char *line)
+{
+    return strcspn(line, "0123456789") < strcspn(line, " \t,;");
+}
+
 bool bine_host_table_fits(const char *line, const char *header)
 {
     header_t columns;
     return find_header(header, &columns) && count_levels(line) == columns.data_columns
-           && strcspn(line, "0123456789") < strcspn(line, " \t,;");
+           && starts_with_numbered_host(line);
 }
 
-int bine_host_table_header_levels(const char *line)
+bool bine_host_table_is_title(const char *line, const char *header)
+{
+    header_t columns;
+    return find_header(header, &columns) && columns.data_columns > 1
+           && !starts_with_numbered_host(line);
+}
+
+bool bine_host_table_is_header(const char *line)
 {
     header_t header;
-    return find_header(line, &header) ? header.data_columns : 0;
+    return find_header(line, &header);
 }
 
 bool bine_host_table_read(bine_config_file_t *config, int first_line, int level,

@@ -11,14 +11,16 @@
 #include "site/config_file.h"
 #include "site/host_map.h"
 
-/* 0 if the line is no header. */
-int bine_host_table_header_levels(const char *line);
+bool bine_host_table_is_header(const char *line);
 
 /* Only one of two columns counts, since a title may have more words. */
 bool bine_host_table_is_row(const char *line);
 
 /* Whether a line is a row for a header of several levels, with a number in its hosts. */
 bool bine_host_table_fits(const char *line, const char *header);
+
+/* Two words would pass for a row, but not above a wider header, and with no number in the first. */
+bool bine_host_table_is_title(const char *line, const char *header);
 
 /* Reads the file from an index on. */
 bool bine_host_table_read(bine_config_file_t *config, int first_line, int level,

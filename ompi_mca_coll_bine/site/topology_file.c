@@ -11,15 +11,6 @@
 #include <string.h>
 #include <strings.h>
 
-/* Two words would pass for a row, but not above a wider header, and with no number in the first. */
-static bool is_title_of_levels(const bine_config_file_t *config, int index)
-{
-    const char *line = config->lines[index].text;
-    return index + 1 < config->line_count
-           && bine_host_table_header_levels(config->lines[index + 1].text) > 1
-           && strcspn(line, "0123456789") >= strcspn(line, " \t,;");
-}
-
 static bool read_map(bine_config_file_t *config, int level, bine_host_map_t *map,
                      bine_complaint_t *complaint)
 {
@@ -35,13 +26,14 @@ static bool read_map(bine_config_file_t *config, int level, bine_host_map_t *map
         if (bine_is_setting(line)) {
             return bine_switches_read(config, index, level, map, complaint);
         }
-        if (0 != bine_host_table_header_levels(line)) {
+        if (bine_host_table_is_header(line)) {
             bool follows_rows =
                 index > first && bine_host_table_fits(config->lines[index - 1].text, line);
             return bine_host_table_read(config, follows_rows ? first : index, level, map,
                                         complaint);
         }
-        if (bine_host_table_is_row(line) && !is_title_of_levels(config, index)) {
+        const char *next = index + 1 < config->line_count ? config->lines[index + 1].text : "";
+        if (bine_host_table_is_row(line) && !bine_host_table_is_title(line, next)) {
             break;
         }
     }
