@@ -8,6 +8,7 @@
 #ifndef MCA_COLL_BINE_H
 #define MCA_COLL_BINE_H
 
+#include "algorithms/registry.h"
 #include "runtime/compat.h"
 #include "select/rules.h"
 
@@ -58,6 +59,14 @@ typedef struct mca_coll_bine_component_t {
 } mca_coll_bine_component_t;
 
 OMPI_DECLSPEC extern mca_coll_bine_component_t mca_coll_bine_component;
+
+/* BINE_AUTO, BINE_FALLBACK, or the number of the algorithm that the parameters force. */
+static inline int mca_coll_bine_forced(bine_collective_t collective)
+{
+    return bine_collective_reduces(collective) && mca_coll_bine_component.reproducible
+               ? BINE_USE_REPRODUCIBLE
+               : mca_coll_bine_component.choices[collective].algorithm;
+}
 
 void mca_coll_bine_log(int level, const char *format, ...) __opal_attribute_format__(printf, 2, 3);
 

@@ -7,6 +7,7 @@
 
 #include "coll_bine.h"
 #include "select/decide.h"
+#include "settings/pml.h"
 #include "settings/stock_algorithms.h"
 
 #include <stdio.h>
@@ -38,10 +39,10 @@ static const bine_constraint_t *find_hazard(const bine_binding_t *binding,
                                             ompi_communicator_t *comm,
                                             const mca_coll_bine_surroundings_t *surroundings)
 {
-    if (mca_coll_bine_cannot_ask(binding->call.collective, binding->form, comm)) {
+    if (mca_coll_bine_cannot_ask(surroundings, binding->call.collective, binding->form, comm)) {
         return &known_ranks;
     }
-    return bine_may_reorder(comm) ? &ordered_messages : surroundings->hazard;
+    return mca_coll_bine_may_reorder(comm) ? &ordered_messages : surroundings->hazard;
 }
 
 /* Forced, by a rule, or by default. */
@@ -73,6 +74,7 @@ bine_entry_t *mca_coll_bine_choose(const bine_binding_t *binding, ompi_communica
         .is_oversubscribed = NULL != shm && shm->is_oversubscribed,
         .swaps_in_place =
             binding->layout.in_place && bine_collective_is_personalised(binding->call.collective),
+        .is_request = BINE_BLOCKING != binding->form,
         .allows_trials = NULL != shm && component->shm_trials,
         .single_copy_bytes = component->shm_single_copy_size};
     bine_tally_t *tally = bine_tally_of(binding->call.collective, binding->form, &decision);

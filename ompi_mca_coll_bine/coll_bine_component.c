@@ -16,6 +16,7 @@
 #include "workarounds/workarounds.h"
 #include "settings/agreement.h"
 #include "settings/devices.h"
+#include "settings/pml.h"
 #include "settings/priorities.h"
 #include "settings/single_copy.h"
 #include "settings/stock_algorithms.h"
@@ -57,6 +58,7 @@ static int component_close(void)
     is_open = false;
     mca_coll_bine_report();
     mca_coll_bine_profile_close();
+    mca_coll_bine_restore_cm();
     bine_progress_close();
     bine_requests_close();
     bine_operations_close();
@@ -92,6 +94,10 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
     }
     mca_coll_bine_prepare_settings();
     if (is_on) {
+        mca_coll_bine_find_pml();
+        if (MCA_COLL_BINE_CM == mca_coll_bine_pml) {
+            mca_coll_bine_add_progress_to_cm();
+        }
         mca_coll_bine_read_stock_algorithms();
         mca_coll_bine_read_priorities();
         mca_coll_bine_read_single_copy_switch();

@@ -27,7 +27,8 @@ static int get_acquainted(const bine_arguments_t *arguments, bine_form_t form,
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
     return atomic_load_explicit(&module->surroundings.is_known, memory_order_acquire)
-                   || mca_coll_bine_cannot_ask(arguments->collective, form, comm)
+                   || mca_coll_bine_cannot_ask(&module->surroundings, arguments->collective, form,
+                                               comm)
                ? OMPI_SUCCESS
                : mca_coll_bine_discover(comm, &module->surroundings);
 }
@@ -86,22 +87,6 @@ int mca_coll_bine_prepare(bine_operation_t *operation, const bine_arguments_t *a
     return OMPI_SUCCESS;
 }
 
-static int take_persistent_channel(bine_request_t *request, bine_channels_t *channels)
-{
-    static const bine_decision_t no_tag = {
-        .why = "the communicator has as many persistent requests as bine has tags"};
-    bine_operation_t *operation = request->pending.operation;
-    int error = bine_channels_take_persistent(channels, bine_operation_route(operation));
-    bine_tally_t *tally =
-        OPAL_ERR_TAKE_NEXT_OPTION != error
-            ? NULL
-            : bine_tally_of(request->arguments.collective, BINE_PERSISTENT, &no_tag);
-    if (NULL != tally) {
-        bine_tally_count(tally, request->binding.bytes);
-    }
-    return error;
-}
-
 static int prepare_request(bine_request_t *request, bine_form_t form,
                            mca_coll_bine_module_t *module)
 {
@@ -110,19 +95,14 @@ static int prepare_request(bine_request_t *request, bine_form_t form,
     int error = NULL == operation
                     ? OMPI_ERR_OUT_OF_RESOURCE
                     : mca_coll_bine_prepare(operation, arguments, &request->binding, form, module);
-    if (OMPI_SUCCESS == error && BINE_NONBLOCKING == form) {
-        bine_channels_next_nonblocking(&module->channels,
-                                       BINE_ALLREDUCE == arguments->collective
-                                           && may_be_internal(arguments),
-                                       bine_operation_route(operation));
-    } else if (OMPI_SUCCESS == error) {
-        error = take_persistent_channel(request, &module->channels);
+    if (OMPI_SUCCESS != error) {
+        return error;
     }
-    if (OMPI_SUCCESS == error) {
-        bine_trials_advise(module->trials, operation);
+    if (BINE_PERSISTENT == form) {
+        bine_channels_next_persistent(bine_operation_route(operation));
     }
-    request->channels = OMPI_SUCCESS == error ? &module->channels : NULL;
-    return error;
+    bine_trials_advise(module->trials, operation);
+    return bine_request_keep_arrays(request) ? OMPI_SUCCESS : OMPI_ERR_OUT_OF_RESOURCE;
 }
 
 int mca_coll_bine_request(const bine_arguments_t *arguments, const bine_binding_t *binding,
@@ -141,7 +121,9 @@ int mca_coll_bine_request(const bine_arguments_t *arguments, const bine_binding_
     }
     *handle = &request->super.super;
     if (BINE_NONBLOCKING == form) {
-        bine_request_start(request);
+        bool is_internal = BINE_ALLREDUCE == arguments->collective && may_be_internal(arguments);
+        bine_request_start(request, is_internal ? &module->channels.internal
+                                                : &module->channels.nonblocking);
     }
     return OMPI_SUCCESS;
 }

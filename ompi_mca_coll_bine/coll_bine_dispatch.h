@@ -17,7 +17,11 @@
 #include "runtime/pool.h"
 #include "runtime/tables.h"
 #include "select/decide.h"
+#include "settings/pml.h"
 #include "site/fingerprint.h"
+
+/* Stands for the surroundings in a call that cannot ask for them. */
+#define MCA_COLL_BINE_UNKNOWN_SURROUNDINGS UINT64_MAX
 
 /* Open MPI returns early from a count of 0, so ranks with an empty type must do the same. */
 static inline bool mca_coll_bine_is_empty(const bine_binding_t *binding)
@@ -38,17 +42,16 @@ static inline bool mca_coll_bine_complete(bine_operation_t *operation,
     call->topology = surroundings->found.topology;
     call->grid = surroundings->grid;
     /* What makes bine step aside can change from call to call. */
-    call->surroundings = mca_coll_bine_cannot_ask(call->collective, form, arguments->comm)
-                             ? 2
-                             : surroundings->fingerprint + bine_may_reorder(arguments->comm);
+    call->surroundings =
+        mca_coll_bine_cannot_ask(surroundings, call->collective, form, arguments->comm)
+            ? MCA_COLL_BINE_UNKNOWN_SURROUNDINGS
+            : surroundings->fingerprint + mca_coll_bine_may_reorder(arguments->comm);
     call->lacks_shared_memory = surroundings->found.lacks_shared_memory;
     call->segment_bytes = choice->segment_size;
     call->radix = choice->radix;
-    binding->forced =
-        bine_collective_reduces(call->collective) && mca_coll_bine_component.reproducible
-            ? BINE_USE_REPRODUCIBLE
-            : choice->algorithm;
+    binding->forced = mca_coll_bine_forced(call->collective);
     binding->form = form;
+    binding->layout.is_request = BINE_BLOCKING != form;
     if (bine_collective_has_neighbors(call->collective)) {
         call->neighbors = &module->neighborhood.neighbors;
         call->surroundings =

@@ -12,6 +12,7 @@
 #include "coll_bine_place.h"
 #include "coll_bine_surroundings.h"
 #include "runtime/device.h"
+#include "select/parse.h"
 #include "settings/priorities.h"
 #include "settings/stock_algorithms.h"
 #include "shm/offer.h"
@@ -91,6 +92,25 @@ static void check_functions(void)
         FUNCTION_COUNT);
 }
 
+/* Settings that take nothing from bine in this job, yet do not do what the site may expect. */
+static void check_other_components(const bine_discovery_t *found)
+{
+    if ('\0' != mca_coll_bine_tuned_rules_file()[0]) {
+        SAY("note",
+            "bine ignores coll/tuned's rules in %s. Remedy: to keep them for a collective, set its "
+            "coll_bine_COLLECTIVE_algorithm to fallback",
+            mca_coll_bine_tuned_rules_file());
+    }
+    if (bine_list_has(mca_coll_bine_higher_components(), "han")
+        && NULL == mca_coll_bine_outranker(BINE_ALLREDUCE, BINE_BLOCKING)) {
+        SAY("problem",
+            "coll/han has declined this job of %d node(s), but it outranks bine and will win on "
+            "two "
+            "nodes or more. Remedy: set coll_bine_priority above coll_han_priority",
+            bine_call_clusters(&(bine_call_t){.topology = found->topology}, BINE_NODE));
+    }
+}
+
 static void check_topology(const bine_discovery_t *found)
 {
     const bine_call_t call = {.topology = found->topology};
@@ -141,14 +161,15 @@ static void check_node(const bine_discovery_t *found)
 
 void mca_coll_bine_diagnose(void)
 {
-    const mca_coll_bine_surroundings_t *world = mca_coll_bine_world();
+    const bine_known_group_t *world = mca_coll_bine_world();
     bool speaks = 0 == bine_process_rank();
     if (!mca_coll_bine_component.doctor) {
         return;
     }
-    if (world->is_known && NULL == world->hazard) {
+    if (NULL != world && NULL == world->hazard) {
         if (speaks) {
             check_functions();
+            check_other_components(&world->found);
             check_topology(&world->found);
             SAY("ok", "%s",
                 bine_expects_devices ? "buffers may be on the host or on a device"
@@ -157,7 +178,7 @@ void mca_coll_bine_diagnose(void)
         check_node(&world->found);
     } else if (speaks) {
         SAY("problem", "bine serves no call: %s",
-            world->is_known ? world->hazard->reason
-                            : "coll_bine_priority is negative. Remedy: unset it");
+            NULL != world ? world->hazard->reason
+                          : "coll_bine_priority is negative. Remedy: unset it");
     }
 }

@@ -74,8 +74,15 @@ static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm
     }
     if (!module->is_stand_in) {
         BINE_COLLECTIVES(SAVE_FALLBACKS)
+        module->is_stand_in = !mca_coll_bine_open_surroundings(comm, &module->surroundings);
+    }
+    if (module->is_stand_in) {
+        /* This rank has lost count of the context id's lives, so the id must never come again. */
+        OBJ_RETAIN(comm);
+    } else if (NULL == module->surroundings.hazard) {
+        /* Ranks without bine take no tags, and libnbc needs all ranks to have the same ones left.
+         */
         bine_channels_open(&module->channels, comm);
-        mca_coll_bine_anticipate(comm, &module->surroundings);
     }
     if (mca_coll_bine_component.progress_thread) {
         start_progress_thread();
@@ -108,9 +115,8 @@ static void module_destruct(mca_coll_bine_module_t *module)
     }
     BINE_COLLECTIVES(RELEASE_FALLBACKS)
     free(module->trials);
-    bine_channels_close(&module->channels);
     bine_neighborhood_free(&module->neighborhood);
-    bine_discovery_free(&module->surroundings.found);
+    mca_coll_bine_close_surroundings(&module->surroundings);
 }
 
 static OBJ_CLASS_INSTANCE(mca_coll_bine_module_t, mca_coll_base_module_t, module_construct,

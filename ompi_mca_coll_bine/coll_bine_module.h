@@ -26,7 +26,7 @@
 
 typedef struct mca_coll_bine_module_t {
     mca_coll_base_module_t super;
-    bool is_stand_in; /* for a module for which there was no memory. Its calls fail */
+    bool is_stand_in; /* there was not enough memory for the module, so its calls fail */
     uint32_t number;  /* from 1, for the profile */
     mca_coll_bine_surroundings_t surroundings;
     bine_neighborhood_t neighborhood;

@@ -7,6 +7,7 @@
 
 #include "coll_bine.h"
 #include "runtime/host.h"
+#include "site/cpus.h"
 #include "site/fingerprint.h"
 #include "site/location.h"
 #include "site/shapes.h"
@@ -146,6 +147,18 @@ static const char *find_group(const char *host, char *group)
                : NULL;
 }
 
+/* mpirun says where it has bound a rank. srun does not. */
+static void find_place_in_node(bine_place_t *place)
+{
+    char *locality = bine_locality();
+    if (is_set(locality)) {
+        bine_locality_keys(locality, place);
+    } else {
+        bine_affinity_keys(place);
+    }
+    free(locality);
+}
+
 bine_place_t mca_coll_bine_find_place(void)
 {
     char host[BINE_MAX_HOST_NAME + 1];
@@ -164,10 +177,8 @@ bine_place_t mca_coll_bine_find_place(void)
         uint64_t *key = &own.keys[BINE_NODE + 1 - levels + i];
         *key = bine_fingerprint_add(*key, (uint64_t) parts[i]);
     }
-    char *locality = levels > 1 ? NULL : bine_locality();
-    if (NULL != locality) {
-        bine_locality_keys(locality, &own);
-        free(locality);
+    if (levels <= 1) {
+        find_place_in_node(&own);
     }
     int rank = bine_process_rank();
     if (NULL != source) {

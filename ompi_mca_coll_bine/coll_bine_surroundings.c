@@ -10,6 +10,7 @@
 #include "settings/agreement.h"
 #include "settings/devices.h"
 #include "settings/single_copy.h"
+#include "workarounds/workarounds.h"
 #include "ompi/mca/topo/topo.h"
 #include "runtime/exchange.h"
 #include "site/fingerprint.h"
@@ -41,10 +42,15 @@ static const bine_constraint_t host_buffers = {
     .reason = "UCX has an accelerator that Open MPI does not know; see coll_bine_host_buffers"};
 static const bine_constraint_t one_architecture = {.reason =
                                                        "the ranks have different architectures"};
+static const bine_constraint_t bine_everywhere = {
+    .reason = "the communicator has ranks of a job without bine, or with another priority"};
+static const bine_constraint_t progressing_pml = {
+    .reason = "pml/cm is compiled in, and its blocking send would leave collectives standing"};
 
 #define SIZES_BYTES 128
 
-static mca_coll_bine_surroundings_t world;
+static bine_known_group_t world;
+static atomic_bool is_world_known;
 static bine_place_t own;
 static bine_grid_t torus; /* from coll_bine_cart_dims, if is_network is set */
 
@@ -92,9 +98,9 @@ static int share_memory(ompi_communicator_t *comm, bine_discovery_t *found)
     return error;
 }
 
-static int ask_ranks(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings)
+static int ask_ranks(ompi_communicator_t *comm, bine_known_group_t *group)
 {
-    bine_discovery_t *found = &surroundings->found;
+    bine_discovery_t *found = &group->found;
     uint64_t settings = mca_coll_bine_settings_fingerprint();
     uint64_t words[WORD_COUNT] = {
         [SETTINGS] = settings,
@@ -120,14 +126,14 @@ static int ask_ranks(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *su
         mca_coll_bine_stop_together(bine_exchange_claim(true, comm) == words[MISTAKE], comm);
     }
     if (words[ARCHITECTURE] != ~words[ARCHITECTURE_COMPLEMENT]) {
-        surroundings->hazard = &one_architecture;
+        group->hazard = &one_architecture;
         return OMPI_SUCCESS;
     }
     if (words[SETTINGS] != ~words[SETTINGS_COMPLEMENT]) {
         return mca_coll_bine_stop_for_settings(comm);
     }
-    if (0 != words[HIDDEN_DEVICES]) {
-        surroundings->hazard = &host_buffers;
+    if (0 != words[HIDDEN_DEVICES] || !mca_coll_bine_pml_makes_progress()) {
+        group->hazard = 0 != words[HIDDEN_DEVICES] ? &host_buffers : &progressing_pml;
         return OMPI_SUCCESS;
     }
     /* Those at which any rank has a key. */
@@ -222,44 +228,96 @@ void mca_coll_bine_discover_world(void)
         mca_coll_bine_show_help("no-discovery", opal_strerror(error));
         bine_abort_job();
     }
-    world.is_known = true;
+    is_world_known = true;
 }
 
-const mca_coll_bine_surroundings_t *mca_coll_bine_world(void)
+const bine_known_group_t *mca_coll_bine_world(void)
 {
-    return &world;
+    return is_world_known ? &world : NULL;
 }
 
 void mca_coll_bine_forget_world(void)
 {
+    bine_group_cache_trim();
     bine_discovery_free(&world.found);
-    world = (mca_coll_bine_surroundings_t){0};
-}
-
-void mca_coll_bine_anticipate(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings)
-{
-    if (NULL != world.found.map) {
-        surroundings->found.map = bine_rank_map_derive(comm, world.found.map);
-    }
+    world = (bine_known_group_t){0};
+    is_world_known = false;
 }
 
 bool mca_coll_bine_needs_exchange(const ompi_communicator_t *comm)
 {
-    return !bine_descends_from_world(comm) || !world.is_known;
+    return !bine_descends_from_world(comm) || !is_world_known;
+}
+
+/* Its address keeps this communicator's decisions apart from those of the others. */
+static void step_aside(mca_coll_bine_surroundings_t *surroundings, const bine_constraint_t *hazard)
+{
+    surroundings->hazard = hazard;
+    surroundings->fingerprint = (uintptr_t) hazard;
+    surroundings->is_known = true;
+}
+
+bool mca_coll_bine_open_surroundings(ompi_communicator_t *comm,
+                                     mca_coll_bine_surroundings_t *surroundings)
+{
+    if (!mca_coll_bine_is_in_all_jobs(comm)) {
+        step_aside(surroundings, &bine_everywhere);
+    }
+    return mca_coll_bine_needs_exchange(comm) || NULL != world.hazard
+           || bine_discovery_derive(comm, &world.found, &surroundings->found);
+}
+
+void mca_coll_bine_close_surroundings(mca_coll_bine_surroundings_t *surroundings)
+{
+    bine_discovery_free(&surroundings->found);
+    bine_group_cache_release(surroundings->group);
+    surroundings->group = NULL;
+}
+
+static int get_to_know(ompi_communicator_t *comm, uint64_t serial, bine_known_group_t **group)
+{
+    /* Its shared memory may be needed. */
+    bine_group_cache_trim();
+    bine_known_group_t *new_group = calloc(1, sizeof(*new_group));
+    int error = NULL == new_group ? OMPI_ERR_OUT_OF_RESOURCE : ask_ranks(comm, new_group);
+    if (OMPI_SUCCESS != error) {
+        free(new_group);
+        return error;
+    }
+    bine_group_cache_add(comm, serial, new_group);
+    *group = new_group;
+    return OMPI_SUCCESS;
+}
+
+static int exchange(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings)
+{
+    mca_coll_bine_close_surroundings(surroundings);
+    uint64_t serial;
+    int error = bine_group_cache_find(comm, &surroundings->group, &serial);
+    if (OMPI_SUCCESS == error && NULL == surroundings->group) {
+        error = get_to_know(comm, serial, &surroundings->group);
+    }
+    if (OMPI_SUCCESS != error) {
+        return error;
+    }
+    const bine_known_group_t *group = surroundings->group;
+    return NULL != group->hazard || bine_discovery_share(comm, &group->found, &surroundings->found)
+               ? OMPI_SUCCESS
+               : OMPI_ERR_OUT_OF_RESOURCE;
 }
 
 static int discover(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *surroundings)
 {
-    bine_discovery_t *found = &surroundings->found;
+    const bine_discovery_t *found = &surroundings->found;
     bool is_derived = !mca_coll_bine_needs_exchange(comm);
-    surroundings->hazard = is_derived ? world.hazard : NULL;
-    int error = !is_derived                    ? ask_ranks(comm, surroundings)
-                : NULL == surroundings->hazard ? bine_discovery_derive(comm, &world.found, found)
-                                               : OMPI_SUCCESS;
-    if (OMPI_SUCCESS != error || NULL != surroundings->hazard) {
-        /* Keeps this communicator's decisions apart from those of the others. */
-        surroundings->fingerprint = (uintptr_t) surroundings->hazard;
+    int error = is_derived ? OMPI_SUCCESS : exchange(comm, surroundings);
+    if (OMPI_SUCCESS != error) {
         return error;
+    }
+    const bine_constraint_t *hazard = is_derived ? world.hazard : surroundings->group->hazard;
+    if (NULL != hazard) {
+        step_aside(surroundings, hazard);
+        return OMPI_SUCCESS;
     }
     surroundings->fingerprint = found->map->fingerprint;
     if (find_grid(comm, &surroundings->grid_storage)) {

@@ -26,15 +26,32 @@ DEFAULT_MCA = {
     "mpi_yield_when_idle": 1,
 }
 
-OVER_UCX = bool(os.environ.get("BINE_TEST_UCX"))
-if OVER_UCX:
-    # Without these, the UCX PML declines a host that has no InfiniBand.
-    DEFAULT_MCA |= {"pml": "ucx", "pml_ucx_tls": "any", "pml_ucx_devices": "any"}
-    os.environ.setdefault("UCX_TLS", "self,mm")  # without single copy, which some tests watch for
-    os.environ.setdefault("UCX_MEM_MMAP_HOOK_MODE", "none")  # fault injection has its own hook
+# Without these settings, UCX and OFI decline a host that has no network for them.
+PMLS = {
+    "ob1": {},
+    "ucx": {"pml": "ucx", "pml_ucx_tls": "any", "pml_ucx_devices": "any",
+            "opal_common_ucx_tls": "any", "opal_common_ucx_devices": "any"},
+    "ofi": {"pml": "cm", "mtl": "ofi", "mtl_ofi_provider_include": "tcp;ofi_rxm"},
+}
+PML_ENVIRONMENT = {
+    "UCX_TLS": "self,mm",  # without single copy, which some tests watch for
+    "UCX_MEM_MMAP_HOOK_MODE": "none",  # fault injection has its own hook
+    "FI_TCP_IFACE": "lo",
+    "FI_PROVIDER": "tcp,ofi_rxm",  # saves probing for the others
+}
+PML = os.environ.get("BINE_TEST_PML", "ob1")
+DEFAULT_MCA |= PMLS[PML]
 
-# The longest tests take one in this many of their seeded cases.
-SAMPLING = 1 if os.environ.get("BINE_TEST_LONG") else 3
+# Shared memory does not reach from one job to another.
+SPAWNING = {"btl": "self,vader,tcp", "btl_tcp_if_include": "lo"}
+
+# The command that runs a program of another architecture. config/test-arm.sh sets this.
+EMULATOR = os.environ.get("BINE_TEST_EMULATOR", "").split()
+
+# Goes before a rank's command. glibc then fills fresh and freed memory, with other bytes on each
+# rank, so whatever reads either behaves differently from rank to rank.
+DIRTY_HEAP = ("sh", "-c", "export GLIBC_TUNABLES=glibc.malloc.tcache_count=0 "
+              'MALLOC_PERTURB_=$((255 - OMPI_COMM_WORLD_RANK * 89 % 255)); exec "$@"', "sh")
 
 # The sanitizer's library, if the build has one. config/test-sanitized.sh sets this.
 SANITIZER = os.environ.get("BINE_TEST_SANITIZER")
@@ -83,7 +100,7 @@ def pmix_environment():
 
 def mpi_environment():
     """The caller's environment, changed so that Open MPI finds this build's plugin."""
-    env = {name: value for name, value in os.environ.items()
+    env = {name: value for name, value in (PML_ENVIRONMENT | os.environ).items()
            if not name.startswith(("OMPI_MCA_coll", "OMPI_MCA_mca_base_component_path"))}
     if not IN_OPEN_MPI:
         # This path replaces the system's directory, so it lists both. mpirun fails obscurely if
@@ -202,7 +219,7 @@ def mpirun(ranks, *command, bine=None, mca=None, options=(), launcher=(), **run_
         if value is not None:
             words += ["--mca", name, value]
     try:
-        return run(*words, *command, **run_options)
+        return run(*words, *DIRTY_HEAP, *command, **run_options)
     except Unstoppable:
         # After an abort, 4.1's mpirun may deadlock. One that only waits for ranks takes SIGTERM.
-        return run(*words, *command, **run_options)
+        return run(*words, *DIRTY_HEAP, *command, **run_options)

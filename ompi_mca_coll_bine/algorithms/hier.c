@@ -163,8 +163,8 @@ void bine_hier_scatter(bine_plan_t *plan)
         bine_scatter_bine(plan);
         return;
     }
-    bine_overlap(plan);
     if (bine_blocks_are_short(call)) {
+        bine_overlap(plan);
         const bine_lane_t *lane = bine_hierarchy_leaders(plan, bine_hierarchy(plan));
         bine_cluster_t top = bine_lane_cluster(plan, lane, lane->hierarchy->top);
         bine_tree_shape_t *shape =
@@ -181,7 +181,6 @@ void bine_hier_alltoall(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
     if (call->count * call->unit_bytes > BINE_RELAYED_BLOCK_BYTES) {
-        bine_overlap(plan);
         bine_direct_alltoall(plan, BINE_BY_SHIFT, BINE_ALL_AT_ONCE);
     } else if (bine_has_hierarchy(call)) {
         bine_aggregate_alltoall(plan);

@@ -60,22 +60,30 @@ size_t bine_survey_bytes(const bine_call_t *call)
     return has_survey(call) ? bine_survey_of(call).table_bytes : 0;
 }
 
+/* The calls of all ranks: listed, or else each like `call`. */
+typedef struct ranks_t {
+    const bine_call_t *calls;
+    bine_call_t call;
+    bine_graph_t ring;
+} ranks_t;
+
+static const bine_call_t *call_of(int rank, void *state)
+{
+    ranks_t *ranks = state;
+    if (NULL != ranks->calls) {
+        return &ranks->calls[rank];
+    }
+    ranks->call.rank = rank;
+    bine_graph_ring(&ranks->call, &ranks->ring);
+    return &ranks->call;
+}
+
 size_t bine_survey_hold(const bine_call_t *calls, bine_call_t *call, uint8_t *table)
 {
-    if (!has_survey(call)) {
-        return 0;
+    size_t bytes = bine_survey_bytes(call);
+    if (0 != bytes) {
+        call->survey = memset(table, 0, bytes);
+        bine_survey_predict(call, call_of, &(ranks_t){.calls = calls, .call = *call}, table);
     }
-    bine_survey_t survey = bine_survey_of(call);
-    call->survey = memset(table, 0, survey.table_bytes);
-    for (int place = survey.tellers.first; bine_span_includes(survey.tellers, place); ++place) {
-        int rank = bine_topology_rank(call->topology, place);
-        bine_call_t teller = NULL == calls ? *call : calls[rank];
-        bine_graph_t ring;
-        if (NULL == calls) {
-            teller.rank = rank;
-            bine_graph_ring(&teller, &ring);
-        }
-        bine_survey_tell(&teller, call, &survey, table);
-    }
-    return survey.table_bytes;
+    return bytes;
 }

@@ -8,6 +8,7 @@
 #include "analysis/edges.h"
 #include "analysis/links.h"
 #include "plan/array.h"
+#include "program/compiler.h"
 
 #include <stdlib.h>
 
@@ -116,8 +117,11 @@ static void free_counter(counter_t *counter)
     bine_step_free(&counter->step);
 }
 
-static void count_message(counter_t *counter, int from, int to, uint64_t bytes)
+static void count_transfer(counter_t *counter, int from, const bine_transfer_t *transfer)
 {
+    int to = transfer->peer;
+    size_t length = bine_step_length(&counter->step, transfer);
+    uint64_t bytes = length * counter->call.unit_bytes;
     counter->ranks[from].out += bytes;
     counter->ranks[to].in += bytes;
 
@@ -127,7 +131,7 @@ static void count_message(counter_t *counter, int from, int to, uint64_t bytes)
             break;
         }
         crossing->bytes += bytes;
-        crossing->messages++;
+        crossing->messages += bine_count_segments(&counter->plan, transfer->packed, length);
         crossing->uplinks[crossing->cluster_of[from]].out += bytes;
         crossing->uplinks[crossing->cluster_of[to]].in += bytes;
     }
@@ -165,8 +169,7 @@ static bool count_rank(counter_t *counter, bine_builder_t *builder, int rank)
             if (BINE_SEND == transfer->kind && rank != transfer->peer) {
                 counter->rounds += !counter->has_message[round];
                 counter->has_message[round] = true;
-                count_message(counter, rank, transfer->peer,
-                              bine_step_length(step, transfer) * counter->call.unit_bytes);
+                count_transfer(counter, rank, transfer);
             }
         }
     }

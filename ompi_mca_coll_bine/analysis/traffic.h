@@ -25,7 +25,7 @@ typedef struct bine_traffic_t {
     /* If the call has a topology: what goes between the clusters of each level. */
     struct {
         double bytes;
-        double messages; /* before they are cut into segments; see below */
+        double messages; /* each segment is one; see below */
         double busiest_uplink;
     } between[BINE_LEVELS];
     /* If it has a grid, taken as a torus; see links.h. */

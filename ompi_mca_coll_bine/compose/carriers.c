@@ -119,11 +119,12 @@ void bine_carry_edges(bine_plan_t *plan)
     assert(bine_has_hierarchy(call) && NULL != call->survey);
     bine_map_t map = bine_map_of(call, call->collective);
     size_t blocks = (size_t) bine_call_listed_blocks(call);
+    bine_survey_t survey = bine_survey_of(call);
     side_t out = {.call = call,
                   .map = &map,
                   .is_outbound = true,
-                  .lengths = call->survey,
-                  .row_bytes = bine_survey_of(call).row_bytes,
+                  .lengths = call->survey + survey.first_row,
+                  .row_bytes = survey.row_bytes,
                   .is_carried = bine_plan_allocate(plan, blocks, sizeof(bool))};
     make_pools(plan, &out);
     side_t in = out;
@@ -150,9 +151,7 @@ bool bine_carriers_pay(const bine_call_t *call)
     }
     int level = bine_shared_level(call);
     int clusters = bine_call_clusters(call, level);
-    /* With a root, a route is two messages. */
-    int least_members = bine_collective_has_root(call->collective) ? 4 : 2;
-    return call->size >= least_members * clusters
+    return call->size >= 2 * clusters
            && (BINE_NODE == level ? call->size - call->size / clusters >= LEAST_REMOTE_RANKS
                                   : clusters >= LEAST_GROUPS);
 }

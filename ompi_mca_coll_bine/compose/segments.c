@@ -21,10 +21,12 @@ static size_t segment_between(size_t bytes, size_t shortest)
 
 size_t bine_overlap_bytes(const bine_call_t *call)
 {
-    if (bine_call_spans_nodes(call)) {
+    bool reduces = bine_collective_reduces(call->collective);
+    /* Two ranks pass nothing on, and a whole message also fits a receiver with another length. */
+    if (bine_call_spans_nodes(call) && (reduces || call->size > 2)) {
         return segment_between(bine_call_bytes(call) / 32, BINE_NETWORK_EAGER_BYTES);
     }
-    return bine_collective_reduces(call->collective) ? BINE_CACHED_SEGMENT_BYTES : 0;
+    return reduces ? BINE_CACHED_SEGMENT_BYTES : 0;
 }
 
 void bine_overlap(bine_plan_t *plan)

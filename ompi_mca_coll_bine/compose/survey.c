@@ -8,61 +8,106 @@
 #include "compose/thresholds.h"
 #include "patterns/moves.h"
 
-/* The entry for this rank's pair with another. */
-static uint8_t own_length(const bine_call_t *call, bool is_outbound, int peer)
+/* The entry for what a rank sends to another. */
+static uint8_t sent_length(const bine_call_t *call, int target)
 {
     size_t length = 0;
     int block = BINE_NO_BLOCK;
-    while (BINE_NO_BLOCK != (block = bine_call_next_block(call, is_outbound, peer, block))) {
+    while (BINE_NO_BLOCK != (block = bine_call_next_block(call, true, target, block))) {
         length += bine_call_blocks(call, block, 1).length;
     }
     return length * call->unit_bytes <= BINE_CARRIED_BYTES ? (uint8_t) length : 0;
 }
 
-static size_t longest_row(const bine_map_t *map)
+static int count_places(const bine_map_t *map)
 {
-    size_t longest = 0;
-    for (int mate = map->team.first; bine_span_includes(map->team, mate); ++mate) {
-        longest = bine_max_size(longest, bine_count_far_ranks(map, true, mate)
-                                             + bine_count_far_ranks(map, false, mate));
-    }
-    return longest;
+    return map->level->first[map->level->count];
 }
 
-static void fill_row(const bine_call_t *call, const bine_map_t *map, int carrier, uint8_t *row)
+static bine_survey_t survey_without_root(const bine_map_t *map)
 {
-    for (int is_outbound = 1; is_outbound >= 0; --is_outbound) {
-        for (bine_walk_t walk = bine_walk_of(map, is_outbound, carrier); bine_walk_next(&walk);) {
-            for (int i = 0; bine_span_includes(walk.near, map->me) && i < walk.far.size; ++i) {
-                row[i] = own_length(call, is_outbound, bine_map_rank(map, walk.far.first + i));
-            }
-            row += walk.far.size;
+    size_t places = (size_t) count_places(map);
+    size_t row_bytes =
+        bine_count_far_ranks(map, true, map->me) + bine_count_far_ranks(map, false, map->me);
+    size_t table_bytes = places + (size_t) map->team.size * row_bytes;
+    return (bine_survey_t){places, row_bytes, table_bytes, table_bytes + places};
+}
+
+/* Where the vector has this rank's own pairs with some places. */
+static bine_range_t own_pairs(const bine_survey_t *survey, bool is_outbound, bine_span_t far)
+{
+    return (bine_range_t){(is_outbound ? survey->table_bytes : 0) + (size_t) far.first,
+                          (size_t) far.size};
+}
+
+static size_t row_of(const bine_survey_t *survey, const bine_map_t *map, int mate)
+{
+    return survey->first_row + (size_t) (mate - map->team.first) * survey->row_bytes;
+}
+
+/* The round in which members tell the carriers their lengths, or are told what will come. */
+static void meet_mates(bine_plan_t *plan, const bine_map_t *map, bool is_outbound)
+{
+    bine_survey_t survey = survey_without_root(map);
+    size_t outbound_columns = bine_count_far_ranks(map, true, map->me);
+    bine_range_t columns =
+        is_outbound ? (bine_range_t){0, outbound_columns}
+                    : (bine_range_t){outbound_columns, survey.row_bytes - outbound_columns};
+    bine_walk_t carried = bine_walk_of(map, is_outbound, map->me);
+    bool carries = bine_walk_next(&carried);
+    bine_moves_t *moves =
+        bine_moves_create(plan, (size_t) count_places(map) + (size_t) map->team.size, true);
+    for (int mate = map->team.first; bine_span_includes(map->team, mate); ++mate) {
+        int rank = bine_map_rank(map, mate);
+        bine_walk_t walk = bine_walk_of(map, is_outbound, mate);
+        while (mate != map->me && bine_walk_next(&walk) && bine_span_includes(walk.near, map->me)) {
+            (is_outbound ? bine_moves_send : bine_moves_receive)(
+                moves, rank, own_pairs(&survey, is_outbound, walk.far));
+        }
+        if (mate != map->me && carries && bine_span_includes(carried.near, mate)) {
+            (is_outbound ? bine_moves_receive : bine_moves_send)(
+                moves, rank,
+                (bine_range_t){row_of(&survey, map, mate) + columns.offset, columns.length});
         }
     }
 }
 
-/* The vector has a row from each member, and then a row for each. */
+/* The round between the carriers. A message has its lengths by source, and then by target. */
+static void cross(bine_plan_t *plan, const bine_map_t *map)
+{
+    bine_survey_t survey = survey_without_root(map);
+    bine_moves_t *moves = bine_moves_create(plan, survey.table_bytes, true);
+    size_t column = 0;
+    for (int is_outbound = 1; is_outbound >= 0; --is_outbound) {
+        for (bine_walk_t walk = bine_walk_of(map, is_outbound, map->me); bine_walk_next(&walk);) {
+            int width = is_outbound ? walk.far.size : 1;
+            for (int far = 0; far < walk.far.size; far += width) {
+                for (int mate = walk.near.first; bine_span_includes(walk.near, mate); ++mate) {
+                    size_t start = mate == map->me
+                                       ? own_pairs(&survey, is_outbound, walk.far).offset
+                                       : row_of(&survey, map, mate) + column;
+                    (is_outbound ? bine_moves_send : bine_moves_receive)(
+                        moves, bine_map_rank(map, walk.far_carrier),
+                        (bine_range_t){start + (size_t) far, (size_t) width});
+                }
+            }
+            column += (size_t) walk.far.size;
+        }
+    }
+}
+
 void bine_survey_exchange(bine_plan_t *plan)
 {
     bine_map_t map = bine_map_of(&plan->call, BINE_ALLTOALLV);
-    bine_range_t vector = bine_call_vector(&plan->call);
-    int members = map.team.size;
-    bine_moves_t *moves = bine_moves_create(plan, 2 * (size_t) members, false);
-    for (int turn = 1; turn < members; ++turn) {
-        int target = bine_mod(map.me - map.team.first + turn, members);
-        int source = bine_mod(map.me - map.team.first - turn, members);
-        bine_moves_send(moves, bine_map_rank(&map, map.team.first + target),
-                        bine_range_part(vector, members + target, 2 * members));
-        bine_moves_receive(moves, bine_map_rank(&map, map.team.first + source),
-                           bine_range_part(vector, source, 2 * members));
-    }
+    meet_mates(plan, &map, true);
+    cross(plan, &map);
+    meet_mates(plan, &map, false);
 }
 
 /* The places that a rooted table covers. */
 static bine_span_t covered_by(const bine_map_t *map)
 {
-    return map->me == map->root ? (bine_span_t){0, map->level->first[map->level->count]}
-                                : map->team;
+    return map->me == map->root ? (bine_span_t){0, count_places(map)} : map->team;
 }
 
 static void move_lengths(bine_moves_t *moves, const bine_map_t *map, bool sends, int peer,
@@ -111,68 +156,90 @@ bine_survey_t bine_survey_of(const bine_call_t *call)
 {
     bine_map_t map = bine_map_of(call, call->collective);
     if (BINE_NOBODY == map.root) {
-        size_t row_bytes = longest_row(&map);
-        size_t bytes = (size_t) map.team.size * row_bytes;
-        return (bine_survey_t){row_bytes, bytes, 2 * bytes, map.team};
+        return survey_without_root(&map);
     }
     size_t bytes = (size_t) covered_by(&map).size;
-    bine_span_t root = {map.root, 1};
-    return (bine_survey_t){1, bytes, bytes,
-                           BINE_GATHERV == call->collective ? covered_by(&map) : root};
+    return (bine_survey_t){0, 1, bytes, bytes};
 }
 
-void bine_survey_tell(const bine_call_t *teller, const bine_call_t *call,
-                      const bine_survey_t *survey, uint8_t *table)
+static void list_sent_lengths(const bine_call_t *call, const bine_map_t *map, bine_span_t places,
+                              uint8_t *lengths)
 {
-    bine_map_t map = bine_map_of(call, call->collective);
-    int place = bine_topology_index(call->topology, teller->rank);
-    bine_span_t covered = covered_by(&map);
-    if (BINE_NOBODY == map.root) {
-        int carrier = map.me;
-        map.me = place;
-        fill_row(teller, &map, carrier,
-                 table + (size_t) (place - covered.first) * survey->row_bytes);
-    } else if (BINE_GATHERV == call->collective) {
-        table[place - covered.first] = own_length(teller, true, call->root);
-    } else {
-        for (int i = 0; i < covered.size; ++i) {
-            table[i] = own_length(teller, true, bine_map_rank(&map, covered.first + i));
-        }
+    for (int i = 0; i < places.size; ++i) {
+        lengths[i] = sent_length(call, bine_map_rank(map, places.first + i));
     }
 }
 
 void bine_survey_fill(const bine_call_t *call, const bine_survey_t *survey, uint8_t *vector)
 {
     bine_map_t map = bine_map_of(call, call->collective);
-    if (BINE_NOBODY != map.root) {
-        bine_survey_tell(call, call, survey, vector);
-        return;
-    }
-    uint8_t *row = vector + survey->table_bytes;
-    for (int mate = map.team.first; bine_span_includes(map.team, mate); ++mate) {
-        fill_row(call, &map, mate, row);
-        row += survey->row_bytes;
+    if (BINE_NOBODY == map.root) {
+        list_sent_lengths(call, &map, (bine_span_t){0, call->size}, vector + survey->table_bytes);
+    } else if (BINE_GATHERV == call->collective) {
+        vector[map.me - covered_by(&map).first] = sent_length(call, call->root);
+    } else {
+        list_sent_lengths(call, &map, covered_by(&map), vector);
     }
 }
 
-/* For a received pair of a rooted call. */
+static void predict_row(const bine_map_t *map, int mate, bine_call_finder_t *call_of, void *state,
+                        uint8_t *row)
+{
+    int rank = bine_map_rank(map, mate);
+    for (bine_walk_t walk = bine_walk_of(map, true, map->me); bine_walk_next(&walk);) {
+        list_sent_lengths(call_of(rank, state), map, walk.far, row);
+        row += walk.far.size;
+    }
+    for (bine_walk_t walk = bine_walk_of(map, false, map->me);
+         bine_walk_next(&walk) && bine_span_includes(walk.near, mate);) {
+        for (int far = walk.far.first; bine_span_includes(walk.far, far); ++far) {
+            *row++ = sent_length(call_of(bine_map_rank(map, far), state), rank);
+        }
+    }
+}
+
+void bine_survey_predict(const bine_call_t *call, bine_call_finder_t *call_of, void *state,
+                         uint8_t *table)
+{
+    bine_map_t map = bine_map_of(call, call->collective);
+    if (BINE_SCATTERV == call->collective) {
+        list_sent_lengths(call_of(call->root, state), &map, covered_by(&map), table);
+        return;
+    }
+    bool has_root = BINE_NOBODY != map.root;
+    bine_span_t sources = has_root ? covered_by(&map) : (bine_span_t){0, call->size};
+    for (int i = 0; i < sources.size; ++i) {
+        if (has_root || !bine_span_includes(map.team, i)) {
+            table[i] = sent_length(call_of(bine_map_rank(&map, sources.first + i), state),
+                                   has_root ? call->root : call->rank);
+        }
+    }
+    bine_survey_t survey = bine_survey_of(call);
+    for (int mate = map.team.first; !has_root && bine_span_includes(map.team, mate); ++mate) {
+        if (mate != map.me) {
+            predict_row(&map, mate, call_of, state, table + row_of(&survey, &map, mate));
+        }
+    }
+}
+
+/* For a pair that this rank receives. */
 static uint8_t told_length(const bine_call_t *call, const bine_map_t *map, int source)
 {
-    return call->survey[map->me == map->root ? source : map->me - map->team.first];
+    bool has_all_places = BINE_NOBODY == map->root || map->me == map->root;
+    return call->survey[has_all_places ? source : map->me - map->team.first];
 }
 
 void bine_survey_trim(const bine_call_t *call, size_t *offsets)
 {
     bine_map_t map = bine_map_of(call, call->collective);
-    if (BINE_NOBODY == map.root) {
-        return;
-    }
     int sent = bine_call_sent_blocks(call);
     size_t start = offsets[sent];
     for (int block = sent; block < sent + bine_call_received_blocks(call); ++block) {
         size_t room = offsets[block + 1] - start;
-        size_t told = told_length(call, &map,
-                                  bine_topology_index(call->topology, bine_call_peer(call, block)));
+        int source = bine_call_peer(call, block);
+        size_t told = BINE_NOBODY == source
+                          ? 0
+                          : told_length(call, &map, bine_topology_index(call->topology, source));
         start = offsets[block + 1];
         offsets[block + 1] = offsets[block] + (0 == told ? room : bine_min_size(told, room));
     }
@@ -182,7 +249,6 @@ bool bine_survey_is_short(const bine_call_t *call, const bine_map_t *map, bool i
                           int place)
 {
     return 0
-           != (is_outbound || BINE_NOBODY == map->root
-                   ? own_length(call, is_outbound, bine_map_rank(map, place))
-                   : told_length(call, map, place));
+           != (is_outbound ? sent_length(call, bine_map_rank(map, place))
+                           : told_length(call, map, place));
 }

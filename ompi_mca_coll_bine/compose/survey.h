@@ -6,14 +6,15 @@
 /*
  * Only the ends of a pair know its length, so carriers learn it from a survey: a first plan, whose
  * result is the call's `survey`. That table has a byte for each pair: its length if it is short,
- * and otherwise 0.
+ * and otherwise 0. The senders' lengths travel along the routes ahead of the data, because programs
+ * do give their receivers more room than is sent.
  *
- * Without a root, each member of a team tells each carrier of the team. The table has a row for
- * each member, with a column for each far rank of the outbound routes, and then of the inbound.
+ * Without a root, the table has a byte for this rank's pair from each place. Then it has a row for
+ * each member of the team, with a column for each far rank of the routes that this rank carries:
+ * first the outbound ones, then the inbound.
  *
- * With a root, the sender's lengths travel along the routes ahead of the data, because programs do
- * give their receivers more room than is sent. The root's table has a byte for each place, and any
- * other rank's a byte for each member of its team.
+ * With a root, the root's table has a byte for each place, and any other rank's a byte for each
+ * member of its team.
  */
 
 #ifndef BINE_COMPOSE_SURVEY_H
@@ -23,10 +24,10 @@
 #include "plan/plan.h"
 
 typedef struct bine_survey_t {
+    size_t first_row;
     size_t row_bytes;
     size_t table_bytes;
     size_t vector_bytes; /* the table, then what this rank has to tell */
-    bine_span_t tellers; /* the places that the table comes from */
 } bine_survey_t;
 
 /* For a call with edges and a hierarchy. Its lengths do not matter. */
@@ -43,9 +44,12 @@ bine_builder_t bine_survey_exchange;
 bine_builder_t bine_survey_gather;
 bine_builder_t bine_survey_scatter;
 
-/* For those that run no plans: writes what one of its tellers adds to a rank's zeroed table. */
-void bine_survey_tell(const bine_call_t *teller, const bine_call_t *call,
-                      const bine_survey_t *survey, uint8_t *table);
+/* Gives any rank's call, which stays valid until the next is asked for. */
+typedef const bine_call_t *bine_call_finder_t(int rank, void *state);
+
+/* For those that run no plans: writes what the survey would leave in a rank's zeroed table. */
+void bine_survey_predict(const bine_call_t *call, bine_call_finder_t *call_of, void *state,
+                         uint8_t *table);
 
 /* Shortens the call's `offsets`, where its table says that less is sent than there is room for. */
 void bine_survey_trim(const bine_call_t *call, size_t *offsets);

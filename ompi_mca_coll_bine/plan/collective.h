@@ -75,6 +75,11 @@ typedef enum bine_form_t {
 /* Open MPI returns from their blocking forms on a rank whose counts are 0, while others go on. */
 #define BINE_SKIPPABLE (BINE_BIT(BINE_NEIGHBOR_ALLGATHER) | BINE_BIT(BINE_NEIGHBOR_ALLTOALL))
 
+/* No rank can finish one of these before all have started it. */
+#define BINE_SYNCHRONISING                                                                         \
+    (BINE_BIT(BINE_ALLGATHER) | BINE_BIT(BINE_ALLREDUCE) | BINE_BIT(BINE_ALLTOALL)                 \
+     | BINE_BIT(BINE_BARRIER) | BINE_BIT(BINE_REDUCE_SCATTER_BLOCK))
+
 /* Such as allreduce, iallreduce or allreduce_init. */
 const char *bine_form_name(bine_collective_t collective, bine_form_t form);
 

@@ -225,9 +225,11 @@ static void add_message(bine_compiler_t *compiler, bine_action_t action)
     bool sends = BINE_DO_SEND == action.verb;
     bine_writer_add(&compiler->writer, action);
     if (BINE_FLOWS_IN_TURNS == plan->flow) {
-        bine_writer_limit(&compiler->writer, sends && !bine_call_spans_nodes(&plan->call)
-                                                 ? MOST_READERS
-                                                 : BINE_MOST_IN_FLIGHT);
+        bool is_read_in_node = sends && !bine_call_spans_nodes(&plan->call);
+        if (!is_read_in_node || !compiler->is_request) {
+            bine_writer_limit(&compiler->writer,
+                              is_read_in_node ? MOST_READERS : BINE_MOST_IN_FLIGHT);
+        }
     } else if (BINE_FLOWS_IN_LANES == plan->flow && sends && is_source(&plan->call, &action)) {
         size_t in_flight = bine_max_size(bine_call_bytes(&plan->call) / SOURCE_SHARE, SOURCE_BYTES);
         size_t messages = in_flight / (action.length * plan->call.unit_bytes + 1);
@@ -263,6 +265,12 @@ static void add_receive(bine_compiler_t *compiler, const message_t *message)
     }
 }
 
+/* The length of the segments of a run that is not empty. */
+static size_t segment_length(size_t segment_units, size_t run_length)
+{
+    return bine_max_size(segment_units, (run_length - 1) / SEGMENT_LIMIT + 1);
+}
+
 /* Describes a transfer's part in a pass; false if it has none. */
 static bool cut_message(const bine_compiler_t *compiler, size_t index, size_t pass,
                         message_t *message)
@@ -277,7 +285,7 @@ static bool cut_message(const bine_compiler_t *compiler, size_t index, size_t pa
     }
 
     bine_range_t run = message->runs[0];
-    size_t units = bine_max_size(compiler->segment_units, (run.length - 1) / SEGMENT_LIMIT + 1);
+    size_t units = segment_length(compiler->segment_units, run.length);
     if (pass * units >= run.length) {
         return false;
     }
@@ -407,15 +415,26 @@ static void add_closing_copies(bine_compiler_t *compiler)
     }
 }
 
+static size_t segment_bytes_of(const bine_plan_t *plan)
+{
+    size_t bytes = 0 != plan->call.segment_bytes ? plan->call.segment_bytes : plan->segment_bytes;
+    return 0 == bytes ? BINE_LONGEST_SEGMENT_BYTES
+                      : bine_min_size(bytes, BINE_LONGEST_SEGMENT_BYTES);
+}
+
+size_t bine_count_segments(const bine_plan_t *plan, bool is_packed, size_t length)
+{
+    size_t units =
+        bine_max_size(segment_bytes_of(plan) / bine_max_size(plan->call.unit_bytes, 1), 1);
+    return is_packed || 0 == length ? 1 : (length - 1) / segment_length(units, length) + 1;
+}
+
 bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
                          const bine_layout_t *layout)
 {
     const bine_call_t *call = &plan->call;
     size_t unit_bytes = bine_max_size(call->unit_bytes, 1);
-    size_t segment_bytes = 0 != call->segment_bytes ? call->segment_bytes : plan->segment_bytes;
-    if (0 == segment_bytes || segment_bytes > BINE_LONGEST_SEGMENT_BYTES) {
-        segment_bytes = BINE_LONGEST_SEGMENT_BYTES;
-    }
+    size_t segment_bytes = segment_bytes_of(plan);
     bool is_personalised = bine_collective_is_personalised(call->collective);
     /* MPI has all ranks of an alltoall in place, or none, so they cut alike. */
     if (layout->in_place && is_personalised && plan->swaps_blocks) {
@@ -428,6 +447,7 @@ bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
 
     compiler->plan = plan;
     compiler->round = 0;
+    compiler->is_request = layout->is_request;
     bool sends_whole = BINE_LONGEST_SEGMENT_BYTES == segment_bytes && bine_call_spans_nodes(call);
     compiler->writer.longest_queued_send = sends_whole ? EAGER_BYTES / unit_bytes : SIZE_MAX;
     size_t window = is_personalised ? ALLTOALL_WINDOWS / (size_t) call->size

@@ -18,6 +18,7 @@
 typedef struct bine_compiler_t {
     const bine_plan_t *plan;
     int round;
+    bool is_request;
     size_t action_limit; /* a program ends with the first round that takes it past this */
     size_t segment_units;
     bine_step_t step;
@@ -41,5 +42,8 @@ static inline bool bine_compiler_finished(const bine_compiler_t *compiler)
 }
 
 void bine_compiler_free(bine_compiler_t *compiler);
+
+/* The messages that a transfer of so many units becomes, in a call that is not in place. */
+size_t bine_count_segments(const bine_plan_t *plan, bool is_packed, size_t length);
 
 #endif

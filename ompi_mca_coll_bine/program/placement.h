@@ -19,6 +19,8 @@
 typedef struct bine_layout_t {
     /* The input is in the output buffer, or, for scatter, the output stays in the input buffer. */
     bool in_place;
+    /* The caller may leave once the call has started, so no send in the node waits its turn. */
+    bool is_request;
     /* Where blocks differ and only move: each block's offset in its buffer, numbered as in the
      * call. */
     const size_t *places;

@@ -51,6 +51,13 @@ typedef struct bine_binding_t {
     bool has_short_output : 1;
 } bine_binding_t;
 
+/* Whether a buffer is not simply the packed bytes that a program works on. */
+static inline bool bine_binding_needs_accessors(const bine_binding_t *binding)
+{
+    return binding->input_has_gaps || binding->output_has_gaps || binding->copies_input
+           || binding->discards_output;
+}
+
 /* The bytes are those that the two buffers span if they have no gaps. */
 static inline __opal_attribute_always_inline__ bool
 bine_buffers_overlap(const bine_arguments_t *arguments, const bine_binding_t *binding,

@@ -101,6 +101,10 @@ typedef const int *bine_displacements_t;
 typedef const MPI_Aint *bine_wide_displacements_t;
 #    define bine_count_at(counts, block) ((size_t) (counts)[block])
 #    define bine_displacement_at(displacements, block) ((ptrdiff_t) (displacements)[block])
+#    define bine_counts_copy(counts, blocks, room) memcpy(room, counts, (blocks) * sizeof(int))
+#    define bine_displacements_copy bine_counts_copy
+#    define bine_wide_displacements_copy(displacements, blocks, room)                              \
+        memcpy(room, displacements, (blocks) * sizeof(MPI_Aint))
 #else
 typedef size_t bine_count_t;
 typedef ompi_count_array_t bine_counts_t;
@@ -109,6 +113,26 @@ typedef ompi_disp_array_t bine_wide_displacements_t;
 #    define bine_count_at(counts, block) ompi_count_array_get(counts, (size_t) (block))
 #    define bine_displacement_at(displacements, block)                                             \
         ompi_disp_array_get(displacements, (size_t) (block))
+#    define bine_wide_displacements_copy bine_displacements_copy
+
+static inline bine_counts_t bine_counts_copy(bine_counts_t counts, size_t blocks, void *room)
+{
+    for (size_t block = 0; block < blocks; ++block) {
+        ((size_t *) room)[block] = bine_count_at(counts, block);
+    }
+    ompi_count_array_init_c(&counts, room);
+    return counts;
+}
+
+static inline bine_displacements_t bine_displacements_copy(bine_displacements_t displacements,
+                                                           size_t blocks, void *room)
+{
+    for (size_t block = 0; block < blocks; ++block) {
+        ((ptrdiff_t *) room)[block] = bine_displacement_at(displacements, block);
+    }
+    ompi_disp_array_init_c(&displacements, room);
+    return displacements;
+}
 #endif
 
 /* For an array of either kind. 6.0's are integers. */
@@ -127,14 +151,16 @@ static inline bool bine_descends_from_world(const ompi_communicator_t *comm)
 #endif
 }
 
-/* For such a communicator: a number that is alike on all its ranks, and that none has for another.
+/*
+ * A number that is alike on all its ranks, and that none has for another living communicator. It is
+ * 0 for the world, and for a communicator made from a group, which has no such number.
  */
 static inline uint32_t bine_context_id(const ompi_communicator_t *comm)
 {
 #if OMPI_MAJOR_VERSION == 4
     return comm->c_contextid;
 #else
-    return comm->c_index;
+    return OMPI_COMM_IS_GLOBAL_INDEX(comm) ? comm->c_index : 0;
 #endif
 }
 
@@ -145,9 +171,11 @@ static inline uint32_t bine_topology_kind(const ompi_communicator_t *comm)
                                          : comm->c_flags & (OMPI_COMM_CART | OMPI_COMM_GRAPH);
 }
 
-/* With mpi_assert_allow_overtaking, 4.1's ob1 no longer orders the messages of collectives either.
+/*
+ * With mpi_assert_allow_overtaking, 4.1's ob1 no longer orders the messages of collectives either.
+ * Only for ob1: under any other PML, 4.1 never initialises this flag.
  */
-static inline bool bine_may_reorder(const ompi_communicator_t *comm)
+static inline bool bine_ob1_may_reorder(const ompi_communicator_t *comm)
 {
     return 4 == OMPI_MAJOR_VERSION && OMPI_COMM_CHECK_ASSERT_ALLOW_OVERTAKE(comm);
 }
@@ -176,11 +204,14 @@ static inline bool bine_shares_world_group(const ompi_communicator_t *comm)
  * Open MPI's macros call helpers that come and go between releases of PMIx, and the headers at hand
  * need not be those of the library. These calls and structures are in the PMIx standard.
  */
-static inline bool bine_pmix_get(const char *key, int world_rank, const char *directive,
+static inline bool bine_pmix_get(const char *key, opal_process_name_t name, const char *directive,
                                  pmix_data_type_t type, void *result)
 {
     pmix_proc_t process = opal_process_info.myprocid;
-    process.rank = (pmix_rank_t) world_rank;
+    process.rank = (pmix_rank_t) name.vpid;
+    if (name.jobid != OMPI_PROC_MY_NAME->jobid) {
+        opal_pmix_convert_jobid(process.nspace, name.jobid);
+    }
     pmix_info_t info = {.value = {.type = PMIX_BOOL, .data.flag = true}};
     snprintf(info.key, sizeof(info.key), "%s", NULL == directive ? "" : directive);
     pmix_value_t *value = NULL;
@@ -207,7 +238,7 @@ static inline uint32_t bine_node_number(void)
                                    OPAL_UINT32);
     return OPAL_SUCCESS == error ? number : 0;
 #else
-    bine_pmix_get(PMIX_NODEID, bine_process_rank(), PMIX_OPTIONAL, PMIX_UINT32, &number);
+    bine_pmix_get(PMIX_NODEID, *OMPI_PROC_MY_NAME, PMIX_OPTIONAL, PMIX_UINT32, &number);
     return number;
 #endif
 }
@@ -222,7 +253,7 @@ static inline char *bine_locality(void)
                                    OPAL_STRING);
     return OPAL_SUCCESS == error ? locality : NULL;
 #else
-    bine_pmix_get(PMIX_LOCALITY_STRING, bine_process_rank(), PMIX_OPTIONAL, PMIX_STRING, &locality);
+    bine_pmix_get(PMIX_LOCALITY_STRING, *OMPI_PROC_MY_NAME, PMIX_OPTIONAL, PMIX_STRING, &locality);
     return locality;
 #endif
 }
@@ -244,11 +275,11 @@ static inline void bine_publish_int(const char *key, int value)
 #endif
 }
 
-/* What a rank of this job has published. Unless it `fetches`, only if that is on this node. */
-static inline bool bine_lookup_int(const char *key, int world_rank, bool fetches, int *value)
+/* What a process has published. Unless it `fetches`, only if that is on this node. */
+static inline bool bine_lookup_int(const char *key, opal_process_name_t name, bool fetches,
+                                   int *value)
 {
 #if OMPI_MAJOR_VERSION == 4
-    opal_process_name_t name = {OMPI_PROC_MY_NAME->jobid, (opal_vpid_t) world_rank};
     int error;
     if (fetches) {
         OPAL_MODEX_RECV_VALUE(error, key, &name, &value, OPAL_INT);
@@ -257,7 +288,7 @@ static inline bool bine_lookup_int(const char *key, int world_rank, bool fetches
     }
     return OPAL_SUCCESS == error;
 #else
-    return bine_pmix_get(key, world_rank, fetches ? NULL : PMIX_IMMEDIATE, PMIX_INT, value);
+    return bine_pmix_get(key, name, fetches ? NULL : PMIX_IMMEDIATE, PMIX_INT, value);
 #endif
 }
 
@@ -300,9 +331,14 @@ static inline bool bine_accelerator_owns(const void *address)
 static inline bool bine_accelerator_copy(void *to, const void *from, size_t bytes)
 {
 #if OMPI_MAJOR_VERSION > 4
+    /* accelerator/rocm has its fast path for short copies only if it is told the direction. */
+    static const opal_accelerator_transfer_type_t directions[2][2] = {
+        {MCA_ACCELERATOR_TRANSFER_HTOH, MCA_ACCELERATOR_TRANSFER_HTOD},
+        {MCA_ACCELERATOR_TRANSFER_DTOH, MCA_ACCELERATOR_TRANSFER_DTOD}};
     return OPAL_SUCCESS
-           == opal_accelerator.mem_copy(MCA_ACCELERATOR_NO_DEVICE_ID, MCA_ACCELERATOR_NO_DEVICE_ID,
-                                        to, from, bytes, MCA_ACCELERATOR_TRANSFER_UNSPEC);
+           == opal_accelerator.mem_copy(
+               MCA_ACCELERATOR_NO_DEVICE_ID, MCA_ACCELERATOR_NO_DEVICE_ID, to, from, bytes,
+               directions[bine_accelerator_owns(from)][bine_accelerator_owns(to)]);
 #elif OPAL_CUDA_SUPPORT
     return to == opal_cuda_memcpy_sync(to, from, bytes);
 #else
@@ -317,6 +353,17 @@ static inline bool bine_survives_faults(void)
     return ompi_ftmpi_enabled;
 #else
     return false;
+#endif
+}
+
+/* In such a job: what tells a communicator from earlier ones with its context id, on all ranks. */
+static inline uint32_t bine_epoch_of(const ompi_communicator_t *comm)
+{
+#if BINE_HAS_FAULT_TOLERANCE
+    return comm->c_epoch;
+#else
+    (void) comm;
+    return 0;
 #endif
 }
 

@@ -30,15 +30,19 @@ void bine_context_open_accessors(bine_context_t *context)
 
 void bine_context_fail(bine_context_t *context, int error)
 {
-    context->has_given_up |= MPI_ERR_TRUNCATE != error;
-    if (OMPI_SUCCESS != context->error) {
-        return;
+    const bine_route_t *route = &context->route;
+    bool is_about_length = MPI_ERR_TRUNCATE == error || BINE_MISMATCH == error;
+    /* A program in blocks is the same at every length. Calls that ranks may skip have no notices.
+     */
+    bool can_go_on = MPI_ERR_TRUNCATE == error && context->binding->is_in_blocks;
+    if (!can_go_on && !context->has_left_node && NULL != route->shm
+        && 0 != route->envelope.sequence) {
+        context->has_left_node = true;
+        bine_route_send_notices(route, is_about_length ? BINE_MISMATCH : error);
     }
-    context->error = error;
-    context->short_block_bytes = 0;
-    if (NULL != context->route.shm) {
-        bine_route_announce_failure(&context->route, error);
-        /* Fragments may be left over, so no later communicator may get this one's context id. */
-        OBJ_RETAIN(context->route.comm);
+    context->has_given_up |= !is_about_length;
+    if (OMPI_SUCCESS == context->error) {
+        context->error = is_about_length ? MPI_ERR_TRUNCATE : error;
+        context->short_block_bytes = 0;
     }
 }

@@ -30,8 +30,9 @@ typedef struct bine_context_t {
     size_t short_block_bytes; /* what this rank's blocks hold if that is too little, or SIZE_MAX */
     int error;                /* the first */
     bool has_given_up;
-    bool has_referred;            /* a message in its node to the PML */
-    bool combines_blocks;         /* by the lengths that their receivers expect */
+    bool has_left_node; /* it has sent notices, and neither sends nor receives there any more */
+    bool fuses;         /* a receive from shared memory may do the action that it feeds */
+    bool has_referred;  /* a message in its node to the PML */
     bine_accessor_t accessors[2]; /* of the input and the output */
     bine_spares_t spares;
 } bine_context_t;
@@ -40,8 +41,10 @@ typedef struct bine_context_t {
 void bine_context_open_accessors(bine_context_t *context);
 
 /*
- * If lengths disagree, a rank goes on so that no peer waits for it: it sends empty messages, which
- * spread the error, and tells its node. After any other error it gives up what is in flight.
+ * After MPI_ERR_TRUNCATE a rank goes on, so that every message is received and no peer waits. It
+ * sends empty messages in place of the data that it lacks, which spreads the error. Where the ranks
+ * may be running different programs, it tells its node to stop waiting for it instead. After any
+ * other error it also gives up what is in flight.
  */
 void bine_context_fail(bine_context_t *context, int error);
 

@@ -6,6 +6,7 @@
 #include "runtime/discovery.h"
 
 #include "runtime/exchange.h"
+#include "runtime/transport.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +44,6 @@ static int gather_rows(ompi_communicator_t *comm, const bine_place_t *own, unsig
 int bine_discovery_gather(ompi_communicator_t *comm, const bine_place_t *own, unsigned levels,
                           bine_discovery_t *found)
 {
-    bine_discovery_free(found);
     uint64_t *rows = NULL;
     int error = OMPI_SUCCESS;
     if (0 != levels) {
@@ -73,18 +73,60 @@ int bine_discovery_share_memory(ompi_communicator_t *comm, const bine_segment_se
     return error;
 }
 
-int bine_discovery_derive(ompi_communicator_t *comm, const bine_discovery_t *world,
+/* Where ranks may die, only some may have made an earlier communicator, so they cannot count. */
+static bool begin_life(ompi_communicator_t *comm, bine_discovery_t *found)
+{
+    found->context = bine_context_id(comm);
+    OPAL_THREAD_LOCK(&bine_shm_lock);
+    uint8_t *lives = bine_shm_lives(found->shm, found->context);
+    for (unsigned i = 0; NULL != lives && i < found->members->count; ++i) {
+        int member = found->members->of_rank[i];
+        if (BINE_NOBODY != member) {
+            lives[member] =
+                (uint8_t) (bine_survives_faults() ? bine_epoch_of(comm) : lives[member] + 1U);
+        }
+    }
+    OPAL_THREAD_UNLOCK(&bine_shm_lock);
+    found->lives = lives;
+    return NULL != lives;
+}
+
+static void end_life(const bine_discovery_t *found)
+{
+    OPAL_THREAD_LOCK(&bine_shm_lock);
+    for (unsigned i = 0; i < found->members->count; ++i) {
+        if (BINE_NOBODY != found->members->of_rank[i]) {
+            bine_shm_forget(found->shm, found->context, found->members->of_rank[i]);
+        }
+    }
+    OPAL_THREAD_UNLOCK(&bine_shm_lock);
+}
+
+static bool inherit(ompi_communicator_t *comm, const bine_discovery_t *source, bine_rank_map_t *map,
+                    bine_discovery_t *found)
+{
+    found->shm = source->shm;
+    found->lacks_shared_memory = source->lacks_shared_memory;
+    return adopt(found, map) && (NULL == found->shm || begin_life(comm, found));
+}
+
+bool bine_discovery_derive(ompi_communicator_t *comm, const bine_discovery_t *world,
+                           bine_discovery_t *found)
+{
+    return inherit(comm, world, bine_rank_map_derive(comm, world->map), found);
+}
+
+bool bine_discovery_share(ompi_communicator_t *comm, const bine_discovery_t *source,
                           bine_discovery_t *found)
 {
-    found->shm = world->shm;
-    found->lacks_shared_memory = world->lacks_shared_memory;
-    return adopt(found, NULL != found->map ? found->map : bine_rank_map_derive(comm, world->map))
-               ? OMPI_SUCCESS
-               : OMPI_ERR_OUT_OF_RESOURCE;
+    return inherit(comm, source, bine_rank_map_retain(source->map), found);
 }
 
 void bine_discovery_free(bine_discovery_t *found)
 {
+    if (NULL != found->lives) {
+        end_life(found);
+    }
     bine_rank_map_release(found->map);
     bine_segment_destroy(&found->segment);
     *found = (bine_discovery_t){0};

@@ -21,7 +21,9 @@ typedef struct bine_discovery_t {
     const bine_members_t *members;
     bine_shm_t *shm; /* or NULL */
     bool lacks_shared_memory;
-    bine_segment_t segment; /* if it has its own */
+    uint32_t context;       /* a communicator's, in that memory; see shm/contexts.h */
+    const uint8_t *lives;   /* NULL until it has one */
+    bine_segment_t segment; /* in the discovery that communicators derive theirs from */
 } bine_discovery_t;
 
 /*
@@ -35,8 +37,13 @@ int bine_discovery_gather(ompi_communicator_t *comm, const bine_place_t *own, un
 int bine_discovery_share_memory(ompi_communicator_t *comm, const bine_segment_settings_t *settings,
                                 bine_discovery_t *found, int *failure);
 
-/* Local, for a communicator that descends from the world. It may have its map already. */
-int bine_discovery_derive(ompi_communicator_t *comm, const bine_discovery_t *world,
+/*
+ * Both are local, and false if out of memory. The first is for a communicator that descends from
+ * the world. The second is for one that has the same ranks as `source`.
+ */
+bool bine_discovery_derive(ompi_communicator_t *comm, const bine_discovery_t *world,
+                           bine_discovery_t *found);
+bool bine_discovery_share(ompi_communicator_t *comm, const bine_discovery_t *source,
                           bine_discovery_t *found);
 
 void bine_discovery_free(bine_discovery_t *found);

@@ -37,7 +37,7 @@ static int shift(const void *from, void *to, size_t count, ompi_datatype_t *type
     return OMPI_SUCCESS != error ? error : receive_error;
 }
 
-int bine_exchange_among(const bine_team_t *team, bine_merge_t merge, uint64_t *words, int count,
+int bine_exchange_among(const bine_team_t *team, uint64_t *words, int count,
                         ompi_communicator_t *comm)
 {
     for (int64_t distance = 1; distance < team->size; distance *= 2) {
@@ -47,8 +47,7 @@ int bine_exchange_among(const bine_team_t *team, bine_merge_t merge, uint64_t *w
             return error;
         }
         for (int i = 0; i < count; ++i) {
-            uint64_t maximum = received[i] > words[i] ? received[i] : words[i];
-            words[i] = BINE_UNION == merge ? received[i] | words[i] : maximum;
+            words[i] = received[i] > words[i] ? received[i] : words[i];
         }
     }
     return OMPI_SUCCESS;

@@ -18,11 +18,6 @@
 
 #define BINE_MAX_EXCHANGED_WORDS 128
 
-typedef enum bine_merge_t {
-    BINE_MAXIMUM,
-    BINE_UNION
-} bine_merge_t;
-
 int bine_exchange_send(const void *data, size_t bytes, int rank, ompi_communicator_t *comm);
 int bine_exchange_receive(void *data, size_t bytes, int rank, ompi_communicator_t *comm);
 
@@ -31,14 +26,14 @@ static inline bine_team_t bine_exchange_team(ompi_communicator_t *comm)
     return (bine_team_t){.size = ompi_comm_size(comm), .me = ompi_comm_rank(comm), .stride = 1};
 }
 
-/* Merges each word with those of all members, whatever their byte orders. */
-int bine_exchange_among(const bine_team_t *team, bine_merge_t merge, uint64_t *words, int count,
+/* Raises each word to the highest among the members, whatever their byte orders. */
+int bine_exchange_among(const bine_team_t *team, uint64_t *words, int count,
                         ompi_communicator_t *comm);
 
 static inline int bine_exchange_maxima(uint64_t *words, int count, ompi_communicator_t *comm)
 {
     bine_team_t all = bine_exchange_team(comm);
-    return bine_exchange_among(&all, BINE_MAXIMUM, words, count, comm);
+    return bine_exchange_among(&all, words, count, comm);
 }
 
 /* Starts with this rank's record at index 0, and ends with that of rank + i, modulo p, at i. */

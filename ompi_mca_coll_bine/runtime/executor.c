@@ -13,6 +13,7 @@
 
 #include "plan/arithmetic.h"
 #include "shm/quick.h"
+#include "shm/spill.h"
 
 /* Messages up to here complete at once, and have nothing to overlap with. */
 #define PML_IN_ORDER_BYTES (2 * BINE_KIB)
@@ -62,6 +63,11 @@ static inline bool is_request(const bine_flight_t *flight)
     return BINE_NOBODY == flight->message.body.peer;
 }
 
+static inline bool can_fuse(const bine_executor_t *executor, const bine_flight_t *flight)
+{
+    return flight->action->feeds_next && executor->context.fuses && !is_request(flight);
+}
+
 static inline int index_of(const bine_executor_t *executor, const bine_action_t *action)
 {
     return (int) (action - executor->program->actions);
@@ -99,8 +105,7 @@ static bool land(bine_executor_t *executor, bine_flight_t *flight, bool is_idle)
 {
     const bine_action_t *action = flight->action;
     int *waits_of_next = &executor->waits[index_of(executor, action) + 1];
-    if (action->feeds_next && !is_request(flight) && 0 == flight->message.body.done
-        && 1 == *waits_of_next) {
+    if (can_fuse(executor, flight) && 0 == flight->message.body.done && 1 == *waits_of_next) {
         bine_flight_fuse(flight);
     }
     if (!bine_flight_poll(&executor->context, flight, is_idle)) {
@@ -196,26 +201,28 @@ static __opal_attribute_noinline__ bool advance_by_data_flow(bine_executor_t *ex
 /* Returns the actions that it has done. With none, it has either declined or set the watch. */
 static inline __opal_attribute_always_inline__ int receive_quickly(bine_executor_t *executor,
                                                                    const bine_action_t *action,
-                                                                   bine_peer_t *peer, size_t bytes,
+                                                                   int member, size_t bytes,
                                                                    bool has_gaps)
 {
     bine_context_t *context = &executor->context;
+    bine_peer_t *peer = &context->route.shm->peers[member];
+    uint64_t channel = bine_channel_with(&context->route.envelope, member);
     const bine_slot_t *slot = bine_queue_peek(&peer->in, 0);
-    if (OPAL_UNLIKELY(NULL != peer->unexpected)) {
+    if (OPAL_UNLIKELY(!bine_quick_is_next(peer, channel))) {
         return 0;
     }
     if (NULL == slot) {
-        /* The slow way finds out about a peer that has failed. */
-        if (OPAL_LIKELY(!bine_shm_has_seen_failures(context->route.shm))) {
+        if (OPAL_LIKELY(!bine_has_spilled(&peer->in))) {
             executor->watch = bine_queue_watch(&peer->in);
         }
         return 0;
     }
-    if (OPAL_UNLIKELY(!bine_quick_matches(slot, &context->route.envelope, bytes))) {
+    if (OPAL_UNLIKELY(!bine_quick_matches(slot, channel, &context->route.envelope, bytes))) {
         return 0;
     }
     const char *data = bine_peer_data(peer, slot);
-    if (action->feeds_next) {
+    bool feeds_next = action->feeds_next && context->fuses;
+    if (feeds_next) {
         if (OPAL_UNLIKELY(0 != bytes
                           && OMPI_SUCCESS
                                  != bine_action_feed(context, action + 1, data, 0, bytes))) {
@@ -227,14 +234,15 @@ static inline __opal_attribute_always_inline__ int receive_quickly(bine_executor
         bine_copy(bine_resolve(context, action->to), data, bytes);
     }
     bine_queue_take(&peer->in);
-    return 1 + action->feeds_next;
+    return 1 + feeds_next;
 }
 
 static inline __opal_attribute_always_inline__ int send_quickly(bine_context_t *context,
                                                                 const bine_action_t *action,
-                                                                bine_peer_t *peer, size_t bytes,
+                                                                int member, size_t bytes,
                                                                 bool has_gaps)
 {
+    bine_peer_t *peer = &context->route.shm->peers[member];
     char *room = bine_quick_room(peer, &context->route.envelope, bytes);
     if (NULL == room) {
         return 0;
@@ -244,7 +252,7 @@ static inline __opal_attribute_always_inline__ int send_quickly(bine_context_t *
     } else {
         bine_copy(room, bine_resolve(context, action->from), bytes);
     }
-    bine_quick_post(peer, &context->route.envelope, bytes);
+    bine_quick_post(peer, member, &context->route.envelope, bytes);
     return 1;
 }
 
@@ -269,10 +277,9 @@ static inline __opal_attribute_always_inline__ void run_quickly(bine_executor_t 
         if (BINE_NOBODY == member) {
             break;
         }
-        bine_peer_t *peer = &context->route.shm->peers[member];
         done = BINE_DO_SEND == action->verb
-                   ? send_quickly(context, action, peer, bytes, has_gaps)
-                   : receive_quickly(executor, action, peer, bytes, has_gaps);
+                   ? send_quickly(context, action, member, bytes, has_gaps)
+                   : receive_quickly(executor, action, member, bytes, has_gaps);
     }
     executor->next = (int) (action - actions);
 }
@@ -296,7 +303,7 @@ static bool transfer_in_order(bine_executor_t *executor)
         }
         executor->flight_count = 1;
         executor->request_count = is_request(flight);
-        if (action->feeds_next && !is_request(flight)) {
+        if (can_fuse(executor, flight)) {
             bine_flight_fuse(flight);
         }
     }
@@ -373,16 +380,20 @@ static __opal_attribute_noinline__ void suspect_disagreement(bine_executor_t *ex
     if (executor->is_in_order) {
         switch_to_data_flow(executor);
     }
-    const bine_route_t *route = &context->route;
-    for (int rank = 0; rank < context->binding->call.size && bine_shm_has_seen_failures(route->shm);
-         ++rank) {
-        int member = bine_member_of(route->members, rank);
-        int error =
-            BINE_NOBODY == member ? 0 : bine_shm_failure_in(route->shm, member, &route->envelope);
-        if (OMPI_SUCCESS != error) {
-            bine_context_fail(context, error);
+    int error = bine_route_find_notice(&context->route);
+    if (OMPI_SUCCESS != error) {
+        bine_context_fail(context, error);
+    }
+}
+
+bool bine_executor_is_held_up(const bine_executor_t *executor)
+{
+    for (int i = 0; i < executor->flight_count; ++i) {
+        if (executor->flights[i].message.body.is_held_up) {
+            return true;
         }
     }
+    return false;
 }
 
 bool bine_executor_advance(bine_executor_t *executor)

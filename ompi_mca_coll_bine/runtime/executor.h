@@ -44,4 +44,7 @@ bool bine_executor_load(bine_executor_t *executor, const bine_program_t *program
 /* True once the program has ended, and no request is left. The context has its error. */
 bool bine_executor_advance(bine_executor_t *executor);
 
+/* Whether a send waits for room that will soon be there, or else be done without. */
+bool bine_executor_is_held_up(const bine_executor_t *executor);
+
 #endif

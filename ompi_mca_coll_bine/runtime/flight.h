@@ -80,7 +80,7 @@ bool bine_flight_drop(bine_flight_t *flight, bool *is_still_read);
 static inline bool bine_flight_poll(bine_context_t *context, bine_flight_t *flight, bool is_idle)
 {
     const bine_shm_message_t *body = &flight->message.body;
-    if (OPAL_UNLIKELY(OMPI_SUCCESS != context->error) && NULL == flight->message.request) {
+    if (OPAL_UNLIKELY(context->has_left_node) && NULL == flight->message.request) {
         bool unused = false;
         return bine_flight_drop(flight, &unused);
     }

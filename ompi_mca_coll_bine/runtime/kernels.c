@@ -35,6 +35,8 @@ typedef enum number_t {
     DOUBLE,
     FLOAT_COMPLEX,
     DOUBLE_COMPLEX,
+    QUAD,
+    QUAD_COMPLEX,
     NUMBER_COUNT
 } number_t;
 
@@ -109,6 +111,33 @@ KERNELS(avx2);
 KERNELS(avx512);
 #endif
 
+/* Fortran's REAL*16 is IEEE quad here, and Open MPI takes it for x87's long double of that size. */
+#if defined(__x86_64__)
+__extension__ typedef __float128 real16_t;
+#    define QUADS(DO)                                                                              \
+        EXTREMES(DO, baseline, QUAD, real16_t)                                                     \
+        DO(baseline, SUM, QUAD, real16_t, 1, a + b)                                                \
+        DO(baseline, PROD, QUAD, real16_t, 1, a *b)                                                \
+        DO(baseline, SUM, QUAD_COMPLEX, real16_t, 2, a + b)
+QUADS(DEFINE)
+
+static void multiply_quad_complex(const void *left, const void *right, void *result, size_t count)
+{
+    for (size_t i = 0; i < count; ++i) {
+        real16_t a[2];
+        real16_t b[2];
+        memcpy(a, (const char *) left + i * sizeof(a), sizeof(a));
+        memcpy(b, (const char *) right + i * sizeof(b), sizeof(b));
+        real16_t product[] = {a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]};
+        memcpy((char *) result + i * sizeof(product), product, sizeof(product));
+    }
+}
+
+static table_t quads = {QUADS(LIST)[QUAD_COMPLEX][OMPI_OP_PROD] = multiply_quad_complex};
+#else
+static table_t quads = {{NULL}};
+#endif
+
 static table_t *best_table(void)
 {
 #if defined(__x86_64__)
@@ -163,8 +192,13 @@ static const uint8_t numbers[KIND_COUNT][LONGEST_NUMBER_BYTES + 1] = {
 bine_kernel_t *bine_kernel_for(const ompi_op_t *op, const ompi_datatype_t *type)
 {
     /* Open MPI refuses a predefined op on any derived type, even a duplicate. */
-    if (0 == (op->o_flags & OMPI_OP_FLAGS_INTRINSIC) || !ompi_datatype_is_predefined(type)
-        || type->super.size > LONGEST_NUMBER_BYTES) {
+    if (0 == (op->o_flags & OMPI_OP_FLAGS_INTRINSIC) || !ompi_datatype_is_predefined(type)) {
+        return NULL;
+    }
+    if (OPAL_UNLIKELY(&ompi_mpi_real16.dt == type || &ompi_mpi_complex32.dt == type)) {
+        return quads[&ompi_mpi_real16.dt == type ? QUAD : QUAD_COMPLEX][op->op_type];
+    }
+    if (type->super.size > LONGEST_NUMBER_BYTES) {
         return NULL;
     }
     bool is_complex =

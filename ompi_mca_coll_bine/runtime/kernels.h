@@ -7,7 +7,7 @@
  * The predefined reductions on integers, floats and doubles. Open MPI's own will not do: op/avx
  * saturates narrow sums and swaps the operands of MIN and MAX, but only in its vector body, so a
  * result depends on where a message was cut. It also compares MPI_UNSIGNED_LONG as signed, and
- * MPI_OFFSET as unsigned.
+ * MPI_OFFSET as unsigned, and on x86 it reduces MPI_REAL16 and MPI_COMPLEX32 as long doubles.
  *
  * Here integers wrap around, and an element's bits depend only on its operands and their order.
  * The left operand wins a MIN or MAX that is tied or unordered, and a sum or product of two NaNs.

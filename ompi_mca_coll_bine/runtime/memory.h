@@ -11,6 +11,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Enough for any vector instruction, and a whole cache line on most processors. */
 #define BINE_CACHE_LINE 64
 
 typedef struct bine_memory_t {

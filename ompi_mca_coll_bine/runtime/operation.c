@@ -141,8 +141,7 @@ static inline bool open_buffers(bine_operation_t *operation)
     context->buffers[BINE_INPUT] = binding->input;
     context->buffers[BINE_OUTPUT] = binding->output;
     context->gaps = 0;
-    if (OPAL_UNLIKELY(binding->input_has_gaps || binding->output_has_gaps || binding->copies_input
-                      || binding->discards_output)) {
+    if (OPAL_UNLIKELY(bine_binding_needs_accessors(binding))) {
         bine_context_open_accessors(context);
         return bine_stage(context, &operation->staging);
     }
@@ -153,7 +152,6 @@ static inline bool open_buffers(bine_operation_t *operation)
 static __opal_attribute_noinline__ void start_survey(bine_operation_t *operation)
 {
     bine_context_t *context = &operation->executor.context;
-    context->combines_blocks = !bine_collective_has_root(context->binding->call.collective);
     if (NULL != operation->batch_entry && NULL != operation->batch.call.survey) {
         run_entry(operation, operation->batch_entry, &operation->batch);
         return;
@@ -242,7 +240,7 @@ int bine_operation_start(bine_operation_t *operation)
     context->ranks = NULL;
     context->short_block_bytes = SIZE_MAX;
     context->error = OMPI_SUCCESS;
-    context->has_given_up = context->has_referred = context->combines_blocks = false;
+    context->has_given_up = context->has_left_node = context->has_referred = false;
     operation->has_more_parts = false;
 
     int error =

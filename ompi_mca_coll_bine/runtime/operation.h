@@ -62,6 +62,8 @@ static inline void bine_operation_bind(bine_operation_t *operation,
         binding->is_in_blocks && NULL == binding->call.offsets ? binding->call.count : 1;
     context->unit_bytes = context->unit_elements * binding->call.unit_bytes;
     context->sender_percent = entry->copying.sender_percent;
+    /* A receive holds the transport's lock, under which no code of the user's may run. */
+    context->fuses = !binding->call.has_user_op || !opal_using_threads();
     if (NULL != arguments->op) {
         context->reducer.op = arguments->op;
         context->reducer.type = arguments->receive.type;
@@ -71,11 +73,14 @@ static inline void bine_operation_bind(bine_operation_t *operation,
     route->comm = arguments->comm;
     route->shm = entry->decision.uses_shared_memory ? found->shm : NULL;
     route->members = found->members;
+    route->context = found->context;
+    route->envelope.lives = found->lives;
     /* Whole blocks may fall short, but slices and segments of unequal vectors never fit. */
     uint64_t bytes = entry->is_cut ? binding->bytes : 0;
     route->envelope.signature = (uint32_t) (bytes ^ bytes >> 27) * 32 + binding->call.collective;
     route->envelope.unit_bytes = binding->call.unit_bytes;
     route->envelope.single_copy_bytes = entry->copying.single_copy_bytes;
+    route->envelope.eager_bytes = entry->copying.eager_bytes;
     route->envelope.streams = entry->copying.streams;
 }
 

@@ -8,8 +8,11 @@
 #include <pthread.h>
 #include <signal.h>
 
-/* opal_progress() takes long enough to delay an arrival in shared memory. */
-#define POLLS_PER_PROGRESS 128
+/*
+ * opal_progress() would delay an arrival in shared memory, so a wait first polls without it. One
+ * that lasts longer calls it every time, as stock does, since a peer may be waiting for the PML.
+ */
+#define QUICK_POLLS 128
 #define POLLS_PER_ADVANCE 2
 #define POLLS_PER_YIELD 32
 
@@ -25,6 +28,7 @@
 static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 static bine_pending_t *_Atomic newcomers; /* newest first */
 static bine_atomic_int32_t pending_count;
+static bine_atomic_int32_t pending_on_device; /* counted only for the progress thread */
 static bool is_registered;
 
 /* These belong to the one thread that is sweeping. The PML may call the progress loop inside it. */
@@ -41,6 +45,8 @@ static struct {
     bool must_stop;
 } thread = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
 
+static _Thread_local bool is_progress_thread;
+
 static inline int32_t load(const bine_atomic_int32_t *number)
 {
     return __atomic_load_n((const int32_t *) number, __ATOMIC_ACQUIRE);
@@ -51,16 +57,16 @@ static int wait_for(bine_operation_t *operation)
     const bine_shm_t *shm = bine_operation_route(operation)->shm;
     bool yields = opal_progress_yield_when_idle || (NULL != shm && shm->is_oversubscribed);
     int error = BINE_PENDING;
-    for (int polls = 0; BINE_PENDING == error;
-         polls += yields ? POLLS_PER_YIELD : POLLS_PER_ADVANCE) {
+    for (int polls = 0; BINE_PENDING == error;) {
         bine_watch_t watch = operation->executor.watch;
-        for (; !yields && polls < POLLS_PER_PROGRESS && bine_watch_is_quiet(watch); ++polls) {
+        for (; !yields && polls < QUICK_POLLS && bine_watch_is_quiet(watch); ++polls) {
             bine_pause();
         }
-        bool is_due = polls >= POLLS_PER_PROGRESS || bine_operation_needs_pml(operation);
+        bool is_due = polls >= QUICK_POLLS || bine_operation_needs_pml(operation);
         if (is_due) {
             opal_progress();
-            polls = 0;
+        } else {
+            polls += yields ? POLLS_PER_YIELD : POLLS_PER_ADVANCE;
         }
         if (yields && !(is_due && opal_progress_yield_when_idle)) {
             sched_yield();
@@ -81,7 +87,38 @@ int bine_progress_run(bine_operation_t *operation)
     return BINE_PENDING == error ? wait_for(operation) : error;
 }
 
+int bine_progress_start(bine_operation_t *operation)
+{
+    int error = bine_operation_start(operation);
+    while (BINE_PENDING == error && bine_executor_is_held_up(&operation->executor)) {
+        if (bine_operation_route(operation)->shm->is_oversubscribed) {
+            sched_yield();
+        }
+        error = bine_operation_advance(operation);
+    }
+    return error;
+}
+
 static int sweep(void);
+
+static inline bool is_on_device(const bine_pending_t *pending)
+{
+    const bine_binding_t *binding = pending->operation->executor.context.binding;
+    return binding->input_is_on_device || binding->output_is_on_device;
+}
+
+/* A device's buffers can be reached only from a thread that has the program's context for it. */
+static bool thread_has_work(void)
+{
+    return 0 != load(&pending_count) && 0 == load(&pending_on_device);
+}
+
+static void wake_thread(void)
+{
+    pthread_mutex_lock(&thread.lock);
+    pthread_cond_signal(&thread.has_work);
+    pthread_mutex_unlock(&thread.lock);
+}
 
 static void append_newcomers(bine_pending_t **end)
 {
@@ -137,9 +174,12 @@ static int sweep(void)
         }
         bool is_quiet = pending->has_started && 0 != sweeps % SWEEPS_PER_ADVANCE
                         && bine_watch_is_quiet(pending->operation->executor.watch);
-        int error = is_quiet               ? BINE_PENDING
-                    : pending->has_started ? bine_operation_advance(pending->operation)
-                                           : bine_operation_start(pending->operation);
+        if (is_quiet || (pending->keeps_thread_out && is_progress_thread)) {
+            link = &pending->next;
+            continue;
+        }
+        int error = pending->has_started ? bine_operation_advance(pending->operation)
+                                         : bine_operation_start(pending->operation);
         pending->has_started = true;
         if (BINE_PENDING == error) {
             link = &pending->next;
@@ -148,6 +188,9 @@ static int sweep(void)
         *link = pending->next;
         ++ended;
         OPAL_THREAD_ADD_FETCH32(&pending_count, -1);
+        if (pending->keeps_thread_out && 0 == OPAL_THREAD_ADD_FETCH32(&pending_on_device, -1)) {
+            wake_thread();
+        }
         pending->complete(pending, error);
     }
     idle_sweeps = NULL == active && 0 == ended ? idle_sweeps + 1 : 0;
@@ -158,15 +201,12 @@ static int sweep(void)
     return ended;
 }
 
-static void wake_thread(void)
-{
-    pthread_mutex_lock(&thread.lock);
-    pthread_cond_signal(&thread.has_work);
-    pthread_mutex_unlock(&thread.lock);
-}
-
 void bine_progress_add(bine_pending_t *pending)
 {
+    pending->keeps_thread_out = thread.is_running && is_on_device(pending);
+    if (pending->keeps_thread_out) {
+        OPAL_THREAD_ADD_FETCH32(&pending_on_device, 1);
+    }
     OPAL_THREAD_LOCK(&lock);
     pending->next = atomic_load_explicit(&newcomers, memory_order_relaxed);
     atomic_store_explicit(&newcomers, pending, memory_order_relaxed);
@@ -182,9 +222,10 @@ void bine_progress_add(bine_pending_t *pending)
 
 static void *run_thread(void *unused)
 {
+    is_progress_thread = true;
     pthread_mutex_lock(&thread.lock);
     while (!thread.must_stop) {
-        if (0 == load(&pending_count)) {
+        if (!thread_has_work()) {
             pthread_cond_wait(&thread.has_work, &thread.lock);
             continue;
         }

@@ -13,10 +13,17 @@
 /* Starts an operation and advances it to its end. */
 int bine_progress_run(bine_operation_t *operation);
 
+/*
+ * Starts one for a request. The caller may not be back for long, so this sends all that can be
+ * sent without its receivers. Returns what bine_operation_start() does.
+ */
+int bine_progress_start(bine_operation_t *operation);
+
 /* An operation that the progress loop advances. */
 typedef struct bine_pending_t {
     bine_operation_t *operation;
     bool has_started;
+    bool keeps_thread_out; /* the progress thread, because a buffer is on a device */
     void (*complete)(struct bine_pending_t *pending, int error);
     struct bine_pending_t *next;
 } bine_pending_t;

@@ -163,6 +163,14 @@ bine_rank_map_t *bine_rank_map_derive(ompi_communicator_t *comm, bine_rank_map_t
     return map;
 }
 
+bine_rank_map_t *bine_rank_map_retain(bine_rank_map_t *map)
+{
+    OPAL_THREAD_LOCK(&lock);
+    map->references++;
+    OPAL_THREAD_UNLOCK(&lock);
+    return map;
+}
+
 void bine_rank_map_release(bine_rank_map_t *map)
 {
     OPAL_THREAD_LOCK(&lock);

@@ -48,6 +48,7 @@ bine_rank_map_t *bine_rank_map_create(ompi_communicator_t *comm, unsigned levels
 /* Both are NULL if out of memory. So is this one for a communicator with ranks of another job. */
 bine_rank_map_t *bine_rank_map_derive(ompi_communicator_t *comm, bine_rank_map_t *world);
 
+bine_rank_map_t *bine_rank_map_retain(bine_rank_map_t *map);
 void bine_rank_map_release(bine_rank_map_t *map);
 
 #endif

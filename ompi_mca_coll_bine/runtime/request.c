@@ -10,9 +10,20 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-static OBJ_CLASS_INSTANCE(bine_request_t, ompi_coll_base_nbc_request_t, NULL, NULL);
+static void construct_request(bine_request_t *request)
+{
+    request->arrays = (bine_memory_t){0};
+}
 
-/* For the order of the requests in a channel, and for the idle ones. */
+static void destruct_request(bine_request_t *request)
+{
+    bine_memory_free(&request->arrays);
+}
+
+static OBJ_CLASS_INSTANCE(bine_request_t, ompi_coll_base_nbc_request_t, construct_request,
+                          destruct_request);
+
+/* For the rings, and for the idle requests. */
 static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 
 /* Linked by successor. None is freed early, as the MPI layer touches a request after freeing it. */
@@ -36,11 +47,28 @@ static inline bine_request_t *take_request(void)
     return NULL != request ? request : OBJ_NEW(bine_request_t);
 }
 
-static inline bine_request_t **latest_of_channel(bine_request_t *request)
+/* Returns the pending request that has the same tag, or NULL. */
+static inline bine_request_t *join_ring(bine_request_t *request, bine_ring_t *ring)
 {
-    bine_channels_t *channels = request->channels;
-    return &channels->latest[channels->first_tag
-                             - bine_operation_route(request->pending.operation)->tag];
+    request->ring = ring;
+    request->number = bine_ring_next(ring, bine_operation_route(request->pending.operation));
+    request->older = ring->newest;
+    request->newer = NULL;
+    *(NULL == ring->newest ? &ring->oldest : &ring->newest->newer) = request;
+    ring->newest = request;
+
+    bine_request_t *namesake = NULL;
+    for (bine_request_t *other = ring->oldest; other->number + BINE_RING_TAGS <= request->number;
+         other = other->newer) {
+        namesake = 0 == (request->number - other->number) % BINE_RING_TAGS ? other : namesake;
+    }
+    return namesake;
+}
+
+static inline void leave_ring(const bine_request_t *request)
+{
+    *(NULL == request->older ? &request->ring->oldest : &request->older->newer) = request->newer;
+    *(NULL == request->newer ? &request->ring->newest : &request->newer->older) = request->older;
 }
 
 static void complete(bine_pending_t *pending, int error)
@@ -51,9 +79,7 @@ static void complete(bine_pending_t *pending, int error)
     if (!base->req_persistent && NULL != pending->operation) {
         OPAL_THREAD_LOCK(&lock);
         bine_request_t *successor = request->successor;
-        if (NULL == successor) {
-            *latest_of_channel(request) = NULL;
-        }
+        leave_ring(request);
         OPAL_THREAD_UNLOCK(&lock);
         bine_operation_return(pending->operation);
         pending->operation = NULL;
@@ -69,8 +95,7 @@ static void complete(bine_pending_t *pending, int error)
 static void start(bine_request_t *request)
 {
     bine_pending_t *pending = &request->pending;
-    int error =
-        NULL == pending->operation ? OMPI_SUCCESS : bine_operation_start(pending->operation);
+    int error = NULL == pending->operation ? OMPI_SUCCESS : bine_progress_start(pending->operation);
     pending->has_started = true;
     if (BINE_PENDING == error) {
         bine_progress_add(pending);
@@ -79,15 +104,13 @@ static void start(bine_request_t *request)
     }
 }
 
-void bine_request_start(bine_request_t *request)
+void bine_request_start(bine_request_t *request, bine_ring_t *ring)
 {
     request->super.super.req_state = OMPI_REQUEST_ACTIVE;
     bine_request_t *previous = NULL;
     if (NULL != request->pending.operation) {
         OPAL_THREAD_LOCK(&lock);
-        bine_request_t **latest = latest_of_channel(request);
-        previous = *latest;
-        *latest = request;
+        previous = join_ring(request, ring);
         if (NULL != previous) {
             previous->successor = request;
         }
@@ -189,6 +212,40 @@ static bool copy_types(bine_request_t *request)
     return NULL != request->types;
 }
 
+/* With 8-byte Fortran integers, the bindings free these arrays too. */
+static char *copy_arrays(bine_operand_t *operand, char *room)
+{
+    size_t blocks = (size_t) operand->blocks;
+    if (BINE_NO_ARRAY != operand->counts) {
+        operand->counts = bine_counts_copy(operand->counts, blocks, room);
+    }
+    room += blocks * sizeof(size_t);
+    if (BINE_NO_ARRAY != operand->displacements) {
+        operand->displacements = bine_displacements_copy(operand->displacements, blocks, room);
+    } else if (BINE_NO_ARRAY != operand->wide_displacements) {
+        operand->wide_displacements =
+            bine_wide_displacements_copy(operand->wide_displacements, blocks, room);
+    }
+    return room + blocks * sizeof(size_t);
+}
+
+bool bine_request_keep_arrays(bine_request_t *request)
+{
+    bine_operand_t *send = &request->arguments.send;
+    bine_operand_t *receive = &request->arguments.receive;
+    /* Any other program has all that it needs in its tables. */
+    if (!bine_collective_has_offsets(request->arguments.collective)
+        || !bine_binding_needs_accessors(&request->binding)) {
+        return true;
+    }
+    size_t blocks = (size_t) send->blocks + (size_t) receive->blocks;
+    if (!bine_memory_reserve(&request->arrays, 2 * blocks * sizeof(size_t) + 1)) {
+        return false;
+    }
+    copy_arrays(receive, copy_arrays(send, request->arrays.start));
+    return true;
+}
+
 bine_request_t *bine_request_create(const bine_arguments_t *arguments,
                                     const bine_binding_t *binding, bine_form_t form)
 {
@@ -207,7 +264,6 @@ bine_request_t *bine_request_create(const bine_arguments_t *arguments,
     request->pending = (bine_pending_t){.complete = complete};
     request->arguments = *arguments;
     request->binding = *binding;
-    request->channels = NULL;
     request->successor = NULL;
     request->types = NULL;
     request->type_count = 0;
@@ -226,9 +282,6 @@ void bine_request_destroy(bine_request_t *request)
     ompi_request_t *base = &request->super.super;
     bine_operation_t *operation = request->pending.operation;
     if (NULL != operation) {
-        if (base->req_persistent && NULL != request->channels) {
-            bine_channels_return_persistent(request->channels, bine_operation_route(operation));
-        }
         bine_operation_return(operation);
     }
     for_each_object(request, release);

@@ -18,8 +18,14 @@ typedef struct bine_request_t {
     bine_binding_t binding;
     ompi_datatype_t **types; /* of its blocks, if each has one; or NULL */
     size_t type_count;
-    bine_channels_t *channels;        /* NULL until it has one of them */
-    struct bine_request_t *successor; /* in its channel */
+    bine_memory_t arrays; /* copies of the counts and displacements */
+
+    /* For a nonblocking one, while it is pending. */
+    bine_ring_t *ring;
+    uint64_t number; /* in the ring */
+    struct bine_request_t *older;
+    struct bine_request_t *newer;
+    struct bine_request_t *successor; /* which waits for its tag */
 } bine_request_t;
 
 void bine_requests_close(void);
@@ -28,8 +34,11 @@ void bine_requests_close(void);
 bine_request_t *bine_request_create(const bine_arguments_t *arguments,
                                     const bine_binding_t *binding, bine_form_t form);
 
-/* Starts a nonblocking one. */
-void bine_request_start(bine_request_t *request);
+/* For one that is bound: it no longer needs the caller's arrays. False if out of memory. */
+bool bine_request_keep_arrays(bine_request_t *request);
+
+/* Starts a nonblocking one, with the ring's next tag. */
+void bine_request_start(bine_request_t *request, bine_ring_t *ring);
 
 /* Also returns its operation. */
 void bine_request_destroy(bine_request_t *request);

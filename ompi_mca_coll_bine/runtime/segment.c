@@ -5,7 +5,9 @@
 
 #include "runtime/segment.h"
 
+#include "plan/arithmetic.h"
 #include "runtime/exchange.h"
+#include "runtime/transport.h"
 #include "shm/descriptor.h"
 
 #include <errno.h>
@@ -30,10 +32,21 @@ typedef struct invitation_t {
 
 static atomic_size_t owned_bytes;
 
-static size_t region_bytes_for(int members)
+static size_t in_whole_pages(size_t bytes)
 {
     size_t page = (size_t) sysconf(_SC_PAGESIZE);
-    return (bine_shm_region_bytes(members) + page - 1) / page * page;
+    return (bytes + page - 1) / page * page;
+}
+
+/* The part of a region that is allocated from the start. */
+static size_t allocated_bytes_for(int members)
+{
+    return in_whole_pages(bine_shm_spill_offset(members) + BINE_SHM_FIRST_SPILL_BYTES);
+}
+
+static size_t region_bytes_for(int members)
+{
+    return in_whole_pages(bine_shm_region_bytes(members));
 }
 
 /* Passing the limit is a signal, and not just an error. */
@@ -43,14 +56,16 @@ static bool exceeds_file_size_limit(size_t bytes)
     return 0 == getrlimit(RLIMIT_FSIZE, &limit) && bytes > limit.rlim_cur;
 }
 
-static invitation_t create_file(const char *directory, size_t bytes, int *file)
+static invitation_t create_file(const char *directory, int members, int *file)
 {
+    size_t bytes = region_bytes_for(members) * (size_t) members;
     struct statvfs room;
     if (exceeds_file_size_limit(bytes)) {
         return (invitation_t){.failure = EFBIG};
     }
     if (0 == statvfs(directory, &room) && 0 != room.f_blocks
-        && bytes > room.f_bavail * room.f_frsize / SHARE_OF_DIRECTORY) {
+        && allocated_bytes_for(members) * (size_t) members
+               > room.f_bavail * room.f_frsize / SHARE_OF_DIRECTORY) {
         return (invitation_t){.failure = ENOSPC};
     }
     *file = '\0' == directory[0]
@@ -108,12 +123,21 @@ static bool is_under_valgrind(void)
     return NULL != libraries && NULL != strstr(libraries, "vgpreload");
 }
 
+/* A memfd's file system has no size. The first member's settings have decided, so ask the file. */
+static bool is_in_directory(int file)
+{
+    struct statvfs room;
+    return 0 != fstatvfs(file, &room) || 0 != room.f_blocks;
+}
+
 /* Returns a failure, or 0. */
 static int attach(int file, const bine_team_t *node, const bine_segment_settings_t *settings,
                   bine_segment_t *segment)
 {
-    size_t bytes = segment->region_bytes = region_bytes_for(node->size);
-    if (atomic_fetch_add(&owned_bytes, bytes) + bytes > settings->limit_bytes) {
+    size_t bytes = region_bytes_for(node->size);
+    segment->allocated_bytes = allocated_bytes_for(node->size);
+    size_t owned = owned_bytes += segment->allocated_bytes;
+    if (owned > settings->limit_bytes) {
         return BINE_SEGMENT_OVER_LIMIT;
     }
     if (exceeds_file_size_limit(bytes * (size_t) node->size)) {
@@ -123,7 +147,8 @@ static int attach(int file, const bine_team_t *node, const bine_segment_settings
      */
     int failure;
     do {
-        failure = posix_fallocate(file, (off_t) (bytes * (size_t) node->me), (off_t) bytes);
+        failure = posix_fallocate(file, (off_t) (bytes * (size_t) node->me),
+                                  (off_t) segment->allocated_bytes);
     } while (EINTR == failure); /* a profiler's timer, say */
     if (0 != failure) {
         return failure;
@@ -138,15 +163,22 @@ static int attach(int file, const bine_team_t *node, const bine_segment_settings
     /* A forked child would keep the memory of the whole node allocated for as long as it lives. */
     madvise(regions, segment->mapped_bytes, MADV_DONTFORK);
 
+    /* In a directory that has filled up, to touch a new page would be a signal too. */
+    size_t growth = is_in_directory(file) ? 0 : settings->limit_bytes - owned;
+    growth = bine_min_size(growth, BINE_SHM_SPILL_BYTES - BINE_SHM_FIRST_SPILL_BYTES);
     /* A rank that gives up after a fault could not stop the others from writing to its buffer. */
     bine_shm_options_t options = {settings->allows_single_copy && !bine_survives_faults(),
-                                  !is_under_valgrind()};
+                                  !is_under_valgrind(), BINE_SHM_FIRST_SPILL_BYTES + growth};
     if (options.allows_single_copy) {
         /* Under Yama, only ancestors may otherwise read this process. vader does the same. */
         prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY, 0, 0, 0);
     }
     segment->shm = bine_shm_join(regions, bytes, node->size, node->me, options);
-    return NULL == segment->shm ? ENOMEM : 0;
+    if (NULL == segment->shm) {
+        return ENOMEM;
+    }
+    bine_bell_watch(segment->shm);
+    return 0;
 }
 
 int bine_segment_create(ompi_communicator_t *comm, const bine_team_t *node,
@@ -156,8 +188,7 @@ int bine_segment_create(ompi_communicator_t *comm, const bine_team_t *node,
     int file = -1;
     int error = OMPI_SUCCESS;
     if (0 == node->me) {
-        invitation_t invitation = create_file(
-            settings->directory, region_bytes_for(node->size) * (size_t) node->size, &file);
+        invitation_t invitation = create_file(settings->directory, node->size, &file);
         *failure = (int) invitation.failure;
         for (int member = 1; member < node->size && OMPI_SUCCESS == error; ++member) {
             error = invite(comm, bine_team_rank(node, member), invitation, file);
@@ -168,7 +199,7 @@ int bine_segment_create(ompi_communicator_t *comm, const bine_team_t *node,
     if (OMPI_SUCCESS == error) {
         uint64_t worst =
             (uint64_t) (0 != *failure ? *failure : attach(file, node, settings, segment));
-        error = bine_exchange_among(node, BINE_MAXIMUM, &worst, 1, comm);
+        error = bine_exchange_among(node, &worst, 1, comm);
         *failure = (int) worst;
     }
     if (file >= 0) {
@@ -185,10 +216,13 @@ int bine_segment_create(ompi_communicator_t *comm, const bine_team_t *node,
 
 void bine_segment_destroy(bine_segment_t *segment)
 {
-    bine_shm_free(segment->shm);
+    if (NULL != segment->shm) {
+        bine_bell_unwatch(segment->shm);
+        bine_shm_free(segment->shm);
+    }
     if (NULL != segment->regions) {
         munmap(segment->regions, segment->mapped_bytes);
     }
-    atomic_fetch_sub(&owned_bytes, segment->region_bytes);
+    atomic_fetch_sub(&owned_bytes, segment->allocated_bytes);
     *segment = (bine_segment_t){0};
 }

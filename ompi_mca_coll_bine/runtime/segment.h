@@ -31,7 +31,7 @@ typedef struct bine_segment_settings_t {
 typedef struct bine_segment_t {
     bine_shm_t *shm;
     char *regions;
-    size_t region_bytes;
+    size_t allocated_bytes; /* of this process's region */
     size_t mapped_bytes;
 } bine_segment_t;
 

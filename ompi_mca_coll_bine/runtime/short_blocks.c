@@ -15,11 +15,7 @@ static size_t count_blocks(const bine_context_t *context, const bine_action_t *a
         return 0;
     }
     size_t bytes = action->length * context->unit_bytes;
-    /* In a combined message that falls short, there is no telling where each block starts. */
-    if (bine_collective_has_edges(call->collective)) {
-        return !context->combines_blocks;
-    }
-    if (bytes == call->count) {
+    if (bine_collective_has_edges(call->collective) || bytes == call->count) {
         return 1;
     }
     bool relays =
@@ -55,7 +51,10 @@ void bine_short_receive(bine_context_t *context, const bine_action_t *action, si
 size_t bine_short_send(const bine_context_t *context, const bine_action_t *action)
 {
     if (OMPI_SUCCESS != context->error) {
-        return 0;
+        /* The caller's own data are as good as ever, so their receiver is spared the error. */
+        bool is_own =
+            BINE_INPUT == bine_address_buffer(action->from) && !context->binding->has_short_input;
+        return is_own ? action->length * context->unit_bytes : 0;
     }
     size_t blocks = count_blocks(context, action);
     change_stride(bine_resolve(context, action->from), blocks, context->binding->call.count,

@@ -11,6 +11,7 @@
 #ifndef BINE_RUNTIME_TRANSPORT_H
 #define BINE_RUNTIME_TRANSPORT_H
 
+#include "shm/contexts.h"
 #include "shm/message.h"
 #include "runtime/rank_map.h"
 
@@ -19,9 +20,13 @@
 /* Returned instead of an error code by whatever is not over yet. */
 #define BINE_PENDING INT_MAX
 
+/* The error of ranks whose lengths have led them to different programs. */
+#define BINE_MISMATCH (INT_MAX - 1)
+
 /* How an operation's messages travel. */
 typedef struct bine_route_t {
     ompi_communicator_t *comm;
+    uint32_t context; /* in shared memory */
     int tag;
     bine_shm_t *shm; /* or NULL */
     const bine_members_t *members;
@@ -39,6 +44,17 @@ typedef struct bine_message_t {
 
 /* Threads share the mailboxes and cells of their process. */
 extern opal_mutex_t bine_shm_lock;
+
+/* From the first until the second, Open MPI's progress loop answers this memory's bell. */
+void bine_bell_watch(bine_shm_t *shm);
+void bine_bell_unwatch(bine_shm_t *shm);
+
+static inline void bine_route_set_tag(bine_route_t *route, int tag, uint64_t sequence)
+{
+    route->tag = tag;
+    route->envelope.channel = bine_channel_of(route->context, tag);
+    route->envelope.sequence = sequence;
+}
 
 /* Frees a request that is complete, and returns its error. */
 static inline int bine_request_retire(ompi_request_t **request)
@@ -73,9 +89,7 @@ static inline int bine_message_start(const bine_route_t *route, bine_message_t *
     bine_shm_message_t *body = &message->body;
     body->envelope = &route->envelope;
     body->peer = bine_route_member(route, rank);
-    body->done = 0;
-    body->offer = NULL;
-    body->terms.bytes = 0;
+    bine_shm_message_reset(body);
     message->request = NULL;
     message->rank = rank;
     return BINE_NOBODY != body->peer ? OMPI_SUCCESS : bine_message_start_by_pml(route, message);
@@ -113,7 +127,10 @@ static inline int bine_message_poll(const bine_route_t *route, bine_message_t *m
  */
 bool bine_message_drop(const bine_route_t *route, bine_message_t *message, bool *is_still_read);
 
-/* Tells the node's other ranks not to wait for this one. */
-void bine_route_announce_failure(const bine_route_t *route, int error);
+/* Tells the communicator's other ranks in this node not to wait for this one. */
+void bine_route_send_notices(const bine_route_t *route, int error);
+
+/* The error with which one of them has left this operation, or 0. */
+int bine_route_find_notice(const bine_route_t *route);
 
 #endif

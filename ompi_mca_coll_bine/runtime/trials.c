@@ -8,7 +8,6 @@
 #include "select/trial.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 _Static_assert(BINE_TRIAL_CALLS == BINE_SHM_TIMED_CALLS, "a timing holds one trial");
 
@@ -26,21 +25,12 @@ struct bine_trials_t {
     series_t at[BINE_COLLECTIVE_COUNT][BINE_TRIAL_CLASSES];
 };
 
-static uint64_t nanoseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t) now.tv_sec * 1000000000 + (uint64_t) now.tv_nsec;
-}
-
 static void use(bine_operation_t *operation, bine_method_t method)
 {
     bine_envelope_t *envelope = &bine_operation_route(operation)->envelope;
-    if (BINE_AS_USUAL != method) {
-        envelope->streams = BINE_BY_STREAMED_CELLS == method;
-        envelope->single_copy_bytes =
-            BINE_BY_SINGLE_COPY == method ? BINE_SHORTEST_SINGLE_COPY_BYTES : SIZE_MAX;
-    }
+    bine_copying_t copying = bine_copying_by(operation->entry->copying, method);
+    envelope->streams = copying.streams;
+    envelope->single_copy_bytes = copying.single_copy_bytes;
 }
 
 static bine_timing_t *timing_of(const bine_route_t *route, int rank, uint64_t trial)
@@ -58,9 +48,9 @@ static int run_timed(bine_operation_t *operation, uint64_t trial, uint32_t place
     OPAL_THREAD_LOCK(&bine_shm_lock);
     bine_operation_route(operation)->shm->cells.cursor = 0;
     OPAL_THREAD_UNLOCK(&bine_shm_lock);
-    uint64_t start = nanoseconds_now();
+    uint64_t start = bine_shm_nanoseconds();
     int error = bine_progress_run(operation);
-    timing->ends[place] = nanoseconds_now();
+    timing->ends[place] = bine_shm_nanoseconds();
     timing->starts[place] = start;
     timing->bytes[place] = binding->bytes;
     timing->trial = BINE_TRIAL_CALLS - 1 == place ? trial : 0;
@@ -109,8 +99,8 @@ int bine_trials_run(bine_trials_t **trials, bine_operation_t *operation)
     series_t *series = &classes[counted];
     uint32_t start = bine_trial_start(series->calls);
     uint32_t place = series->calls++ - start;
-    uint64_t trial =
-        (bine_operation_route(operation)->envelope.channel ^ start << 4) * 1024 + (uint64_t) number;
+    uint64_t trial = ((uint64_t) bine_operation_route(operation)->context << 32 | start) * 1024
+                     + (uint64_t) number;
     if (place < BINE_TRIAL_CALLS) {
         series->is_undecided = true;
         series->timed_class = (uint8_t) entry->copying.trial_class;

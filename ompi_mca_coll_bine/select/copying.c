@@ -14,6 +14,9 @@
 
 #define LEAST_STREAMED_BLOCK_BYTES (512 * BINE_KIB)
 
+/* A longer message of a request would soon need the sender's later calls to get through. */
+#define LONGEST_REQUEST_IN_CELLS_BYTES (CELLS_BYTES / 4)
+
 /* A shorter message is fastest in its slot. */
 #define SHORTEST_TRIAL_BYTES 512
 
@@ -34,6 +37,14 @@ static bool usually_streams(const bine_call_t *call, const bine_copy_conditions_
            && bine_call_bytes(call) / blocks >= LEAST_STREAMED_BLOCK_BYTES
            && conditions->members <= 2 && !conditions->is_oversubscribed
            && 0 == conditions->single_copy_bytes;
+}
+
+/* Gathers, scatters and exchanges have their readers take turns, or give each another block. */
+static bool has_many_readers(const bine_call_t *call, const bine_copy_conditions_t *conditions)
+{
+    return conditions->members > MOST_READERS && 0 == conditions->single_copy_bytes
+           && !bine_collective_is_personalised(call->collective) && BINE_GATHER != call->collective
+           && BINE_SCATTER != call->collective;
 }
 
 /* Where a single copy is no worse than Open MPI's own, however far apart the cores are. */
@@ -60,9 +71,7 @@ static size_t usual_threshold(const bine_call_t *call, const bine_copy_condition
     if (BINE_BCAST == collective) {
         return conditions->members <= MOST_READERS / 2 ? 32 * BINE_KIB : SIZE_MAX;
     }
-    bool has_many_readers = (BINE_ALLGATHER == collective || BINE_ALLGATHERV == collective)
-                            && conditions->members > MOST_READERS;
-    return has_many_readers ? SIZE_MAX : 12 * BINE_KIB;
+    return has_many_readers(call, conditions) ? SIZE_MAX : 12 * BINE_KIB;
 }
 
 static int sender_percent(const bine_call_t *call, const bine_copy_conditions_t *conditions)
@@ -93,6 +102,16 @@ static int trial_class(const bine_call_t *call, const bine_copy_conditions_t *co
                : bine_floor_log2((int) bine_min_size(multiple, 1 << (BINE_TRIAL_CLASSES - 1)));
 }
 
+/* A segment of a long block is not eager, or an absent receiver would be sent the whole block. */
+static size_t eager_bytes(const bine_call_t *call, const bine_copy_conditions_t *conditions)
+{
+    if (bine_collective_has_edges(call->collective)) {
+        return conditions->swaps_in_place ? 0 : CELLS_BYTES;
+    }
+    size_t blocks = bine_collective_has_blocks(call->collective) ? (size_t) call->size : 1;
+    return bine_call_bytes(call) / blocks < 2 * CELLS_BYTES ? CELLS_BYTES : 0;
+}
+
 bine_copying_t bine_choose_copying(const bine_call_t *call,
                                    const bine_copy_conditions_t *conditions)
 {
@@ -100,6 +119,28 @@ bine_copying_t bine_choose_copying(const bine_call_t *call,
     /* In place, a single copy would have to wait in a buffer, and be copied again. */
     bool takes_cells =
         streams || (conditions->swaps_in_place && 0 == conditions->single_copy_bytes);
-    return (bine_copying_t){takes_cells ? SIZE_MAX : usual_threshold(call, conditions), streams,
-                            sender_percent(call, conditions), trial_class(call, conditions)};
+    bool is_crowded = has_many_readers(call, conditions);
+    bool leaves_data = conditions->is_request && !is_crowded && !conditions->swaps_in_place
+                       && !bine_collective_reduces(call->collective)
+                       && 0 == conditions->single_copy_bytes;
+    size_t longest = leaves_data ? LONGEST_REQUEST_IN_CELLS_BYTES : SIZE_MAX - 1;
+    return (bine_copying_t){
+        .single_copy_bytes =
+            bine_min_size(takes_cells ? SIZE_MAX : usual_threshold(call, conditions), longest + 1),
+        .streams = streams,
+        .sender_percent = sender_percent(call, conditions),
+        .trial_class = trial_class(call, conditions),
+        .eager_bytes = eager_bytes(call, conditions),
+        .shortest_single_copy_bytes = is_crowded ? SIZE_MAX : BINE_SHORTEST_SINGLE_COPY_BYTES,
+        .longest_through_cells = longest};
+}
+
+bine_copying_t bine_copying_by(bine_copying_t usual, bine_method_t method)
+{
+    if (BINE_AS_USUAL != method) {
+        usual.streams = BINE_BY_STREAMED_CELLS == method;
+        usual.single_copy_bytes = BINE_BY_SINGLE_COPY == method ? usual.shortest_single_copy_bytes
+                                                                : usual.longest_through_cells + 1;
+    }
+    return usual;
 }

@@ -12,6 +12,7 @@
 #define BINE_SELECT_COPYING_H
 
 #include "plan/call.h"
+#include "select/trial.h"
 
 /* Below this, the system call costs more than the copy. */
 #define BINE_SHORTEST_SINGLE_COPY_BYTES ((size_t) 4096)
@@ -24,6 +25,7 @@ typedef struct bine_copy_conditions_t {
     int members; /* the call's ranks in this node */
     bool is_oversubscribed;
     bool swaps_in_place; /* an alltoall of any kind */
+    bool is_request;     /* nonblocking or persistent */
     bool allows_trials;
     size_t single_copy_bytes; /* the user's threshold, or 0 */
 } bine_copy_conditions_t;
@@ -33,9 +35,16 @@ typedef struct bine_copying_t {
     bool streams;             /* cells are usually written past the cache */
     int sender_percent;       /* of a single copy: what the sender does, where it is idle */
     int trial_class;          /* calls of one class, within a factor of two, share their trials */
+    size_t eager_bytes;       /* the longest message that does not wait for an absent receiver */
+    /* No trial moves single_copy_bytes outside these. */
+    size_t shortest_single_copy_bytes;
+    size_t longest_through_cells;
 } bine_copying_t;
 
 bine_copying_t bine_choose_copying(const bine_call_t *call,
                                    const bine_copy_conditions_t *conditions);
+
+/* The usual way, changed to a method that a trial tries or has found. */
+bine_copying_t bine_copying_by(bine_copying_t usual, bine_method_t method);
 
 #endif

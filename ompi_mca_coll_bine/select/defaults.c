@@ -22,13 +22,6 @@ static bine_decision_t choose(const bine_call_t *call, int number, const char *w
     return (bine_decision_t){.algorithm = algorithm, .why = why, .uses_shared_memory = true};
 }
 
-static bine_decision_t choose_overlapped(const bine_call_t *call, int number, const char *why)
-{
-    bine_decision_t decision = choose(call, number, why);
-    decision.segment_bytes = bine_overlap_bytes(call);
-    return decision;
-}
-
 static bool has_long_personal_blocks(const bine_call_t *call)
 {
     return BINE_ALLTOALL == call->collective
@@ -95,13 +88,12 @@ static bine_decision_t for_flat_network(const bine_call_t *call)
     case BINE_GATHER:
     case BINE_SCATTER:
         if (!bine_blocks_are_short(call)) {
-            return choose_overlapped(call, BINE_USE_SCATTER_LINEAR,
-                                     "long blocks are faster sent directly");
+            return choose(call, BINE_USE_SCATTER_LINEAR, "long blocks are faster sent directly");
         }
         break;
     default:
         if (has_long_personal_blocks(call)) {
-            return choose_overlapped(call, BINE_USE_DIRECT, "long blocks are faster sent directly");
+            return choose(call, BINE_USE_DIRECT, "long blocks are faster sent directly");
         }
         break;
     }
@@ -128,8 +120,8 @@ static bine_decision_t for_one_node(const bine_call_t *call)
 /* No rank knows all the lengths, so they choose nothing. */
 static bine_decision_t for_edges(const bine_call_t *call)
 {
-    if (bine_collective_has_neighbors(call->collective)) {
-        return choose(call, BINE_USE_DIRECT, "neighbours are few");
+    if (bine_collective_is(call->collective, BINE_HAS_NEIGHBORS | BINE_HAS_ROOT)) {
+        return choose(call, BINE_USE_DIRECT, "a rank that has no data must not be needed");
     }
     return bine_carriers_pay(call)
                ? choose(call, BINE_USE_BINE_HIER, "there are nodes or groups to follow")

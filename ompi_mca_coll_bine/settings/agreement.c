@@ -121,12 +121,17 @@ void mca_coll_bine_publish_priority(void)
     bine_publish_int(PRIORITY_KEY, mca_coll_bine_component.priority);
 }
 
+static bool priority_of(int world_rank, bool fetches, int *priority)
+{
+    opal_process_name_t name = {OMPI_PROC_MY_NAME->jobid, (opal_vpid_t) world_rank};
+    return bine_lookup_int(PRIORITY_KEY, name, fetches, priority);
+}
+
 /* A rank on which bine loses to another component never joins an exchange, so this comes first. */
 static void check_priority(void)
 {
     int first;
-    if (!bine_lookup_int(PRIORITY_KEY, 0, false, &first)
-        || first == mca_coll_bine_component.priority) {
+    if (!priority_of(0, false, &first) || first == mca_coll_bine_component.priority) {
         return;
     }
     char values[2][16];
@@ -137,7 +142,7 @@ static void check_priority(void)
      */
     int rank = bine_process_rank();
     for (int lower = rank - 1, priority; lower > 0; --lower) {
-        if (bine_lookup_int(PRIORITY_KEY, lower, false, &priority) && priority != first) {
+        if (priority_of(lower, false, &priority) && priority != first) {
             return;
         }
     }
@@ -145,17 +150,35 @@ static void check_priority(void)
     bine_abort_job();
 }
 
-/* Nor does a rank without bine. If there is one, then some rank with bine comes just before one. */
+/* If any rank lacks bine, then some rank that has it comes just before one that does not. */
 static void check_next_rank(void)
 {
     int rank = bine_process_rank();
     int next = (rank + 1) % (int) ompi_process_info.num_procs;
     int priority;
     if (next != rank && mca_coll_bine_component.priority >= 0
-        && !bine_lookup_int(PRIORITY_KEY, next, true, &priority)) {
+        && !priority_of(next, true, &priority)) {
         mca_coll_bine_show_help("not-on-all-ranks", rank, ompi_process_info.nodename, next);
         bine_abort_job();
     }
+}
+
+bool mca_coll_bine_is_in_all_jobs(ompi_communicator_t *comm)
+{
+    opal_jobid_t checked = OMPI_PROC_MY_NAME->jobid;
+    for (int rank = 0; OMPI_COMM_IS_DYNAMIC(comm) && rank < ompi_comm_size(comm); ++rank) {
+        opal_process_name_t name = ompi_group_get_proc_name(comm->c_local_group, rank);
+        if (name.jobid == checked || name.jobid == OMPI_PROC_MY_NAME->jobid) {
+            continue;
+        }
+        int priority;
+        if (!bine_lookup_int(PRIORITY_KEY, name, true, &priority)
+            || priority != mca_coll_bine_component.priority) {
+            return false;
+        }
+        checked = name.jobid;
+    }
+    return true;
 }
 
 void mca_coll_bine_prepare_settings(void)

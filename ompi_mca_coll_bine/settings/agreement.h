@@ -18,6 +18,9 @@
 void mca_coll_bine_publish_priority(void);
 void mca_coll_bine_prepare_settings(void);
 
+/* Whether every job that has ranks in a communicator has bine, at this priority. Sends nothing. */
+bool mca_coll_bine_is_in_all_jobs(ompi_communicator_t *comm);
+
 uint64_t mca_coll_bine_settings_fingerprint(void);
 
 /* Collective, if the fingerprints differ: names the parameter. Returns only an error. */

@@ -6,7 +6,8 @@
 #include "settings/devices.h"
 
 #include "runtime/device.h"
-#include "settings/variables.h"
+#include "coll_bine.h"
+#include "settings/pml.h"
 
 #include <glob.h>
 #include <link.h>
@@ -55,11 +56,9 @@ static int is_module_with_device(struct dl_phdr_info *library, size_t size, void
 
 void mca_coll_bine_find_devices(void)
 {
-    /* The PMLs that lost are closed by now. The winner's name would be hidden by pml/monitoring. */
-    bool runs_on_ucx = NULL != mca_coll_bine_value_of("pml_ucx_priority", NULL);
     bool is_wanted = !mca_coll_bine_component.host_buffers;
     bine_expects_devices = is_wanted && bine_has_accelerator();
-    has_hidden_devices = is_wanted && runs_on_ucx
+    has_hidden_devices = is_wanted && MCA_COLL_BINE_UCX == mca_coll_bine_pml
                          && !(bine_expects_devices && BINE_HAS_ACCELERATOR_UNDER_UCX)
                          && 0 != dl_iterate_phdr(is_module_with_device, NULL);
 }

@@ -49,6 +49,11 @@ void mca_coll_bine_read_stock_algorithms(void)
              applies && NULL != path && NULL != *path ? *path : "");
 }
 
+const char *mca_coll_bine_tuned_rules_file(void)
+{
+    return rules_file;
+}
+
 void mca_coll_bine_report_tuned_rules(FILE *stream)
 {
     if ('\0' != rules_file[0]) {

@@ -35,6 +35,8 @@ static inline const bine_constraint_t *mca_coll_bine_left_to_stock(bine_collecti
 }
 
 void mca_coll_bine_read_stock_algorithms(void);
+/* Empty unless tuned follows one. */
+const char *mca_coll_bine_tuned_rules_file(void);
 void mca_coll_bine_report_tuned_rules(FILE *stream);
 
 #endif

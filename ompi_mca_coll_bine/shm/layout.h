@@ -6,7 +6,7 @@
 /*
  * The memory that the processes of a node share. Each member owns one region of it:
  *
- *   | identity | failures | timings | a mailbox for each reader | cells |
+ *   | identity | offers | timings | a mailbox for each reader | cells | spill area |
  *
  * Nothing in it belongs to a communicator, so a new one costs neither memory nor a set-up.
  */
@@ -22,18 +22,28 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* Some processors have lines this long, and others fetch lines in pairs. */
-#define BINE_SHM_APART 128
+/* No cache line spans this far. x86 fetches lines in pairs, and Arm's are up to 256 B long. */
+#if defined(__aarch64__) || defined(__s390x__)
+#    define BINE_SHM_APART 256
+#else
+#    define BINE_SHM_APART 128
+#endif
+
+/* No cache line is shorter, so a loop with this stride reaches every line. */
+#define BINE_SHM_LINE 64
 
 #define BINE_SHM_CELLS 128
 #define BINE_SHM_CELL_BYTES ((size_t) 4096)
 #define BINE_SHM_MOST_SLOTS 32
-#define BINE_SHM_OFFERS 4
-#define BINE_SHM_FAILURES 1024
 #define BINE_SHM_TIMINGS 64
 #define BINE_SHM_TIMED_CALLS 6
 
-#define BINE_SHM_LINE 64
+/* Both are what Open MPI's own shared memory allows a sender whose receivers are outside MPI. */
+#define BINE_SHM_OFFERS 512
+#define BINE_SHM_SPILL_BYTES ((size_t) 4 << 20)
+
+/* This much of the spill area is allocated from the start. The rest is as it is used. */
+#define BINE_SHM_FIRST_SPILL_BYTES ((size_t) 16 << 10)
 
 /* Takes lines back from their last readers now, and not in the middle of the next message. */
 static inline void bine_prefetch_for_writing(const void *start, size_t bytes)
@@ -54,7 +64,8 @@ static inline void bine_prefetch_for_writing(const void *start, size_t bytes)
 typedef enum bine_carrier_t {
     BINE_IN_SLOT,
     BINE_IN_CELLS,
-    BINE_IN_SENDER /* the whole message, still in the sender's buffer: an offer */
+    BINE_IN_SENDER, /* the whole message, still in the sender's buffer: an offer */
+    BINE_NOTICE     /* no data: the sender has left the operation with an error */
 } bine_carrier_t;
 
 /* A message travels as one or more fragments, each with this header. */
@@ -62,7 +73,7 @@ typedef struct bine_header_t {
     uint64_t channel;
     uint32_t sequence;
     uint32_t signature;
-    uint32_t bytes; /* for an offer, its ticket instead */
+    uint32_t bytes; /* instead, an offer's ticket or a notice's error */
     uint16_t place; /* the first cell, or the offer */
     uint8_t carrier;
     bool is_last;
@@ -77,7 +88,7 @@ typedef struct bine_slot_t {
 
 /* See shm/offer.h. The addresses are those of the processes that wrote them. */
 typedef struct bine_offer_t {
-    alignas(BINE_SHM_APART / 2) _Atomic uint32_t state;
+    alignas(BINE_SHM_LINE) _Atomic uint32_t state;
     char *target;
 } bine_offer_t;
 
@@ -91,17 +102,11 @@ typedef struct bine_terms_t {
 /* From one member to one other. */
 typedef struct bine_mailbox_t {
     alignas(BINE_SHM_APART) _Atomic uint64_t taken;
-    alignas(BINE_SHM_APART) bine_offer_t offers[BINE_SHM_OFFERS];
+    _Atomic uint64_t heartbeat; /* counts what the reader has taken from its own memory instead */
+    alignas(BINE_SHM_APART) _Atomic uint32_t spilled; /* see shm/spill.h */
+    atomic_bool is_urgent; /* the writer has rung the reader's bell for this mailbox */
     alignas(BINE_SHM_APART) char slots[];
 } bine_mailbox_t;
-
-/* The member has failed in these operations of the channel, and is done with all earlier ones. */
-typedef struct bine_failure_t {
-    _Atomic uint64_t channel;
-    _Atomic uint64_t first;
-    _Atomic uint64_t last;
-    _Atomic int error;
-} bine_failure_t;
 
 /* When the member ran the calls of a trial. A torn reading costs only speed. */
 typedef struct bine_timing_t {
@@ -117,10 +122,10 @@ typedef struct bine_region_t {
     uint64_t token; /* random; a reader that finds it at `token_address` has the right process */
     char *token_address;
     cpu_set_t cores;
-    /* Member 0's stands for the node. Until it is set, nobody looks at the failures. */
-    alignas(BINE_SHM_APART) atomic_bool has_seen_failures;
-    bine_failure_t failures[BINE_SHM_FAILURES]; /* by a hash of the channel */
-    bine_timing_t timings[BINE_SHM_TIMINGS];    /* by a hash of the trial */
+    alignas(BINE_SHM_APART) atomic_bool bell;               /* some writer's mailbox is urgent */
+    alignas(BINE_SHM_APART) _Atomic uint32_t unread_spills; /* fragments in the spill area */
+    alignas(BINE_SHM_APART) bine_offer_t offers[BINE_SHM_OFFERS];
+    bine_timing_t timings[BINE_SHM_TIMINGS]; /* by a hash of the trial */
 } bine_region_t;
 
 /* A region's slots take about this much, so they get shorter and then fewer as members are added.
@@ -129,9 +134,9 @@ typedef struct bine_region_t {
 
 static inline size_t bine_shm_slot_bytes(int members)
 {
-    size_t lines = BINE_SHM_SLOTS_BYTES / BINE_SHM_MOST_SLOTS / BINE_SHM_APART / (size_t) members;
-    /* An odd number spreads the stamps over the sets of a cache. */
-    return BINE_SHM_APART * ((lines < 8 ? lines : 8) | 1);
+    size_t share = BINE_SHM_SLOTS_BYTES / BINE_SHM_MOST_SLOTS / (size_t) members;
+    /* An odd number of lines spreads the stamps over the sets of a cache. */
+    return BINE_SHM_APART * ((share < 1024 ? share : 1024) / BINE_SHM_APART | 1);
 }
 
 static inline size_t bine_shm_slot_count(int members)
@@ -155,9 +160,14 @@ static inline size_t bine_shm_cells_offset(int members)
            & -BINE_SHM_CELL_BYTES;
 }
 
-static inline size_t bine_shm_region_bytes(int members)
+static inline size_t bine_shm_spill_offset(int members)
 {
     return bine_shm_cells_offset(members) + BINE_SHM_CELLS * BINE_SHM_CELL_BYTES;
+}
+
+static inline size_t bine_shm_region_bytes(int members)
+{
+    return bine_shm_spill_offset(members) + BINE_SHM_SPILL_BYTES;
 }
 
 #endif

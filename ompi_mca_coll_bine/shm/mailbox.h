@@ -94,6 +94,13 @@ static inline void bine_pause(void)
 #endif
 }
 
+/* Tells the writer that its reader is at work, though it takes no slot. */
+static inline void bine_queue_show_life(bine_queue_t *queue)
+{
+    uint64_t beats = atomic_load_explicit(&queue->mailbox->heartbeat, memory_order_relaxed);
+    atomic_store_explicit(&queue->mailbox->heartbeat, beats + 1, memory_order_relaxed);
+}
+
 static inline void bine_queue_take(bine_queue_t *queue)
 {
     /* Unless the writer is that far ahead, this line is here already. */

@@ -15,10 +15,11 @@
 
 typedef enum bine_shm_status_t {
     BINE_SHM_PENDING,
-    BINE_SHM_DONE,     /* a receive may have got fewer bytes than it had room for */
-    BINE_SHM_REFERRED, /* both ends have agreed to move the whole message in another way */
-    BINE_SHM_MISMATCH, /* the peer has another length, or has gone on to a later operation */
-    BINE_SHM_PEER_FAILED,
+    BINE_SHM_DONE,        /* a receive may have got fewer bytes than it had room for */
+    BINE_SHM_REFERRED,    /* both ends have agreed to move the whole message in another way */
+    BINE_SHM_TRUNCATED,   /* the message was longer than the room, and is used up all the same */
+    BINE_SHM_MISMATCH,    /* the peer runs another program, or has gone on to a later operation */
+    BINE_SHM_PEER_FAILED, /* bine_notice_for() has its error */
     BINE_SHM_NO_MEMORY
 } bine_shm_status_t;
 
@@ -37,15 +38,27 @@ struct bine_shm_message_t {
     char *data;     /* or NULL, with a producer or a consumer */
     bool can_refer; /* it has no `data`, yet there is another way to them */
     size_t bytes;
-    size_t done;                   /* starts at 0 */
+    size_t done;
     uint64_t publication;          /* equal in sends of the same data, or 0 */
     bine_shm_consumer_t *consumer; /* or NULL */
     bine_shm_producer_t *producer;
-    int sender_percent;  /* of a single copy: what the sender would do itself */
-    bine_offer_t *offer; /* starts as NULL */
+    int sender_percent; /* of a single copy: what the sender would do itself */
+    bine_offer_t *offer;
     uint32_t ticket;
-    bine_terms_t terms; /* start zeroed. A message is offered only once */
+    bine_terms_t terms;
+    uint64_t offered_at; /* in nanoseconds, or 0. A message is offered only once */
+    bool is_truncated;
+    bool is_held_up; /* a send that waits for a reader at work, and will not wait for any other */
 };
+
+/* Before a message's first call. */
+static inline void bine_shm_message_reset(bine_shm_message_t *message)
+{
+    message->done = 0;
+    message->offer = NULL;
+    message->offered_at = 0;
+    message->is_truncated = message->is_held_up = false;
+}
 
 /* A message to a peer that has failed counts as sent. */
 bine_shm_status_t bine_shm_send(bine_shm_t *shm, bine_shm_message_t *message);

@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <sys/random.h>
+#include <time.h>
 #include <unistd.h>
 
 static bine_queue_t queue_at(char *region, int size, int reader)
@@ -33,7 +34,11 @@ bine_shm_t *bine_shm_join(char *regions, size_t region_bytes, int size, int me,
         shm->peers[member] = (bine_peer_t){.in = queue_at(region, size, me),
                                            .out = queue_at(own, size, member),
                                            .cells = region + bine_shm_cells_offset(size),
+                                           .spill_area = region + bine_shm_spill_offset(size),
                                            .region = (bine_region_t *) region};
+    }
+    for (int place = BINE_SHM_OFFERS - 1; place >= 0; --place) {
+        shm->free_offers[shm->free_offer_count++] = (uint16_t) place;
     }
 
     bine_region_t *identity = (bine_region_t *) own;
@@ -50,13 +55,13 @@ bine_shm_t *bine_shm_join(char *regions, size_t region_bytes, int size, int me,
 
 void bine_shm_free(bine_shm_t *shm)
 {
-    for (int member = 0; NULL != shm && member < shm->size; ++member) {
-        for (bine_unexpected_t *next = shm->peers[member].unexpected; NULL != next;) {
-            bine_unexpected_t *fragment = next;
-            next = fragment->next;
-            free(fragment);
-        }
+    for (int member = 0; member < shm->size; ++member) {
+        bine_unexpected_free(&shm->peers[member].unexpected);
     }
+    for (size_t context = 0; context < shm->context_count; ++context) {
+        free(shm->lives[context]);
+    }
+    free(shm->lives);
     free(shm);
 }
 
@@ -70,42 +75,9 @@ int bine_shm_core_count(const bine_shm_t *shm)
     return 0 == CPU_COUNT(&cores) ? CPU_SETSIZE : CPU_COUNT(&cores);
 }
 
-/* A communicator's channels, which are numbered in a row, get entries of their own. */
-static bine_failure_t *entry_of(const bine_shm_t *shm, int member, uint64_t channel)
+uint64_t bine_shm_nanoseconds(void)
 {
-    return &shm->peers[member]
-                .region->failures[(channel + 37 * (channel >> 31)) % BINE_SHM_FAILURES];
-}
-
-void bine_shm_announce_failure(bine_shm_t *shm, const bine_envelope_t *envelope, int error)
-{
-    bine_failure_t *failure = entry_of(shm, shm->me, envelope->channel);
-    if (failure->channel != envelope->channel) {
-        failure->last = 0;
-        failure->channel = envelope->channel;
-    }
-    if (0 == failure->last || failure->last + 1 < envelope->sequence) {
-        failure->first = envelope->sequence;
-    }
-    failure->error = error;
-    failure->last = envelope->sequence;
-    shm->peers[0].region->has_seen_failures = true;
-}
-
-int bine_shm_failure_of(const bine_shm_t *shm, int member, const bine_envelope_t *envelope)
-{
-    const bine_failure_t *failure = entry_of(shm, member, envelope->channel);
-    if (failure->channel != envelope->channel || failure->last < envelope->sequence) {
-        return 0;
-    }
-    /* The second look at the channel catches an entry that went to another one meanwhile. */
-    return failure->channel == envelope->channel ? failure->error : 0;
-}
-
-int bine_shm_failure_in(const bine_shm_t *shm, int member, const bine_envelope_t *envelope)
-{
-    int error = bine_shm_failure_of(shm, member, envelope);
-    return 0 != error && entry_of(shm, member, envelope->channel)->first <= envelope->sequence
-               ? error
-               : 0;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t) now.tv_sec * 1000000000 + (uint64_t) now.tv_nsec;
 }

@@ -10,13 +10,7 @@
 
 #include "shm/cells.h"
 #include "shm/mailbox.h"
-
-/* A fragment that stood in the way of another channel's, and was copied out of the mailbox. */
-typedef struct bine_unexpected_t {
-    struct bine_unexpected_t *next;
-    bine_header_t header;
-    alignas(max_align_t) char payload[];
-} bine_unexpected_t;
+#include "shm/unexpected.h"
 
 typedef enum bine_access_t {
     BINE_ACCESS_UNTRIED,
@@ -26,23 +20,29 @@ typedef enum bine_access_t {
 
 typedef struct bine_peer_t {
     bine_queue_t in;
-    bine_unexpected_t *unexpected; /* oldest first */
+    bine_unexpected_t unexpected;
+    uint32_t uncopied_spill; /* what is left of a list after memory ran out; see shm/spill.h */
+    bine_access_t access;    /* of this process to the peer's memory */
     const char *cells;
+    char *spill_area;
     bine_region_t *region;
-    bine_access_t access; /* of this process to the peer's memory */
 
     bine_queue_t out;
     uint64_t reclaimed; /* slots before this are known to be taken */
-    bool is_behind;     /* at the last look, it had hardly taken any */
-    int held_cells;
-    unsigned busy_offers; /* a set of bits */
+    bool is_spilling;   /* at the last look, it had yet to take a list */
+    bool is_behind;     /* at the last look, it had hardly taken any slots */
     bool refuses_offers;
+    bool has_ignored_offer;
+    int held_cells;
+    uint64_t signs_of_life; /* its slots taken and its heartbeat, at the last look */
+    uint64_t silent_since;  /* when those were first seen so, in nanoseconds */
     int16_t first_cells[BINE_SHM_MOST_SLOTS]; /* of each slot that is out */
 } bine_peer_t;
 
 typedef struct bine_shm_options_t {
     bool allows_single_copy;
     bool allows_remote_writes;
+    size_t spill_bytes; /* how much of the spill area may be used */
 } bine_shm_options_t;
 
 typedef struct bine_shm_t {
@@ -53,16 +53,24 @@ typedef struct bine_shm_t {
     uint64_t token;
     char *own_cells;
     bine_cells_t cells;
+    size_t spilled_bytes;
+    int free_offer_count;
+    uint16_t free_offers[BINE_SHM_OFFERS];
+    uint8_t **lives; /* by context id; see shm/contexts.h */
+    size_t context_count;
+    struct bine_shm_t *next; /* for its owner to list them */
     bine_peer_t peers[];
 } bine_shm_t;
 
-/* The channel and the place in it of an operation, and how its messages are sent. */
+/* What matches the messages of an operation, and how they are sent. */
 typedef struct bine_envelope_t {
-    uint64_t channel;   /* operations of one channel run one after the other on every member */
-    uint64_t sequence;  /* from 1 on */
-    uint32_t signature; /* members that differ in it run programs that do not fit together */
-    size_t unit_bytes;  /* fragments hold whole units where they can */
+    uint64_t channel;     /* see shm/contexts.h */
+    const uint8_t *lives; /* by member: the rest of the channel */
+    uint64_t sequence;    /* its place in the channel, from 1; 0 if members may leave calls out */
+    uint32_t signature;   /* members that differ in it run programs that do not fit together */
+    size_t unit_bytes;    /* fragments hold whole units where they can */
     size_t single_copy_bytes; /* the shortest message that is offered */
+    size_t eager_bytes;       /* the longest that does not wait for a receiver who is absent */
     bool streams;             /* cells are written past the cache */
 } bine_envelope_t;
 
@@ -77,18 +85,6 @@ void bine_shm_free(bine_shm_t *shm);
 /* The cores that any member may run on, once all have joined. */
 int bine_shm_core_count(const bine_shm_t *shm);
 
-/* Tells the others not to wait for this member in an operation. */
-void bine_shm_announce_failure(bine_shm_t *shm, const bine_envelope_t *envelope, int error);
-
-/* The error with which a member has left this operation or a later one, or 0. */
-int bine_shm_failure_of(const bine_shm_t *shm, int member, const bine_envelope_t *envelope);
-
-/* The same for this very operation alone. */
-int bine_shm_failure_in(const bine_shm_t *shm, int member, const bine_envelope_t *envelope);
-
-static inline bool bine_shm_has_seen_failures(const bine_shm_t *shm)
-{
-    return atomic_load_explicit(&shm->peers[0].region->has_seen_failures, memory_order_relaxed);
-}
+uint64_t bine_shm_nanoseconds(void);
 
 #endif

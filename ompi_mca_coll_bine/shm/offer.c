@@ -73,30 +73,33 @@ bool bine_can_access(const bine_shm_t *shm, bine_peer_t *peer)
     return BINE_ACCESS_WORKS == peer->access;
 }
 
-bool bine_offer_make(bine_shm_t *shm, bine_shm_message_t *message)
+bool bine_offer_is_possible(const bine_shm_t *shm, const bine_shm_message_t *message)
 {
-    bine_peer_t *peer = &shm->peers[message->peer];
-    int place = __builtin_ctz(~peer->busy_offers);
-    bool is_possible =
-        message->can_refer || (shm->options.allows_single_copy && !peer->refuses_offers);
-    if (!is_possible || BINE_SHM_OFFERS == place || 0 != message->terms.bytes) {
-        return false;
-    }
-    peer->busy_offers |= 1U << place;
-    bine_offer_t *offer = &peer->out.mailbox->offers[place];
-    size_t share = message->bytes * (size_t) message->sender_percent / 100;
-    message->terms = (bine_terms_t){message->data, message->bytes,
-                                    BINE_ACCESS_DENIED == peer->access ? 0 : share};
-    message->offer = offer;
-    message->ticket = (uint32_t) peer->out.next * TICKET_STEP;
-    set_state(message, OFFERED);
-    return true;
+    return 0 != shm->free_offer_count && 0 == message->offered_at
+           && (message->can_refer
+               || (shm->options.allows_single_copy && !shm->peers[message->peer].refuses_offers));
 }
 
-static bine_shm_status_t retire(bine_peer_t *peer, bine_shm_message_t *message, uint32_t state)
+int bine_offer_make(bine_shm_t *shm, bine_shm_message_t *message)
 {
-    peer->busy_offers &= ~(1U << (message->offer - peer->out.mailbox->offers));
-    peer->refuses_offers |= REFUSED == state;
+    int place = shm->free_offers[--shm->free_offer_count];
+    size_t share = message->bytes * (size_t) message->sender_percent / 100;
+    message->terms =
+        (bine_terms_t){message->data, message->bytes,
+                       BINE_ACCESS_DENIED == shm->peers[message->peer].access ? 0 : share};
+    message->offer = &shm->peers[shm->me].region->offers[place];
+    message->offered_at = bine_shm_nanoseconds();
+    uint32_t last_word = atomic_load_explicit(&message->offer->state, memory_order_relaxed);
+    message->ticket = last_word - last_word % TICKET_STEP + TICKET_STEP;
+    set_state(message, OFFERED);
+    return place;
+}
+
+static bine_shm_status_t retire(bine_shm_t *shm, bine_shm_message_t *message, uint32_t state)
+{
+    shm->free_offers[shm->free_offer_count++] =
+        (uint16_t) (message->offer - shm->peers[shm->me].region->offers);
+    shm->peers[message->peer].refuses_offers |= REFUSED == state;
     message->offer = NULL;
     message->done = DONE == state ? message->bytes : 0;
     return REFERRED == state ? BINE_SHM_REFERRED : BINE_SHM_DONE;
@@ -113,14 +116,13 @@ bine_shm_status_t bine_offer_watch(bine_shm_t *shm, bine_shm_message_t *message)
                                   message->terms.sender_share);
         set_state(message, is_written ? WRITTEN : UNWRITTEN);
     }
-    return state < DONE ? BINE_SHM_PENDING : retire(peer, message, state);
+    return state < DONE ? BINE_SHM_PENDING : retire(shm, message, state);
 }
 
 bine_shm_status_t bine_offer_withdraw(bine_shm_t *shm, bine_shm_message_t *message)
 {
-    return change_state(message, OFFERED, WITHDRAWN)
-               ? retire(&shm->peers[message->peer], message, WITHDRAWN)
-               : bine_offer_watch(shm, message);
+    return change_state(message, OFFERED, WITHDRAWN) ? retire(shm, message, WITHDRAWN)
+                                                     : bine_offer_watch(shm, message);
 }
 
 static bool read_part(bine_shm_t *shm, const bine_shm_message_t *message, size_t from, size_t to)
@@ -146,21 +148,20 @@ bine_shm_status_t bine_offer_accept(bine_shm_t *shm, bine_shm_message_t *message
 {
     bine_peer_t *peer = &shm->peers[message->peer];
     bine_terms_t *terms = memcpy(&message->terms, payload, sizeof(*terms));
-    if (terms->bytes > message->bytes) {
-        return BINE_SHM_MISMATCH;
-    }
-    message->offer = &peer->in.mailbox->offers[header->place];
+    message->offer = &peer->region->offers[header->place];
     message->ticket = header->bytes;
     bool is_referral = NULL == terms->source;
     bool declines = NULL == message->data && !(is_referral && message->can_refer);
-    uint32_t state = declines ? DECLINED : is_referral ? REFERRED : READING;
-    if (!change_state(message, OFFERED, state)) {
+    uint32_t state = terms->bytes > message->bytes ? DONE
+                     : declines                    ? DECLINED
+                     : is_referral                 ? REFERRED
+                                                   : READING;
+    bool was_withdrawn = !change_state(message, OFFERED, state);
+    if (was_withdrawn || READING != state) {
         message->offer = NULL;
-        return BINE_SHM_PEER_FAILED;
-    }
-    if (READING != state) {
-        message->offer = NULL;
-        return declines ? BINE_SHM_PENDING : BINE_SHM_REFERRED;
+        return was_withdrawn || DECLINED == state ? BINE_SHM_PENDING
+               : DONE == state                    ? BINE_SHM_TRUNCATED
+                                                  : BINE_SHM_REFERRED;
     }
     if (0 != terms->sender_share && shm->options.allows_remote_writes
         && bine_can_access(shm, peer)) {

@@ -13,8 +13,8 @@
  *      v         `-> READING (the receiver takes the share back)
  *   WITHDRAWN
  *
- * The kernel may refuse at any time, and a receiver declines if its buffer has gaps. The sender
- * then sends the message through cells.
+ * The kernel may refuse at any time, a receiver declines if its buffer has gaps, and a sender
+ * withdraws if its receiver is absent. The sender then sends the message through cells.
  *
  * An offer without an address is of data on a device. It ends as REFERRED, DECLINED or WITHDRAWN.
  */
@@ -29,8 +29,10 @@ bool bine_can_access(const bine_shm_t *shm, bine_peer_t *peer);
 
 /* For the sender. */
 
-/* Sets the message's offer, ticket and terms, unless the peer will not or cannot take one now. */
-bool bine_offer_make(bine_shm_t *shm, bine_shm_message_t *message);
+bool bine_offer_is_possible(const bine_shm_t *shm, const bine_shm_message_t *message);
+
+/* Sets the message's offer, ticket and terms, and returns the offer's place in the region. */
+int bine_offer_make(bine_shm_t *shm, bine_shm_message_t *message);
 
 /* BINE_SHM_PENDING until the peer has answered. After a refusal, `message->done` is still 0. */
 bine_shm_status_t bine_offer_watch(bine_shm_t *shm, bine_shm_message_t *message);
@@ -40,7 +42,7 @@ bine_shm_status_t bine_offer_withdraw(bine_shm_t *shm, bine_shm_message_t *messa
 
 /* For the receiver. */
 
-/* Starts on an offer, and returns BINE_SHM_PENDING unless that is impossible. */
+/* Starts on an offer. One that was withdrawn leaves the message pending. */
 bine_shm_status_t bine_offer_accept(bine_shm_t *shm, bine_shm_message_t *message,
                                     const bine_header_t *header, const char *payload);
 

@@ -11,30 +11,44 @@
 #ifndef BINE_SHM_QUICK_H
 #define BINE_SHM_QUICK_H
 
-#include "shm/node.h"
+#include "shm/contexts.h"
 
+/* By the last look, which may be old. */
 static inline bool bine_peer_is_full(const bine_peer_t *peer)
 {
-    return peer->out.next - peer->reclaimed > peer->out.mask;
+    return peer->out.next - peer->reclaimed > peer->out.mask || peer->is_spilling;
+}
+
+static inline bine_header_t bine_header_of(const bine_envelope_t *envelope, int member,
+                                           bine_carrier_t carrier, int place, uint32_t bytes,
+                                           bool is_last)
+{
+    return (bine_header_t){bine_channel_with(envelope, member),
+                           (uint32_t) envelope->sequence,
+                           envelope->signature,
+                           bytes,
+                           (uint16_t) place,
+                           (uint8_t) carrier,
+                           is_last};
+}
+
+/* By how many operations of its channel a fragment is ahead of the envelope's. */
+static inline int32_t bine_lead_of(const bine_header_t *header, const bine_envelope_t *envelope)
+{
+    return (int32_t) (header->sequence - (uint32_t) envelope->sequence);
 }
 
 /* Posts the next slot, whose payload or cells are filled. */
-static inline void bine_peer_post(bine_peer_t *peer, const bine_envelope_t *envelope,
-                                  bine_carrier_t carrier, int place, uint32_t bytes, bool is_last)
+static inline void bine_peer_post(bine_peer_t *peer, bine_header_t header)
 {
-    peer->out.next_slot->header = (bine_header_t){envelope->channel,
-                                                  (uint32_t) envelope->sequence,
-                                                  envelope->signature,
-                                                  bytes,
-                                                  (uint16_t) place,
-                                                  (uint8_t) carrier,
-                                                  is_last};
+    peer->out.next_slot->header = header;
     peer->first_cells[peer->out.next & peer->out.mask] =
-        (int16_t) (BINE_IN_CELLS == carrier ? place : BINE_NO_CELL);
+        (int16_t) (BINE_IN_CELLS == header.carrier ? header.place : BINE_NO_CELL);
     bine_queue_post(&peer->out);
     /* The next message is likely to be like this one. */
-    bine_prefetch_for_writing(peer->out.next_slot, offsetof(bine_slot_t, payload)
-                                                       + (BINE_IN_SLOT == carrier ? bytes : 0));
+    bine_prefetch_for_writing(peer->out.next_slot,
+                              offsetof(bine_slot_t, payload)
+                                  + (BINE_IN_SLOT == header.carrier ? header.bytes : 0));
 }
 
 static inline const char *bine_peer_data(const bine_peer_t *peer, const bine_slot_t *slot)
@@ -60,19 +74,26 @@ static inline char *bine_quick_room(const bine_peer_t *peer, const bine_envelope
                : peer->out.next_slot->payload;
 }
 
-static inline void bine_quick_post(bine_peer_t *peer, const bine_envelope_t *envelope, size_t bytes)
+static inline void bine_quick_post(bine_peer_t *peer, int member, const bine_envelope_t *envelope,
+                                   size_t bytes)
 {
-    bine_peer_post(peer, envelope, BINE_IN_SLOT, 0, (uint32_t) bytes, true);
+    bine_peer_post(peer, bine_header_of(envelope, member, BINE_IN_SLOT, 0, (uint32_t) bytes, true));
+}
+
+/* Whether a channel's next fragment can only come through the mailbox. */
+static inline bool bine_quick_is_next(const bine_peer_t *peer, uint64_t channel)
+{
+    return 0 == peer->uncopied_spill && NULL == bine_unexpected_first(&peer->unexpected, channel);
 }
 
 /* Whether the first slot holds the whole message. Then bine_queue_take() ends the receive. */
-static inline bool bine_quick_matches(const bine_slot_t *slot, const bine_envelope_t *envelope,
-                                      size_t bytes)
+static inline bool bine_quick_matches(const bine_slot_t *slot, uint64_t channel,
+                                      const bine_envelope_t *envelope, size_t bytes)
 {
     const bine_header_t *header = &slot->header;
-    return header->channel == envelope->channel && header->sequence == (uint32_t) envelope->sequence
+    return header->channel == channel && header->sequence == (uint32_t) envelope->sequence
            && header->signature == envelope->signature && header->bytes == bytes && header->is_last
-           && BINE_IN_SENDER != header->carrier;
+           && header->carrier <= BINE_IN_CELLS;
 }
 
 #endif

@@ -13,81 +13,63 @@
 #include "shm/copy.h"
 #include "shm/offer.h"
 #include "shm/quick.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "shm/spill.h"
 
 /* The oldest fragment of a channel. */
 typedef struct fragment_t {
     const bine_header_t *header; /* NULL if there is none */
     const char *data;
-    bine_unexpected_t **link; /* NULL if it is first in the mailbox */
+    bool is_in_mailbox;
 } fragment_t;
 
-/* A full mailbox may be what keeps the sender from posting the channel's fragment. */
-static bool is_in_the_way(const bine_peer_t *peer, uint64_t channel)
+/* Whether the channel's next fragment may be behind others, or kept out by a full mailbox. */
+static bool must_drain(const bine_peer_t *peer, uint64_t channel)
 {
-    for (uint64_t ahead = 1; ahead <= peer->in.mask; ++ahead) {
+    for (uint64_t ahead = 0; ahead <= peer->in.mask; ++ahead) {
         const bine_slot_t *slot = bine_queue_peek(&peer->in, ahead);
-        if (NULL == slot || slot->header.channel == channel) {
-            return NULL != slot;
+        if (NULL == slot) {
+            return bine_has_spilled(&peer->in);
+        }
+        if (slot->header.channel == channel) {
+            return 0 != ahead;
         }
     }
     return true;
 }
 
-static bool set_aside(bine_peer_t *peer, const bine_slot_t *slot, bine_unexpected_t **end)
+static inline fragment_t find_unexpected(const bine_peer_t *peer, uint64_t channel)
 {
-    size_t bytes =
-        BINE_IN_SENDER == slot->header.carrier ? sizeof(bine_terms_t) : slot->header.bytes;
-    bine_unexpected_t *copy = malloc(sizeof(*copy) + bytes);
-    if (NULL == copy) {
-        return false;
-    }
-    copy->next = NULL;
-    copy->header = slot->header;
-    memcpy(copy->payload, bine_peer_data(peer, slot), bytes);
-    *end = copy;
-    bine_queue_take(&peer->in);
-    return true;
+    const bine_fragment_t *copy = bine_unexpected_first(&peer->unexpected, channel);
+    return NULL == copy ? (fragment_t){0} : (fragment_t){&copy->header, copy->payload, false};
 }
 
 /* False if out of memory. */
 static inline bool find(bine_peer_t *peer, uint64_t channel, fragment_t *found)
 {
-    bine_unexpected_t **link = &peer->unexpected;
-    for (; NULL != *link; link = &(*link)->next) {
-        if ((*link)->header.channel == channel) {
-            *found = (fragment_t){&(*link)->header, (*link)->payload, link};
-            return true;
-        }
+    *found = find_unexpected(peer, channel);
+    if (NULL != found->header) {
+        return true;
     }
-    found->header = NULL;
-    for (const bine_slot_t *slot; NULL != (slot = bine_queue_peek(&peer->in, 0));) {
-        if (slot->header.channel == channel) {
-            *found = (fragment_t){&slot->header, bine_peer_data(peer, slot), NULL};
-            break;
-        }
-        if (!is_in_the_way(peer, channel)) {
-            break;
-        }
-        if (!set_aside(peer, slot, link)) {
+    const bine_slot_t *slot = bine_queue_peek(&peer->in, 0);
+    if (0 == peer->uncopied_spill && NULL != slot && slot->header.channel == channel) {
+        *found = (fragment_t){&slot->header, bine_peer_data(peer, slot), true};
+    } else if (0 != peer->uncopied_spill || must_drain(peer, channel)) {
+        if (!bine_drain(peer)) {
             return false;
         }
-        link = &(*link)->next;
+        *found = find_unexpected(peer, channel);
     }
     return true;
 }
 
 static inline void take(bine_peer_t *peer, const fragment_t *fragment)
 {
-    if (NULL == fragment->link) {
+    if (fragment->is_in_mailbox) {
         bine_queue_take(&peer->in);
-        return;
+    } else {
+        bine_unexpected_remove_first(&peer->unexpected, fragment->header->channel);
+        bine_queue_show_life(&peer->in);
     }
-    bine_unexpected_t *copy = *fragment->link;
-    *fragment->link = copy->next;
-    free(copy);
 }
 
 static inline bine_shm_status_t deliver(bine_shm_t *shm, bine_shm_message_t *message,
@@ -101,8 +83,9 @@ static inline bine_shm_status_t deliver(bine_shm_t *shm, bine_shm_message_t *mes
         return bine_offer_accept(shm, message, header, fragment->data);
     }
     size_t bytes = header->bytes;
-    if (bytes > message->bytes - message->done) {
-        return BINE_SHM_MISMATCH;
+    message->is_truncated |= bytes > message->bytes - message->done;
+    if (message->is_truncated) {
+        return header->is_last ? BINE_SHM_TRUNCATED : BINE_SHM_PENDING;
     }
     if (NULL != message->consumer) {
         message->consumer(message, fragment->data, bytes);
@@ -121,23 +104,24 @@ bine_shm_status_t bine_shm_receive(bine_shm_t *shm, bine_shm_message_t *message,
         return bine_offer_complete(shm, message, is_idle) && 0 != message->done ? BINE_SHM_DONE
                                                                                 : BINE_SHM_PENDING;
     }
-    /* This comes first, so that all that the peer sent before it failed is found. */
-    bool has_failed =
-        bine_shm_has_seen_failures(shm) && 0 != bine_shm_failure_of(shm, message->peer, envelope);
-
     bine_shm_status_t status = BINE_SHM_PENDING;
     while (BINE_SHM_PENDING == status && NULL == message->offer) {
         fragment_t fragment;
-        if (!find(peer, envelope->channel, &fragment)) {
+        if (!find(peer, bine_channel_with(envelope, message->peer), &fragment)) {
             return BINE_SHM_NO_MEMORY;
         }
         if (NULL == fragment.header) {
-            return has_failed ? BINE_SHM_PEER_FAILED : BINE_SHM_PENDING;
+            return BINE_SHM_PENDING;
         }
         /* An earlier operation leaves fragments behind only if it has failed. */
-        int32_t lead = (int32_t) (fragment.header->sequence - (uint32_t) envelope->sequence);
+        int32_t lead = bine_lead_of(fragment.header, envelope);
         if (lead > 0) {
             return BINE_SHM_MISMATCH;
+        }
+        if (0 == lead && BINE_NOTICE == fragment.header->carrier) {
+            /* It stays, for the operation's other messages with this peer. */
+            return !fragment.is_in_mailbox || bine_drain(peer) ? BINE_SHM_PEER_FAILED
+                                                               : BINE_SHM_NO_MEMORY;
         }
         if (0 == lead) {
             status = deliver(shm, message, &fragment);

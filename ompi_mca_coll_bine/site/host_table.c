@@ -52,6 +52,7 @@ typedef struct table_t {
     bine_host_map_t *map;
     int level;
     header_t header;
+    int nesting[BINE_NETWORK_LEVELS]; /* the header's data columns, from the smallest groups */
     size_t listed_hosts;
     column_t columns[BINE_NETWORK_LEVELS];
     int levels;          /* of the first row, or 0 */
@@ -341,17 +342,66 @@ static bool add_row(table_t *table, char *line, int index, bine_complaint_t *com
     return add_groups(table, &row, complaint) && add_hosts(table, &row, complaint);
 }
 
-static bool add_line(table_t *table, char *line, int index, bine_complaint_t *complaint)
+static void count_groups(const bine_config_file_t *config, int first_line, const header_t *header,
+                         int counts[BINE_NETWORK_LEVELS])
+{
+    bine_names_t names[BINE_NETWORK_LEVELS] = {0};
+    for (int index = first_line; index < config->line_count; ++index) {
+        row_t row;
+        bine_complaint_t ignored;
+        char *copy = strdup(config->lines[index].text);
+        bool is_row =
+            NULL != copy && parse_row(bine_text_trim(copy, " \t,;"), header, &row, &ignored);
+        for (int level = 0; is_row && level < row.levels; ++level) {
+            bine_names_add(&names[level], row.groups[level]);
+        }
+        free(copy);
+    }
+    for (int level = 0; level < BINE_NETWORK_LEVELS; ++level) {
+        counts[level] = names[level].count;
+        bine_names_free(&names[level]);
+    }
+}
+
+/* Named columns may come in any order: groups that lie in others are at least as many as those. */
+static void find_nesting(table_t *table, const bine_config_file_t *config, int first_row)
+{
+    int counts[BINE_NETWORK_LEVELS] = {0};
+    if (table->header.data_columns > 1) {
+        count_groups(config, first_row, &table->header, counts);
+    }
+    for (int column = 0; column < BINE_NETWORK_LEVELS; ++column) {
+        int level = 0;
+        for (int other = 0; other < BINE_NETWORK_LEVELS; ++other) {
+            level += counts[other] > counts[column]
+                     || (counts[other] == counts[column] && other < column);
+        }
+        table->nesting[level] = column;
+    }
+}
+
+static bool add_line(table_t *table, const bine_config_file_t *config, char *line, int index,
+                     bine_complaint_t *complaint)
 {
     /* Further down, a row such as "login nodes" must not pass for a header. */
     header_t header;
     if (!find_header(line, &header) || (0 != table->listed_hosts && !header.says_group)) {
         return add_row(table, line, index, complaint);
     }
+    if (header.data_columns > BINE_NETWORK_LEVELS) {
+        return BINE_COMPLAIN(complaint, "the header is past the limit of %d levels",
+                             BINE_NETWORK_LEVELS);
+    }
+    bool is_first = NULL == table->header.separators;
     table->header = header;
-    return header.data_columns <= BINE_NETWORK_LEVELS
-           || BINE_COMPLAIN(complaint, "the header is past the limit of %d levels",
-                            BINE_NETWORK_LEVELS);
+    if (is_first) {
+        /* Rows above the header have set the order already. */
+        find_nesting(table, config, 0 == table->listed_hosts ? index + 1 : config->line_count);
+    }
+    for (int level = 0; level < header.data_columns; ++level) {
+        table->header.group_columns[level] = header.group_columns[table->nesting[level]];
+    }
+    return true;
 }
 
 /* The levels of a line that is read without a header, or 0 if it is no row. */
@@ -403,7 +453,7 @@ bool bine_host_table_read(bine_config_file_t *config, int first_line, int level,
     bool is_read = true;
     for (int index = first_line; is_read && index < config->line_count; ++index) {
         char *line = bine_config_file_line(config, index, complaint);
-        is_read = add_line(&table, bine_text_trim(line, " \t,;"), index, complaint);
+        is_read = add_line(&table, config, bine_text_trim(line, " \t,;"), index, complaint);
     }
     for (column_t *column = table.columns; column < table.columns + BINE_NETWORK_LEVELS; ++column) {
         bine_names_free(&column->names);

@@ -11,11 +11,30 @@
 #include <string.h>
 #include <strings.h>
 
+/* Slurm's is a list, each of whose items has the key "topology". */
+static bool is_topology_yaml(const bine_config_file_t *config)
+{
+    bool is_in_list = false;
+    for (int index = 0; index < config->line_count; ++index) {
+        const char *line = config->lines[index].text;
+        is_in_list |= '-' == line[0] && '-' != line[1];
+        if (is_in_list
+            && 0 == strncmp(line + strspn(line, "- "), "topology:", strlen("topology:"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_map(bine_config_file_t *config, int level, bine_host_map_t *map,
                      bine_complaint_t *complaint)
 {
     if (0 == config->line_count) {
         return 0 != config->bytes || BINE_COMPLAIN(complaint, "the file names no hosts");
+    }
+    if (is_topology_yaml(config)) {
+        return BINE_COMPLAIN(complaint, "this is Slurm's topology.yaml, which bine does not read; "
+                                        "convert it with \"bine-import slurm FILE\"");
     }
     /* Excel's hint at the separator. */
     int first = 0 == strncasecmp(config->lines[0].text, "sep=", strlen("sep=")) ? 1 : 0;

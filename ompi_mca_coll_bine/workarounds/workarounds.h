@@ -38,6 +38,16 @@ mca_base_var_enum_t *mca_coll_bine_unparsed_enum(const char *name,
 bool mca_coll_bine_unloaded_vader_allows_cma(void);
 #define BINE_VADER_CMA 1
 
+/*
+ * Under pml/cm, a blocking send and a loop of probes run only the MTL's own progress, so bine's
+ * operations would stand still while a peer waits for them. The first function puts calls into the
+ * PML's table that run opal_progress() too, and the second takes them out. The third is false if
+ * Open MPI was configured to call cm directly, past that table.
+ */
+void mca_coll_bine_add_progress_to_cm(void);
+void mca_coll_bine_restore_cm(void);
+bool mca_coll_bine_pml_makes_progress(void);
+
 /* The rest is for a plugin that is built outside Open MPI's tree. */
 
 typedef enum mca_coll_bine_fit_t {

@@ -128,10 +128,10 @@ int main(int argc, char **argv)
     expect_counts(bytes, 12, 72, 96);
     expect_counts(later, 0, 4, 8);
     expect_counts(scatters, 0, 0, 0);
-    EXPECT(MPI_SUCCESS == MPI_T_pvar_session_free(&session));
 
-    /* Open MPI 4.1 crashes in an MPI_T_finalize after MPI_Finalize, with or without bine. */
+    /* After MPI_Finalize, Open MPI 4.1 has freed the classes that these two calls need. */
     if (is_early) {
+        EXPECT(MPI_SUCCESS == MPI_T_pvar_session_free(&session));
         settings_close();
         MPI_Finalize();
     }

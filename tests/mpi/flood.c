@@ -7,13 +7,16 @@
  * Small broadcasts or reduces with one late receiver, whose queue of unexpected messages grows
  * unless something holds the senders back. Each rank prints its peak resident size in KiB.
  *
- * usage: flood bcast|reduce CALLS
+ * usage: flood bcast|reduce CALLS [asleep]
+ *
+ * With `asleep`, the receiver is late outside MPI, and there are no heartbeats.
  */
 
 #include "mpi/expect.h"
 
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #define HEARTBEAT_CALLS 1000
 #define PATIENCE_POLLS 20000
@@ -52,7 +55,8 @@ static void call(bool broadcasts, int number, MPI_Comm comm)
 int main(int argc, char **argv)
 {
     MPI_Init(NULL, NULL);
-    EXPECT(3 == argc);
+    EXPECT(argc >= 3);
+    bool is_asleep = argc > 3;
     bool broadcasts = 0 == strcmp(argv[1], "bcast");
     int calls = number_from(argv[2]);
     int rank = rank_in(MPI_COMM_WORLD);
@@ -63,10 +67,11 @@ int main(int argc, char **argv)
     MPI_Comm comm = MPI_COMM_NULL;
     MPI_Comm_dup(MPI_COMM_WORLD, &comm);
 
-    int heartbeats = rank == slow ? lag(pacemaker, calls / HEARTBEAT_CALLS) : 0;
+    usleep(is_asleep && rank == slow ? 500000 : 0);
+    int heartbeats = rank == slow && !is_asleep ? lag(pacemaker, calls / HEARTBEAT_CALLS) : 0;
     for (int number = 1; number <= calls; ++number) {
         call(broadcasts, number, comm);
-        if (rank == pacemaker && 0 == number % HEARTBEAT_CALLS) {
+        if (rank == pacemaker && !is_asleep && 0 == number % HEARTBEAT_CALLS) {
             MPI_Send(NULL, 0, MPI_BYTE, slow, 0, MPI_COMM_WORLD);
         }
     }

@@ -42,7 +42,12 @@ static void create_use_and_free(int cycles)
 {
     for (int i = 0; i < cycles; ++i) {
         MPI_Comm comm = MPI_COMM_NULL;
-        MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+        /* A group that differs from the last one needs shared memory of its own. */
+        if (are_foreign) {
+            MPI_Comm_split(MPI_COMM_WORLD, 0, (i % 2 * 2 - 1) * rank_in(MPI_COMM_WORLD), &comm);
+        } else {
+            MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+        }
         use(are_foreign ? as_foreign(comm) : comm);
         MPI_Comm_free(&comm);
     }

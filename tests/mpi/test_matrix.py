@@ -3,7 +3,6 @@
 import pytest
 
 import registry
-from harness import SAMPLING
 from jobs import (ABOVE_SELF, COLLECTIVES, FORMS, assert_forced_algorithms_served, in_all_forms,
                   numbers_after, scores)
 
@@ -30,7 +29,7 @@ def calls_of(rows):
 
 def test_every_algorithm_serves_or_refuses_in_strict_mode(matrix):
     """Each row and size gets another part of the cases."""
-    job = matrix("--thin", 2 if SAMPLING == 1 else 8)
+    job = matrix("--thin", 2)
     assert_forced_algorithms_served(job, exactly=True)
     # test_placement.py gives the Cartesian algorithms their grids.
     assert served(job) == calls_of(row for row in registry.rows() if "grid" not in row["needs"])
@@ -39,14 +38,14 @@ def test_every_algorithm_serves_or_refuses_in_strict_mode(matrix):
 @pytest.mark.parametrize("nodes, seed", [("3+1+4+2+5+2", 1), ("round-robin:4", 2)])
 def test_hierarchical_algorithms_on_faked_nodes(matrix, nodes, seed):
     rows = registry.rows("--tag", "hierarchical")
-    job = matrix("--algorithms", ",".join({row["name"] for row in rows}), "--thin", 3 * SAMPLING,
+    job = matrix("--algorithms", ",".join({row["name"] for row in rows}), "--thin", 3,
                  "--seed", seed, fake_nodes=nodes)
     assert_forced_algorithms_served(job, exactly=True)
     assert served(job) >= calls_of(rows)
 
 
 def test_unfit_calls_get_another_algorithm_without_strict_mode(matrix):
-    job = matrix("--lenient", "--thin", 6 * SAMPLING)
+    job = matrix("--lenient", "--thin", 6)
     assert sum(score.unfit for score in scores(job)) > 0
     for collective in {score.collective for score in scores(job)}:
         calls = job.served(collective)
@@ -56,7 +55,7 @@ def test_unfit_calls_get_another_algorithm_without_strict_mode(matrix):
 
 
 def test_auto_gives_right_results(matrix):
-    job = matrix("--algorithms", "auto", "--thin", SAMPLING)
+    job = matrix("--algorithms", "auto")
     assert {score.collective for score in scores(job)} == in_all_forms(*COLLECTIVES)
     for score in scores(job):
         calls = job.served(score.collective)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from harness import SAMPLING
 from jobs import (ABOVE_SELF, FORMS, assert_forced_algorithms_served,
                   in_all_forms, numbers_after, offering, scores)
 from registry import NEIGHBORHOOD, WITH_EDGES
@@ -15,7 +14,7 @@ def matrix(mpirun, program):
     """Runs some algorithms and `auto`, and checks that they served all their collectives."""
     def run(ranks, algorithms, options, **bine):
         job = mpirun(ranks, program("mpi/matrix"), "--algorithms", ",".join(("auto", *algorithms)),
-                     *FORMS, "--thin", SAMPLING, *options.split(), bine=bine | {"report": 1},
+                     *FORMS, *options.split(), bine=bine | {"report": 1},
                      mca=ABOVE_SELF, timeout=300)
         assert_forced_algorithms_served(job, exactly=False)
         assert {(score.collective, score.algorithm) for score in scores(job) if score.served} \
@@ -61,8 +60,9 @@ def test_a_torus_from_the_parameter(matrix):
 def test_auto_combines_blocks_where_many_ranks_lie_outside_a_node(mpirun, program):
     job = mpirun(12, program("mpi/calls"), "--count", 5, *WITH_EDGES, "scan", "--ranks", 8,
                  *WITH_EDGES, bine={"fake_nodes": "4", "report": 1})
-    for name in ("alltoallw", "gatherv", "scatterv"):
-        assert job.served(name) == {"bine_hier": 1, "direct": 1}
+    assert job.served("alltoallw") == {"bine_hier": 1, "direct": 1}
+    # Combining would need the ranks that have no data.
+    assert job.served("gatherv") == job.served("scatterv") == {"direct": 2}
     assert job.served("alltoallv") == {"bine_hier": 1, "simple": 1}
     assert job.served("scan") == {"bine_hier": 1}
     assert all(job.served(name) == {"direct": 2} for name in NEIGHBORHOOD)

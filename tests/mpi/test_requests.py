@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+import harness
 from jobs import ROOMY, SPINNING, assert_bine_served, numbers_after
 
 KINDS = ("allgather", "allreduce", "alltoall", "barrier", "bcast", "gather", "reduce",
@@ -11,14 +12,13 @@ KINDS = ("allgather", "allreduce", "alltoall", "barrier", "bcast", "gather", "re
 NONBLOCKING = [f"i{name}" for name in KINDS]
 PERSISTENT = [f"{name}_init" for name in KINDS]
 
-UCX = {"pml": "ucx", "pml_ucx_tls": "any", "pml_ucx_devices": "any"}
 
 
 @pytest.fixture(params=[None, "2+2"], ids=["one node", "faked nodes"])
 def play(request, mpirun, program):
-    """Plays scenes on four ranks. Freed memory is overwritten."""
+    """Plays scenes on four ranks."""
     def run(*words, **bine):
-        return mpirun(4, program("mpi/requests/requests"), *words, env={"MALLOC_PERTURB_": "165"},
+        return mpirun(4, program("mpi/requests/requests"), *words,
                       bine={"report": 1, "fake_nodes": request.param} | ROOMY | bine)
     return run
 
@@ -55,15 +55,18 @@ def test_persistent_requests_start_in_another_order_on_each_rank(play):
     assert_bine_served(play("any_start_order"), PERSISTENT)
 
 
-def test_tags_of_persistent_requests_come_round_past_one_that_lives_on(play):
+def test_persistent_requests_come_and_go_beside_one_that_lives_on(play):
     assert_bine_served(play("many_in_turn"), ["allreduce_init"])
 
 
-def test_persistent_requests_beyond_the_tags_are_handed_over(play):
+def test_thousands_of_persistent_requests_live_at_once(play):
     job = play("many_at_once")
-    served = job.served("allreduce_init")
-    assert served.pop("fallback") == 8300 - 8192 and sum(served.values()) == 8192
-    assert_bine_served(job, ["bcast_init"])
+    assert_bine_served(job, ["allreduce_init", "bcast_init"])
+    assert sum(job.served("allreduce_init").values()) == 8300
+
+
+def test_a_request_waits_for_the_one_that_has_its_tag(play):
+    assert_bine_served(play("tags_come_round"), ["iallreduce", "ibcast"])
 
 
 @pytest.mark.parametrize("scene", ["beside_idup", "requests_beside_idup"])
@@ -89,8 +92,8 @@ def test_threads_make_requests_on_their_own_communicators(play):
 
 
 @pytest.mark.parametrize("calls, mca", [
-    pytest.param(5000, {}, id="short"),
-    pytest.param(10_000_000, UCX | SPINNING, id="ten million on UCX", marks=pytest.mark.skipif(
+    pytest.param(200_000, {}, id="short"),
+    pytest.param(10_000_000, harness.PMLS["ucx"] | SPINNING, id="ten million on UCX", marks=pytest.mark.skipif(
         not os.environ.get("BINE_TEST_LONG"), reason="slow; set BINE_TEST_LONG=1"))])
 def test_a_receive_of_any_tag_never_gets_a_collectives_message(mpirun, program, calls, mca):
     job = mpirun(2, program("mpi/any_tag"), calls, mca=mca, bine={"report": 1, "shm_size": 0},

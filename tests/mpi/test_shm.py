@@ -4,7 +4,6 @@ from collections import defaultdict
 
 import pytest
 
-from harness import SAMPLING
 from jobs import (ABOVE_SELF, FORMS, REGULAR, ROOMY, SINGLE_COPY,
                   assert_forced_algorithms_served, forcing, huge, in_all_forms, numbers_after,
                   offering, scores, set_ups)
@@ -39,7 +38,7 @@ def assert_all_served(job):
 @BOTH_WAYS
 def test_the_matrix_on_one_node(matrix, cores):
     """A broadcast is relayed from 18 members on. Sizes that run side by side share a context id."""
-    job = matrix(19, "shm", f"--sizes 1-9,11,19 --shuffle --thin {SAMPLING}", **cores)
+    job = matrix(19, "shm", "--sizes 1-9,11,19 --shuffle", **cores)
     assert_all_served(job)
     assert cores is CROWDED or copied(job) > 0
 
@@ -196,11 +195,21 @@ def test_threads_on_their_own_communicators(mpirun, program):
 
 
 @pytest.mark.parametrize("collective", ["bcast", "reduce"])
-def test_a_flood_takes_no_more_memory_than_a_trickle(mpirun, program, collective):
-    flood, trickle = (mpirun(2, program("mpi/flood"), collective, calls, bine=forcing("shm"))
-                      for calls in (10**6, 1000))
+def test_a_flood_takes_no_more_memory_than_with_tuned(mpirun, program, collective):
+    """A receiver that is in another MPI call takes all of it in, as it does with stock."""
+    command = (program("mpi/flood"), collective, 10**6)
+    ours, stock = mpirun(2, *command, bine=forcing("shm")), mpirun(2, *command, mca={"coll": "^bine"})
+    assert ours.served(collective) == {"shm": 10**6}
+    assert max(numbers_after("peak", ours)) <= 1.1 * max(numbers_after("peak", stock))
+
+
+@pytest.mark.parametrize("collective", ["bcast", "reduce"])
+def test_a_flood_to_a_rank_outside_mpi_is_held_back(mpirun, program, collective):
+    """It takes the spill area of 4 MiB, and the receiver's copy of that."""
+    flood, trickle = (mpirun(2, program("mpi/flood"), collective, calls, "asleep",
+                             bine=forcing("shm")) for calls in (10**6, 1000))
     assert flood.served(collective) == {"shm": 10**6}
-    assert max(numbers_after("peak", flood)) <= 1.1 * max(numbers_after("peak", trickle))
+    assert max(numbers_after("peak", flood)) <= max(numbers_after("peak", trickle)) + 24 * 1024
 
 
 @huge

@@ -103,7 +103,8 @@ def test_a_directory_with_room_for_some_ranks_means_messages(mpirun, program, tm
 
 def test_a_limit_that_some_ranks_reach_holds_for_all_until_they_free_memory(mpirun, program):
     """There is room for the world's segment and one more."""
-    job = mpirun(4, program("mpi/communicators"), *"hold foreign sum release foreign sum".split(),
+    job = mpirun(4, program("mpi/communicators"),
+                 *"hold foreign sum release reverse foreign sum".split(),
                  bine=forcing("shm", ["allreduce"])
                  | {"strict": 0, "verbose": 1, "shm_size": "1500k"})
     assert job.stderr.count("for 4 ranks: coll_bine_shm_size is used up") == 1
@@ -124,3 +125,9 @@ def test_freed_communicators_give_their_memory_back(mpirun, program):
                  bine=forcing("shm", ["allreduce"]) | {"shm_size": "6m", "verbose": 1})
     assert set_ups(job) > 200
     assert numbers_after("leaked", job) == [0] * 3
+
+
+def test_communicators_of_one_foreign_group_share_a_segment(mpirun, program):
+    job = mpirun(3, program("mpi/communicators"), *["foreign", "sum"] * 30,
+                 bine=forcing("shm", ["allreduce"]) | {"verbose": 1})
+    assert set_ups(job) == 2 and job.served("allreduce") == {"shm": 30}

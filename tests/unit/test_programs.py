@@ -100,5 +100,5 @@ def test_preparing_for_100000_ranks_takes_under_1_mib(program, ranks):
                                         "alltoallv", "exscan", "gather", "gatherv",
                                         "reduce_scatter_block", "scan", "scatter", "scatterv"])
 def test_bine_hier_is_right_on_many_more_layouts(run_programs, collective):
-    output = run_programs(f"{collective}:bine_hier", 600 // harness.SAMPLING)
+    output = run_programs(f"{collective}:bine_hier", 600)
     assert verdicts(output)["bine_hier"][1] == "ok"

@@ -51,7 +51,7 @@ def test_messages_arrive_whole_and_without_a_race_by_every_carrier(stress):
     job = stress(SEEDS)
     assert job.returncode == 0, str(job)
     events = dict(line.split() for line in job.stdout.splitlines())
-    assert len(events) == 14 and "0" not in events.values(), events
+    assert len(events) == 15 and "0" not in events.values(), events
 
 
 @pytest.mark.parametrize("ordering", ORDERINGS)
@@ -65,6 +65,7 @@ def test_both_sides_of_each_flag_are_weakened():
 
 
 @pytest.mark.parametrize("scene", ["cells_held_by_absent_readers", "mailbox_full_of_other_channels",
-                                   "stale_offer"])
+                                   "stale_offer", "absent_reader", "truncated_message",
+                                   "earlier_life"])
 def test_a_message_gets_past_what_others_have_left(program, scene):
     harness.run(program("unit/transport_scenes"), scene)

@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #define MARK "[bine] doctor: "
+#define VERSION_LINE "bine-bench " BINE_VERSION
 #define MOST_OUTPUT_BYTES (1 << 20)
 #define USUAL_LAUNCHER "mpirun -n 2 --oversubscribe --timeout 120"
 
@@ -76,6 +77,13 @@ static void check_release(void)
     }
 }
 
+/* Rank 0 of each job prints the version. */
+static bool has_several_jobs(const output_t *output)
+{
+    const char *first = strstr(output->text, VERSION_LINE);
+    return NULL != first && NULL != strstr(first + 1, VERSION_LINE);
+}
+
 static void show_verdict_on_job(const output_t *output)
 {
     if (!output->has_succeeded) {
@@ -101,8 +109,7 @@ static void show_lines(const char *text, bool shows_findings)
         const char *mark = strstr(line, MARK);
         if (shows_findings && NULL != mark) {
             show(mark + strlen(MARK));
-        } else if (!shows_findings && NULL == mark
-                   && NULL == strstr(line, "bine-bench " BINE_VERSION)) {
+        } else if (!shows_findings && NULL == mark && NULL == strstr(line, VERSION_LINE)) {
             printf("%s  %s\n", heading, line);
             heading = "";
         }
@@ -117,9 +124,13 @@ static void check_job(const char *launcher)
     setenv("BINE_TOOLS", knows_path ? dirname(own_path) : BINE_BINDIR, 1);
     setenv("OMPI_MCA_coll_bine_doctor", "1", 1);
     output_t output = run_shell(launcher, "\"$BINE_TOOLS/bine-bench\" --version");
-    show_verdict_on_job(&output);
-
-    show_lines(output.text, true);
+    if (has_several_jobs(&output)) {
+        show("problem the launcher started several jobs instead of one, as another MPI's does. "
+             "Remedy: give this Open MPI's mpirun, or srun with --mpi=pmix");
+    } else {
+        show_verdict_on_job(&output);
+        show_lines(output.text, true);
+    }
     show_lines(output.text, false);
 }
 

@@ -58,6 +58,13 @@ static void empty_the_cache(void)
     size_t size = settings_swap_cache_size(0);
     EXPECT(MPI_SUCCESS == MPI_Barrier(spared));
     settings_swap_cache_size(size);
+    /* A group that is known asks nothing more, and only the last to be freed is kept. */
+    if (exchanges) {
+        MPI_Comm other = MPI_COMM_NULL;
+        MPI_Comm_dup(MPI_COMM_WORLD, &other);
+        EXPECT(MPI_SUCCESS == MPI_Barrier(as_foreign(other)));
+        MPI_Comm_free(&other);
+    }
 }
 
 /* The iallreduce that makes it is left to the module underneath, so that all ranks get one. */
@@ -112,8 +119,8 @@ static bool run_attempt(case_t c, int victim, resource_t resource, int number)
     } else {
         trial_free(trial);
         free(trial);
-        empty_the_cache();
         MPI_Comm_free(&c.comm);
+        empty_the_cache();
     }
     watchdog_rest();
     return any[0];

@@ -152,3 +152,27 @@ void requests_beside_idup(void)
 {
     duplicate_beside_calls(true);
 }
+
+#define RING_TAGS 16384
+
+/* Rank 0 starts a whole ring of tags before its peers start any, and the first needs them all. */
+void tags_come_round(void)
+{
+    MPI_Comm comm = duplicate_world();
+    int count = RING_TAGS + 100;
+    call_t *calls = allocate((size_t) count, sizeof(call_t));
+    if (0 != rank_in(comm)) {
+        hear(0);
+    }
+    for (int i = 0; i < count; ++i) {
+        calls[i] = call_start(i % RING_TAGS < 3 ? ALLREDUCE : BCAST, 1, i * size_of(comm), comm);
+    }
+    for (int rank = 1; 0 == rank_in(comm) && rank < size_of(comm); ++rank) {
+        tell(rank);
+    }
+    for (int i = count - 1; i >= 0; --i) {
+        call_finish(&calls[i]);
+    }
+    free(calls);
+    MPI_Comm_free(&comm);
+}

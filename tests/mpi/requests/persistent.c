@@ -7,7 +7,6 @@
 
 #include "mpi/requests/scenes.h"
 
-/* More than a communicator has tags for. */
 #define MANY 8300
 #define AT_ONCE (MANY / 10)
 
@@ -51,7 +50,7 @@ void any_start_order(void)
     MPI_Comm_free(&comm);
 }
 
-/* Only some ranks have freed `lingering` when the tags come round again. */
+/* Only some ranks have freed `lingering` while the others are made. */
 void many_in_turn(void)
 {
     MPI_Comm comm = duplicate_world();
@@ -88,7 +87,6 @@ void many_at_once(void)
     for (int i = 0; i < MANY; ++i) {
         call_free(&calls[i]);
     }
-    /* The tags are free again. */
     calls[0] = call_init(BCAST, SHORT, 0, comm);
     start_shuffled(calls, 1, 0, false);
     call_free(&calls[0]);

@@ -13,7 +13,7 @@
 #define SCENES(apply)                                                                              \
     /* nonblocking.c */                                                                            \
     apply(starts_alone) apply(advances_elsewhere) apply(thousands) apply(beside_idup)              \
-        apply(requests_beside_idup)                                       /* persistent.c */       \
+        apply(requests_beside_idup) apply(tags_come_round)                /* persistent.c */       \
         apply(any_start_order) apply(many_in_turn) apply(many_at_once)    /* objects.c */          \
         apply(outlives_objects) apply(leaks)                              /* errors.c */           \
         apply(error_in_request) apply(many_errors) apply(error_next_door) /* threads.c */          \

@@ -13,7 +13,9 @@
 #include "unit/transport/support.h"
 
 #include "analysis/dice.h"
+#include "shm/bell.h"
 #include "shm/offer.h"
+#include "shm/quick.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -33,7 +35,7 @@
 #define EVENTS(apply)                                                                              \
     apply(in_slot) apply(in_cells) apply(offered) apply(long_in_slots) apply(shared_cells)         \
         apply(full_mailbox) apply(set_aside) apply(consumed) apply(read) apply(written)            \
-            apply(refused) apply(failed) apply(dropped_offer) apply(saw_failure)
+            apply(refused) apply(failed) apply(dropped_offer) apply(saw_failure) apply(spilled)
 #define CONSTANT(name) EVENT_##name,
 #define NAME(name) #name,
 
@@ -125,6 +127,7 @@ static void start(member_t *member, channel_t *channel)
     envelope->signature = (uint32_t) bine_roll(&dice, INT_MAX);
     envelope->unit_bytes = (size_t[]){1, 8, 12, 5000}[bine_roll(&dice, 4)];
     envelope->single_copy_bytes = 0 == bine_roll(&dice, 3) ? 1000 : SIZE_MAX;
+    envelope->eager_bytes = 0 == bine_roll(&dice, 2) || FLOOD == envelope->channel ? 50000 : 0;
     envelope->streams = 0 == bine_roll(&dice, 3);
     int sender_percent = 50 * bine_roll(&dice, 3);
 
@@ -186,6 +189,7 @@ static void send(member_t *member, transfer_t *transfer)
     bine_shm_status_t status = bine_shm_send(shm, &transfer->message);
     EXPECT(BINE_SHM_PENDING == status || BINE_SHM_DONE == status);
     transfer->is_open = BINE_SHM_PENDING == status;
+    member->events[EVENT_spilled] += peer->is_spilling;
 
     if (peer->out.next != first) {
         const bine_header_t *last = &bine_queue_slot(&peer->out, peer->out.next - 1)->header;
@@ -207,14 +211,15 @@ static void receive(member_t *member, transfer_t *transfer)
     bine_shm_status_t status =
         bine_shm_receive(member->shm, message, 0 == bine_roll(&member->dice, 4));
     transfer->is_open = BINE_SHM_PENDING == status;
-    member->events[EVENT_set_aside] += NULL != member->shm->peers[message->peer].unexpected;
+    member->events[EVENT_set_aside] +=
+        0 != member->shm->peers[message->peer].unexpected.queue_count;
     if (BINE_SHM_DONE == status) {
         EXPECT(message->done == message->bytes);
         EXPECT(0 == memcmp(transfer->data, transfer->expected, message->bytes));
         member->events[EVENT_consumed] += NULL != message->consumer;
     } else if (!transfer->is_open) {
-        EXPECT(transfer->may_fail && BINE_SHM_NO_MEMORY != status);
-        EXPECT(ERROR == bine_shm_failure_of(member->shm, message->peer, message->envelope));
+        EXPECT(transfer->may_fail && BINE_SHM_PEER_FAILED == status);
+        EXPECT(ERROR == bine_notice_for(member->shm, message->peer, message->envelope));
         member->events[EVENT_saw_failure]++;
     }
 }
@@ -231,7 +236,11 @@ static void drop(member_t *member, transfer_t *transfer, bool sends)
 static void advance(member_t *member, channel_t *channel)
 {
     if (0 == --channel->turns_to_fail) {
-        bine_shm_announce_failure(member->shm, &channel->envelope, ERROR);
+        for (int peer = 0; peer < MEMBERS; ++peer) {
+            if (peer != member->shm->me) {
+                bine_notice_send(member->shm, peer, &channel->envelope, ERROR);
+            }
+        }
         member->events[EVENT_failed]++;
     }
     bool has_failed = channel->turns_to_fail <= 0;
@@ -264,6 +273,7 @@ static void *play(void *argument)
     kernel.allowance = 0 == bine_roll(&member->dice, 3) ? bine_roll(&member->dice, 40) : INT_MAX;
     for (bool is_busy = true; is_busy; sched_yield()) {
         is_busy = false;
+        bine_bell_answer(member->shm);
         for (channel_t *channel = member->channels; channel < member->channels + CHANNELS;
              ++channel) {
             if (channel->is_running) {
@@ -282,13 +292,14 @@ static void *play(void *argument)
 
 static void run(int seed, long events[EVENT_COUNT])
 {
-    node_t node = node_create();
+    node_t node = node_create(BINE_SHM_SPILL_BYTES);
     member_t members[MEMBERS];
     for (int i = 0; i < MEMBERS; ++i) {
         members[i] = (member_t){.shm = node.members[i], .seed = seed, .dice = {seed, i, 0}};
         members[i].shm->is_oversubscribed = 0 == seed % 3;
         for (int channel = 0; channel < CHANNELS; ++channel) {
             members[i].channels[channel].envelope.channel = (uint64_t) channel;
+            members[i].channels[channel].envelope.lives = bine_shm_lives(node.members[i], 0);
         }
         EXPECT(0 == pthread_create(&members[i].thread, NULL, play, &members[i]));
     }

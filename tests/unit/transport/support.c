@@ -30,13 +30,16 @@ const char *noise(uint32_t key)
     return (const char *) pool + key % KEYS;
 }
 
-node_t node_create(void)
+node_t node_create(size_t spill_bytes)
 {
     size_t bytes = bine_shm_region_bytes(MEMBERS);
     node_t node = {.regions = aligned_alloc(BINE_SHM_CELL_BYTES, MEMBERS * bytes)};
     EXPECT(NULL != node.regions);
-    memset(node.regions, 0, MEMBERS * bytes);
-    bine_shm_options_t options = {.allows_single_copy = true, .allows_remote_writes = true};
+    for (int member = 0; member < MEMBERS; ++member) {
+        memset(node.regions + (size_t) member * bytes, 0, bine_shm_spill_offset(MEMBERS));
+    }
+    bine_shm_options_t options = {
+        .allows_single_copy = true, .allows_remote_writes = true, .spill_bytes = spill_bytes};
     for (int member = 0; member < MEMBERS; ++member) {
         node.members[member] = bine_shm_join(node.regions, bytes, MEMBERS, member, options);
         EXPECT(NULL != node.members[member]);

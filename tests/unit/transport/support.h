@@ -31,7 +31,7 @@ typedef struct node_t {
     bine_shm_t *members[MEMBERS];
 } node_t;
 
-node_t node_create(void);
+node_t node_create(size_t spill_bytes);
 void node_free(node_t *node);
 
 /* LONGEST_BYTES of noise, which differ from key to key. */
