@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: config/install-packages.sh GROUP...
 # Install the Debian packages that the groups need, if any is missing.
-# The groups are tools, build, test, lint, open-mpi and applications.
+# The groups are tools, build, test, lint, open-mpi, arm and applications.
 set -eu
 
 packages=
@@ -14,7 +14,7 @@ for group in "$@"; do
     test)
         packages="$packages python3-pytest python3-mpi4py python3-numpy python3-matplotlib"
         packages="$packages hpcc lammps lammps-examples graphviz iproute2 procps libsimgrid-dev"
-        packages="$packages valgrind environment-modules python3-yaml"
+        packages="$packages valgrind environment-modules python3-yaml python3-pytest-xdist"
         ;;
     lint)
         packages="$packages git clang-format clang-tidy flake8 mypy shellcheck"
@@ -23,13 +23,16 @@ for group in "$@"; do
         packages="$packages dpkg-dev g++ perl pkgconf libevent-dev libhwloc-dev libpmix-dev"
         packages="$packages zlib1g-dev"
         ;;
+    arm)
+        packages="$packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
+        ;;
     applications)
         packages="$packages quantum-espresso gromacs lammps cp2k hpcc"
         packages="$packages python3-petsc4py python3-mpi4py-fft iproute2"
         ;;
     *)
         echo "$0: unknown group '$group';" \
-            "the groups are tools, build, test, lint, open-mpi and applications" >&2
+            "the groups are tools, build, test, lint, open-mpi, arm and applications" >&2
         exit 2
         ;;
     esac

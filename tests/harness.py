@@ -175,9 +175,15 @@ def stop(process):
         return process.communicate(timeout=10)
 
 
+def runnable(word):
+    """The words that stand for one: a program of a cross-build needs its emulator."""
+    is_built = EMULATOR and isinstance(word, Path) and word.is_relative_to(BUILD_DIR)
+    return [*EMULATOR, str(word)] if is_built and os.access(word, os.X_OK) else [str(word)]
+
+
 def run(*command, env=None, cwd=None, timeout=120, check=True):
     """Runs a command in mpi_environment() plus `env`, and in a process group of its own."""
-    command = [str(word) for word in command]
+    command = [part for word in command for part in runnable(word)]
     if "mpirun" in command or command[0] == "ompi_info":
         env = sanitizer_environment() | (env or {})
     process = subprocess.Popen(command, env=mpi_environment() | (env or {}), cwd=cwd, text=True,

@@ -292,3 +292,18 @@ def test_the_component_is_added_unchanged_to_supported_trees(sources, tmp_path, 
         assert all((copy / name).read_bytes() == (original / name).read_bytes() for name in names)
     else:
         assert "supports 4.1, 5.0 and 6.0" in job.stderr and not copy.exists()
+
+
+@pytest.mark.skipif(not Path("/var/lib/dpkg/status").exists(), reason="needs Debian's packages")
+@pytest.mark.parametrize("is_older", [True, False])
+def test_a_build_is_configured_again_after_packages_have_come(sources, tmp_path, is_older):
+    """Otherwise the tests would lack the simulator, whose library they have just installed."""
+    (tmp_path / "config").mkdir()
+    (tmp_path / "build").mkdir()
+    (tmp_path / "build/Makefile").touch()
+    (tmp_path / "build/config.status").write_text('#!/bin/sh\necho "$@"\n')
+    (tmp_path / "build/config.status").chmod(0o755)
+    if is_older:
+        os.utime(tmp_path / "build/config.status", (0, 0))
+    job = harness.run(shutil.copy(sources / "config/configure-build-dir.sh", tmp_path / "config"))
+    assert ("--recheck" in job.stdout) == is_older

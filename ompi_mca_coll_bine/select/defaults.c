@@ -28,7 +28,7 @@ static bool has_long_personal_blocks(const bine_call_t *call)
            && call->count * call->unit_bytes > BINE_RELAYED_BLOCK_BYTES;
 }
 
-/* Pooling in a node costs a round, which a few saved messages do not pay for. */
+/* Pooling or relaying costs a round, which a few saved messages do not pay for. */
 static bool are_pools_too_small(const bine_call_t *call)
 {
     return BINE_ALLTOALL == call->collective && !has_long_personal_blocks(call)
@@ -154,7 +154,7 @@ bine_decision_t bine_default(const bine_call_t *call)
                       is_short_on_torus(call) ? BINE_USE_BINE_CART : BINE_USE_BINE_CART_MULTIPORT,
                       "the network is a torus");
     }
-    if (bine_has_hierarchy(call) && are_pools_too_small(call)) {
+    if (bine_call_spans_nodes(call) && are_pools_too_small(call)) {
         return choose(call, BINE_USE_DIRECT, "so few ranks are faster sending directly");
     }
     if (bine_has_hierarchy(call)) {

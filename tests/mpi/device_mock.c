@@ -8,7 +8,7 @@
  * MOCK_DEVICE_OFFSET, where no process can have any: the processor faults on it.
  *
  * MPI_Finalize prints how many bytes have gone between host and device: "staged" by anyone, and
- * "staged_by_bine".
+ * "staged_by_bine". The job ends if bine copies without naming the direction, or on another thread.
  */
 
 #include "mpi/device_mock.h"
@@ -17,6 +17,7 @@
 #include "runtime/compat.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #if OMPI_MAJOR_VERSION > 4 || OPAL_CUDA_SUPPORT
 
@@ -35,11 +36,18 @@ static void *on_host(const void *address)
     return pointer_to((intptr_t) address - (is_on_device(address) ? MOCK_DEVICE_OFFSET : 0));
 }
 
-static int copy(void *to, const void *from, size_t bytes, const void *caller)
+static bool is_bine(const void *caller)
 {
     Dl_info library;
-    if (is_on_device(to) != is_on_device(from) && 0 != dladdr(caller, &library)) {
-        staged[NULL != strstr(library.dli_fname, "mca_coll_bine")] += bytes;
+    return 0 != dladdr(caller, &library) && NULL != strstr(library.dli_fname, "mca_coll_bine");
+}
+
+static int copy(void *to, const void *from, size_t bytes, const void *caller)
+{
+    /* A context for the device belongs to a thread, and only the program's own has one. */
+    EXPECT(gettid() == getpid() || !(is_on_device(to) || is_on_device(from)));
+    if (is_on_device(to) != is_on_device(from)) {
+        staged[is_bine(caller)] += bytes;
     }
     memmove(on_host(to), on_host(from), bytes);
     return OPAL_SUCCESS;
@@ -101,7 +109,13 @@ static int check_address(const void *address, int *device, uint64_t *flags)
 static int copy_now(int to_device, int from_device, void *to, const void *from, size_t bytes,
                     opal_accelerator_transfer_type_t type)
 {
-    (void) to_device, (void) from_device, (void) type;
+    (void) to_device, (void) from_device;
+    opal_accelerator_transfer_type_t direction =
+        is_on_device(from)
+            ? is_on_device(to) ? MCA_ACCELERATOR_TRANSFER_DTOD : MCA_ACCELERATOR_TRANSFER_DTOH
+        : is_on_device(to) ? MCA_ACCELERATOR_TRANSFER_HTOD
+                           : MCA_ACCELERATOR_TRANSFER_HTOH;
+    EXPECT(direction == type || !is_bine(__builtin_return_address(0)));
     return copy(to, from, bytes, __builtin_return_address(0));
 }
 

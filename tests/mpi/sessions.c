@@ -16,6 +16,7 @@
 
 /* Enough for a communicator to get its shared memory. */
 #    define CALLS 40
+#    define DUPLICATES 20
 
 static void reduce_repeatedly(MPI_Comm comm)
 {
@@ -36,6 +37,12 @@ static void run_session(const char *name)
     MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
     MPI_Comm_create_from_group(group, name, MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &all);
     reduce_repeatedly(all);
+    for (int turn = 0; turn < DUPLICATES; ++turn) {
+        MPI_Comm duplicate = MPI_COMM_NULL;
+        MPI_Comm_dup(all, &duplicate);
+        MPI_Barrier(duplicate);
+        MPI_Comm_free(&duplicate);
+    }
     MPI_Comm_split(all, rank_in(all) % 2, 0, &half);
     reduce_repeatedly(half);
 

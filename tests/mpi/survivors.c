@@ -7,7 +7,9 @@
  * The last rank dies, or revokes the communicator, while the others wait for it in a collective.
  * They must get that error, and then a right sum on the shrunken communicator.
  *
- * usage: survivors die|revoke allreduce|bcast|reduce COUNT WARM_UP_CALLS
+ * usage: survivors die|revoke allreduce|bcast|reduce COUNT WARM_UP_CALLS world|duplicate|reversed
+ *
+ * After a fault on another communicator than the world, its context id is used again.
  */
 
 #include "mpi/expect.h"
@@ -16,6 +18,7 @@
 
 #ifdef OMPI_HAVE_MPI_EXT_FTMPI
 
+#    include <limits.h>
 #    include <signal.h>
 #    include <string.h>
 #    include <unistd.h>
@@ -55,13 +58,18 @@ static int call(MPI_Comm comm)
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
-    EXPECT(5 == argc);
+    EXPECT(6 == argc);
     bool dies = 0 == strcmp(argv[1], "die");
     collective = argv[2];
     count = number_from(argv[3]);
-    /* The world has had no collective, so without a warm-up the fault meets the discovery. */
     MPI_Comm comm = MPI_COMM_WORLD;
     MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+    if (0 == strcmp(argv[5], "duplicate")) {
+        MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    } else if (0 == strcmp(argv[5], "reversed")) {
+        /* Rank 0, which prints the report, must survive. */
+        MPI_Comm_split(MPI_COMM_WORLD, 0, 0 == rank_in(comm) ? INT_MIN : -rank_in(comm), &comm);
+    }
     for (int i = number_from(argv[4]); i > 0; --i) {
         EXPECT(MPI_SUCCESS == call(comm));
     }
@@ -77,6 +85,8 @@ int main(int argc, char **argv)
     }
     int error;
     do {
+        /* The root of a bcast runs ahead, and leaves its data with a rank that sees the fault. */
+        usleep(1 == rank_in(comm) ? 1000 : 0);
         error = call(comm);
     } while (MPI_SUCCESS == error);
     EXPECT((dies ? MPIX_ERR_PROC_FAILED : MPIX_ERR_REVOKED) == error);
@@ -85,6 +95,14 @@ int main(int argc, char **argv)
     MPI_Comm rest = MPI_COMM_NULL;
     EXPECT(MPI_SUCCESS == MPIX_Comm_shrink(comm, &rest));
     EXPECT(MPI_SUCCESS == call(rest));
+    if (MPI_COMM_WORLD != comm) {
+        MPI_Comm_free(&comm);
+        EXPECT(MPI_SUCCESS == MPI_Comm_dup(rest, &comm));
+        for (int i = 0; i < 50; ++i) {
+            EXPECT(MPI_SUCCESS == call(comm));
+        }
+        MPI_Comm_free(&comm);
+    }
     printf("survivors %d\n", size_of(rest));
     fflush(stdout);
     MPI_Comm_free(&rest);

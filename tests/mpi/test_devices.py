@@ -16,6 +16,8 @@ def mocked(mpirun, program):
             and "built_with_cuda_support:value:true" not in harness.run(
                 "ompi_info", "--parsable", "--param", "mpi", "all", "--level", "9").stdout:
         pytest.skip("this Open MPI has no accelerator support")
+    if harness.PML != "ob1":
+        pytest.skip("UCX and OFI do not ask Open MPI's accelerator, and would fault on the mock")
     library = program("mpi/.libs/device_mock.so")
 
     def run(ranks, name, *arguments, bine, mca=None):
@@ -68,3 +70,8 @@ def test_host_buffers_need_no_setting_and_no_copy(mocked):
     job = mocked(3, "steps", "all=100000", bine={})
     assert {row.algorithm for row in job.report} == {"shm"}
     assert numbers_after("staged", job) == [0, 0, 0]
+
+
+def test_the_progress_thread_leaves_a_device_to_the_programs_thread(mocked):
+    job = mocked(2, "devices", bine={"progress_thread": 1})
+    assert job.served("iallreduce") == {"shm": 1} and "WARNING" not in job.stderr

@@ -112,6 +112,25 @@ def test_bound_ranks_have_sockets_and_unbound_ones_a_flat_node(program, plugin, 
     assert logged("topology", job) == [f"{sockets}nodes 4, groups 4 (derived)"]
 
 
+@pytest.mark.skipif(not {0, 1} <= os.sched_getaffinity(0), reason="needs cores 0 and 1")
+@pytest.mark.parametrize("cores, levels", [("0 1 0 1", "sockets 2+2, "), ("0,1 0,1 0,1 0,1", "")])
+def test_ranks_that_srun_binds_have_sockets(mpirun, program, tmp_path, cores, levels):
+    """Like srun, this launcher tells the ranks nothing. The kernel shows a socket for each core."""
+    for core in (0, 1):
+        (tmp_path / str(core)).mkdir()
+        (tmp_path / str(core) / "core_siblings_list").write_text(f"{core},{2 * core + 2}-{2 * core + 3}\n")
+    mount = ("unshare", "--map-root-user", "--mount", "sh", "-c",
+             'for core in 0 1; do mount --bind "$0/$core" /sys/devices/system/cpu/cpu$core/topology'
+             ' || exit; done; exec "$@"', tmp_path)
+    if run(*mount, "true", check=False).returncode != 0:
+        pytest.skip("cannot mount in a namespace")
+    command = one_for_each_rank(["taskset", "-c", own, program("mpi/communicators"), "sum"]
+                                for own in cores.split())
+    job = mpirun(4, *command, launcher=mount, options=["--allow-run-as-root"], bine={"verbose": 1},
+                 env={"HWLOC_SYNTHETIC": "core:2 pu:1"})
+    assert logged("topology", job) == [f"{levels}nodes 4, groups 4 (derived)"]
+
+
 @pytest.fixture
 def own_files(tmp_path):
     """Arguments to `env` that give each rank its own file named "site", or none."""

@@ -67,3 +67,24 @@ def test_another_open_mpi_on_the_path_is_found(doctor, tmp_path):
 def test_a_launcher_that_fails_is_quoted(doctor):
     text, [found] = doctor("--launcher", "no-such-launcher -n 2")
     assert "the job failed" in found and "no-such-launcher" in text.partition("The job said")[2]
+
+
+def test_a_rules_file_of_tuned_is_said_to_be_ignored(doctor, tmp_path):
+    (tmp_path / "rules").write_text("0\n")
+    text, problems = doctor(OMPI_MCA_coll_tuned_use_dynamic_rules="1",
+                            OMPI_MCA_coll_tuned_dynamic_rules_filename=str(tmp_path / "rules"))
+    assert problems == [] and f"bine ignores coll/tuned's rules in {tmp_path}/rules" in text
+
+
+@pytest.mark.skipif("coll:han" not in harness.components(), reason="this Open MPI has no coll/han")
+def test_han_is_said_to_win_on_two_nodes_though_the_job_has_one(doctor):
+    _, [found] = doctor(OMPI_MCA_coll_han_priority="100")
+    assert "coll/han" in found and "will win on two nodes" in found
+
+
+def test_a_launcher_that_starts_jobs_of_one_rank_is_a_problem(doctor, tmp_path):
+    launcher = tmp_path / "other-mpiexec"
+    launcher.write_text('#!/bin/sh\nmpirun -n 1 "$@" && mpirun -n 1 "$@"\n')
+    launcher.chmod(0o755)
+    _, [found] = doctor("--launcher", launcher)
+    assert "the launcher started several jobs" in found

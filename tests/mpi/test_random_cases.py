@@ -12,23 +12,30 @@ from jobs import ABOVE_SELF, FORMS, SPINNING, scores
 CASES_PER_COMMUNICATOR = 50
 CASES_PER_JOB = 1000
 FIRST_SEED = int(os.environ.get("BINE_TEST_SEED", 1))
-CASES = int(os.environ.get("BINE_TEST_CASES", 3 * CASES_PER_JOB))
+CASES = int(os.environ.get("BINE_TEST_CASES", 6 * CASES_PER_JOB))
+SEEDS = range(FIRST_SEED, FIRST_SEED + -(-CASES // CASES_PER_JOB))
+
+
+def draw_layout(dice, ranks, inner, outer):
+    return "/".join(",".join(str(dice.randint(0, most)) for _ in range(ranks))
+                    for most in (inner, outer))
 
 
 def draw_job(seed):
     """The number of ranks, and the parameters that are fixed for a job: bine's, and others."""
     dice = random.Random(seed)
-    if seed % 3 == 0:
+    if seed % 6 == 3:
         return 2, {}, SPINNING
-    ranks = dice.randint(2, 9)
+    ranks = dice.randint(3, 9)
     # Single copy needs a core for each rank, so some jobs pretend to have them.
     bine = {"shm_cores": dice.choice([1, ranks]), "cache_size": dice.choice(["0", "64k", "64m"]),
             "cart_is_torus": dice.randint(0, 1)}
     if seed % 2 == 0:
-        # Sockets in nodes, and groups in larger ones.
-        for name, outer in (("fake_nodes", dice.choice([0, 3, 3])), ("fake_groups", 1)):
-            bine[name] = "/".join(",".join(str(dice.randint(0, most)) for _ in range(ranks))
-                                  for most in (dice.randint(0, 2), dice.randint(0, outer)))
+        # Two or three nodes with sockets. In two of three such jobs, groups in larger ones.
+        ranks = dice.randint(6, 12)
+        bine["fake_nodes"] = draw_layout(dice, ranks, inner=1, outer=dice.randint(1, 2))
+        if seed % 6 != 2:
+            bine["fake_groups"] = draw_layout(dice, ranks, inner=dice.randint(1, 2), outer=1)
     return ranks, bine, {}
 
 
@@ -38,7 +45,7 @@ def cases_run(job):
                // (2 if score.collective.endswith("_init") else 1) for score in scores(job))
 
 
-@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + -(-CASES // CASES_PER_JOB)))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_random_cases(mpirun, program, seed):
     # pytest shows this after a failure.
     print(f"to repeat: BINE_TEST_SEED={seed} BINE_TEST_CASES={CASES_PER_JOB}")
@@ -49,6 +56,13 @@ def test_random_cases(mpirun, program, seed):
                  timeout=600)
     assert cases_run(job) == CASES_PER_JOB
     assert len({row.algorithm for row in job.report}) > 10
+
+
+def test_any_six_seeds_cover_a_pair_a_node_and_hierarchies():
+    jobs = [draw_job(seed) for seed in range(FIRST_SEED, FIRST_SEED + 6)]
+    assert sorted((ranks > 2, "fake_nodes" in bine, "fake_groups" in bine) for ranks, bine, _ in jobs) \
+        == [(False, False, False), *[(True, False, False)] * 2, (True, True, False),
+            *[(True, True, True)] * 2]
 
 
 @pytest.mark.skipif(not harness.SANITIZER, reason="needs LeakSanitizer: config/test-sanitized.sh")

@@ -3,6 +3,7 @@
 import pytest
 
 import harness
+from jobs import set_ups
 
 pytestmark = pytest.mark.skipif(harness.open_mpi_major() < 5, reason="Sessions need Open MPI 5")
 
@@ -20,3 +21,10 @@ def test_a_sessions_communicators_never_derive_from_the_world(mpirun, program):
     """Another thread may be in MPI_Init, so ranks could disagree on whether the world is known."""
     job = mpirun(4, program("mpi/sessions"), "with-world", bine={"verbose": 1})
     assert job.stderr.count("topology of 2 ranks: nodes 2, groups 2 (exchanged)") == 2 * 2, str(job)
+
+
+def test_a_duplicate_shares_its_parents_memory(mpirun, program):
+    """In each of two sessions, all ranks and their two halves set it up once."""
+    job = mpirun(4, program("mpi/sessions"), bine={"verbose": 1, "report": 1})
+    assert set_ups(job) == 2 * 3 and sum(job.served("barrier").values()) == 2 * 20
+    assert set(job.served("barrier")) == {"shm"}

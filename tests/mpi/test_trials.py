@@ -25,3 +25,10 @@ def test_nonblocking_calls_follow_the_trials_of_blocking_ones(watched, program):
                   env={"MOCK_FAULT": "slow-copy", "MOCK_RANK": "1"})
     assert job.served("iallgather") == {"shm": 40}
     assert sum(numbers_after("copied", job)) // BLOCK in (2 * 34, 2 * 34 + 1)
+
+
+@pytest.mark.parametrize("collective", ["allgather", "allreduce", "bcast"])
+def test_no_trial_lets_more_than_8_ranks_read_one(watched, program, collective):
+    job = watched(10, program("mpi/calls"), "--count", 50000, "--repeat", 45, collective,
+                  bine=forcing("shm") | ROOMY)
+    assert job.served(collective) == {"shm": 45} and numbers_after("copied", job) == [0] * 10

@@ -25,9 +25,8 @@ def variables():
         yield f"{kind} {name}", [value]
 
 
-def flags():
-    commands = [[BINE, command] for command in ("list", "show", "verify", "traffic", "env")]
-    for tool, *words in [[BINE], *commands, [BENCH], [PLOT]]:
+def flags(tools):
+    for tool, *words in tools:
         for flag in sorted(set(re.findall(r"(?<![\w-])(?<!mpirun )--?[a-z][a-z-]*",
                                           harness.run(tool, *words, "--help").stdout))):
             yield " ".join(["flag", tool.name, *words, flag]), []
@@ -61,17 +60,21 @@ def columns():
 
 def interface():
     """Each thing that a script may depend on, with its type or its columns."""
-    return dict([*variables(), *flags(), *columns()])
+    commands = [[BINE, command] for command in ("list", "show", "verify", "traffic", "env")]
+    return dict([*variables(), *flags([[BINE], *commands, [BENCH], [PLOT]]), *columns()])
+
+
+def assert_remains(name, current):
+    """New columns may follow the old ones."""
+    lines = (line.split(" | ") for line in (HERE / name).read_text().splitlines())
+    released = {name: values for name, *values in lines}
+    assert {name.split()[0] for name in released} == {"param", "pvar", "flag", "key", "columns"}
+    assert {name: current[name][:len(values)] for name, values in released.items()
+            if name in current} == released
 
 
 def test_parameters_counters_flags_and_columns_remain(mpirun):
-    """New columns may follow the old ones."""
-    lines = (line.split(" | ") for line in (HERE / "interface.txt").read_text().splitlines())
-    released = {name: values for name, *values in lines}
-    assert {name.split()[0] for name in released} == {"param", "pvar", "flag", "key", "columns"}
-    current = interface()
-    assert {name: current[name][:len(values)] for name, values in released.items()
-            if name in current} == released
+    assert_remains("interface.txt", interface())
 
 
 def test_its_rules_choose_the_same_algorithms(mpirun, program):

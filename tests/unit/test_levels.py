@@ -136,3 +136,7 @@ def test_the_authors_bine_lat_is_the_distance_doubling_bcast(bine, root):
 def test_reproducible_sums_keep_an_aligned_hierarchy(by_level, collective):
     rows = by_level(f"{collective} reproducible --groups 4x4 --node 2x4")
     assert all(float(row["times_bound"]) <= 1.25 for row in rows.values()), rows
+
+
+def test_each_segment_counts_as_a_message(by_level):
+    assert float(by_level("bcast NTSL --groups 2+2 --bytes 16m")["groups"]["messages"]) == 64

@@ -353,3 +353,26 @@ def test_shapes(parse, words, numbers):
 ])
 def test_bad_shapes(complaint, words, cause):
     assert cause in complaint(*words)
+
+
+@pytest.mark.parametrize("header", ["host,cell,rack", "cell,rack,host", "rack,host,cell"])
+@pytest.mark.parametrize("level", [-1, 0, 1])
+def test_named_columns_may_come_in_any_order(bine_tool, saved, header, level):
+    hosts = [{"host": f"n{number}", "rack": f"r{number // 2}", "cell": f"c{number // 4}"}
+             for number in range(7)]
+
+    def traffic(names):
+        rows = (",".join(host[name] for name in names.split(",")) for host in hosts)
+        return harness.run(bine_tool, "traffic", "allreduce", "ring", "--hosts", "n[0-6]", "--by-level",
+                           "--topology-file", saved("\n".join([names, *rows])),
+                           *["--level", level] * (level >= 0)).stdout
+    assert traffic(header) == traffic("host,rack,cell")
+
+
+@pytest.mark.parametrize("text", [
+    "---\n- topology: main\n  cluster_default: true\n  tree:\n    switches:\n      - switch: s0\n",
+    "- cluster_default: true\n  topology: main\n  flat: true\n"])
+def test_a_topology_yaml_is_referred_to_its_converter(bine_tool, saved, text):
+    job = harness.run(bine_tool, "traffic", "bcast", "--hosts", "n1,n2", "--topology-file",
+                      saved(text), check=False)
+    assert job.returncode != 0 and "bine-import slurm" in job.stderr

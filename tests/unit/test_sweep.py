@@ -15,8 +15,7 @@ def sizes_for(row):
     # Bine's index arithmetic differs from size to size. On hierarchies and grids cases cost more.
     if row["tags"] == ["bine"] and "grid" not in row["needs"]:
         sizes |= {*range(18, 25), *range(32, 67), *dice.sample(range(67, 128), 8), 128, 171, 258}
-    larger = sorted(size for size in sizes if size > 17)
-    return [*range(1, 18), *larger]
+    return sorted(sizes)
 
 
 @pytest.mark.parametrize("collective", registry.COLLECTIVES)

@@ -112,8 +112,9 @@ void one_truncation(void)
 {
     MPI_Comm ring = ring_of(ranks);
     int received[2];
+    int count = 0 == me ? 1 : 2;
     int error =
-        MPI_Neighbor_alltoall((int[]){1, 2}, 2, MPI_INT, received, 0 == me ? 1 : 2, MPI_INT, ring);
+        MPI_Neighbor_alltoall((int[]){1, 2}, count, MPI_INT, received, count, MPI_INT, ring);
     EXPECT((0 == me) == (MPI_SUCCESS != error));
     for (int late = 0; late < ranks; ++late) {
         usleep(late == me ? 20000 : 0);
@@ -180,7 +181,8 @@ void roomy_alltoallv(void)
         int starts[MOST_RANKS];
         for (int rank = 0; rank < ranks; ++rank) {
             sent[rank] = 1 + (me + rank) % 3;
-            rooms[rank] = room;
+            /* Open MPI checks a rank's own block. */
+            rooms[rank] = rank == me ? sent[rank] : room;
             starts[rank] = rank * room;
         }
         int *send = counting(ranks * room, 10000 * me);
