@@ -11,7 +11,7 @@ EXTRA_DIST = README.md LICENSE autogen.sh docs config/include \
     config/run-pytest.sh config/test.sh config/test-sanitized.sh \
     config/add-to-open-mpi.sh config/fetch-open-mpi.sh config/test-in-open-mpi.sh \
     config/open-mpi-releases.txt config/prepare-open-mpi-headers.sh config/recipes \
-    config/test-conda-open-mpi.sh
+    config/test-arm.sh config/test-conda-open-mpi.sh
 
 # Enough to show that the tarball's tools, plugin and tests work.
 AM_DISTCHECK_CONFIGURE_FLAGS = \

@@ -14,7 +14,8 @@ for group in "$@"; do
     test)
         packages="$packages python3-pytest python3-mpi4py python3-numpy python3-matplotlib"
         packages="$packages hpcc lammps lammps-examples graphviz iproute2 procps libsimgrid-dev"
-        packages="$packages valgrind environment-modules python3-yaml python3-pytest-xdist"
+        packages="$packages quantum-espresso valgrind environment-modules python3-yaml"
+        packages="$packages python3-pytest-xdist"
         ;;
     lint)
         packages="$packages git clang-format clang-tidy flake8 mypy shellcheck"

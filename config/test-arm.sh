@@ -1,7 +1,7 @@
 #!/bin/bash
 # Usage: config/test-arm.sh [PYTEST_ARGS...]
 # Cross-build for aarch64 and Debian's Open MPI, and run the unit tests and MPI jobs under
-# qemu-user with pages of 64 KiB. Emulation keeps the host's memory ordering, so it does not test
+# qemu-user with pages of 16 KiB. Emulation keeps the host's memory ordering, so it does not test
 # Arm's. It works in build-arm/, which a later run reuses. Exits with 75 if a download fails.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -42,7 +42,7 @@ write_commands() {
     mkdir -p "$work/bin"
     write_script emulate << END
 [ -z "\${ARM_COMPONENTS:-}" ] || export OMPI_MCA_mca_base_component_path="\$ARM_COMPONENTS"
-exec qemu-aarch64 -p 65536 -L "$root" "\$@"
+exec qemu-aarch64 -p 16384 -L "$root" "\$@"
 END
     write_script ompi_info <<< "exec \"$work/bin/emulate\" \"$root/usr/bin/ompi_info\" \"\$@\""
     write_script mpirun << END

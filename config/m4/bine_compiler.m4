@@ -20,7 +20,8 @@ AC_DEFUN([BINE_SETUP_COMPILER], [
     dnl Strict C11 hides POSIX, and Open MPI's headers expect the GNU extensions too.
     AC_SUBST([BINE_CPPFLAGS], [-D_GNU_SOURCE])
     AC_SUBST([BINE_CFLAGS], [""])
-    BINE_ADD_CFLAG([-std=c11], [AC_MSG_ERROR([a C11 compiler is required])])
+    dnl Open MPI's atomics for Arm use typeof, which strict C11 lacks.
+    BINE_ADD_CFLAG([-std=gnu11], [AC_MSG_ERROR([a C11 compiler is required])])
     BINE_ADD_CFLAG([-Wall])
     BINE_ADD_CFLAG([-Wextra])
     dnl Calls inside the plugin then skip the dynamic linker's table. Open MPI's own tree has it too.
