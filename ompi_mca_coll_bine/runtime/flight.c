@@ -5,8 +5,8 @@
 
 #include "runtime/flight.h"
 
-/* The PML packs a longer message itself, if that is made of whole elements. */
-#define LONGEST_SPARE_BYTES BINE_MIB
+/* The PML packs a message this long itself, if that is made of whole elements. */
+#define LONG_BYTES (BINE_MIB + 1)
 
 void bine_flight_consume(bine_shm_message_t *message, const char *fragment, size_t bytes)
 {
@@ -29,8 +29,9 @@ static void produce(const bine_shm_message_t *message, size_t skip, size_t bytes
     bine_read(flight->context, flight->action->from, skip, bytes, fragment);
 }
 
-/* False unless the PML can take the message where it lies. */
-static bool leave_to_pml(bine_flight_t *flight, bine_address_t address)
+/* False unless the PML can take the message where it lies: with gaps, only from `least_bytes` on.
+ */
+static bool leave_to_pml(bine_flight_t *flight, bine_address_t address, size_t least_bytes)
 {
     bine_message_t *message = &flight->message;
     size_t bytes = message->body.bytes;
@@ -42,7 +43,7 @@ static bool leave_to_pml(bine_flight_t *flight, bine_address_t address)
         return true;
     }
     size_t size = extract.type->super.size;
-    if (bytes <= LONGEST_SPARE_BYTES || extract.bytes < bytes || 0 != extract.offset % size
+    if (bytes < least_bytes || extract.bytes < bytes || 0 != extract.offset % size
         || 0 != bytes % size) {
         return false;
     }
@@ -61,10 +62,12 @@ bool bine_flight_bridge_gaps(bine_flight_t *flight, bool is_by_pml)
         body->producer = produce;
         body->consumer = bine_flight_consume;
         body->can_refer = flight->context->accessors[BINE_INPUT].may_be_on_device
-                          && leave_to_pml(flight, address);
+                          && leave_to_pml(flight, address, LONG_BYTES);
         return true;
     }
-    if (leave_to_pml(flight, address)) {
+    /* If a message is too long, ob1 writes past the end of a buffer without gaps, such as a spare.
+     */
+    if (leave_to_pml(flight, address, flight->message.sends ? LONG_BYTES : 0)) {
         return true;
     }
     flight->spare = bine_spares_take(&flight->context->spares, body->bytes);

@@ -118,7 +118,8 @@ def test_ranks_that_srun_binds_have_sockets(mpirun, program, tmp_path, cores, le
     """Like srun, this launcher tells the ranks nothing. The kernel shows a socket for each core."""
     for core in (0, 1):
         (tmp_path / str(core)).mkdir()
-        (tmp_path / str(core) / "core_siblings_list").write_text(f"{core},{2 * core + 2}-{2 * core + 3}\n")
+        siblings = f"{core},{2 * core + 2}-{2 * core + 3}\n"
+        (tmp_path / str(core) / "core_siblings_list").write_text(siblings)
     mount = ("unshare", "--map-root-user", "--mount", "sh", "-c",
              'for core in 0 1; do mount --bind "$0/$core" /sys/devices/system/cpu/cpu$core/topology'
              ' || exit; done; exec "$@"', tmp_path)

@@ -50,6 +50,11 @@ def test_a_truncated_edge_gives_one_error(play, nodes):
     assert_bine_served(play(4, "one_truncation", nodes=nodes), ["neighbor_alltoall"])
 
 
+@PAIRS
+def test_a_block_that_is_too_long_overruns_no_buffer_of_bines(play, nodes):
+    assert_bine_served(play(2, "truncation_into_gaps", nodes=nodes), ["gatherv"])
+
+
 @pytest.mark.skipif(harness.SANITIZER, reason="asks glibc's malloc how much it holds")
 @pytest.mark.parametrize("scene", ["truncations_leave_nothing", "mismatches_leave_nothing"])
 def test_an_error_keeps_neither_memory_nor_a_context_id(play, scene):

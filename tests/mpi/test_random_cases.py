@@ -60,7 +60,8 @@ def test_random_cases(mpirun, program, seed):
 
 def test_any_six_seeds_cover_a_pair_a_node_and_hierarchies():
     jobs = [draw_job(seed) for seed in range(FIRST_SEED, FIRST_SEED + 6)]
-    assert sorted((ranks > 2, "fake_nodes" in bine, "fake_groups" in bine) for ranks, bine, _ in jobs) \
+    kinds = [(ranks > 2, "fake_nodes" in bine, "fake_groups" in bine) for ranks, bine, _ in jobs]
+    assert sorted(kinds) \
         == [(False, False, False), *[(True, False, False)] * 2, (True, True, False),
             *[(True, True, True)] * 2]
 

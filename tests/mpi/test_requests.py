@@ -13,7 +13,6 @@ NONBLOCKING = [f"i{name}" for name in KINDS]
 PERSISTENT = [f"{name}_init" for name in KINDS]
 
 
-
 @pytest.fixture(params=[None, "2+2"], ids=["one node", "faked nodes"])
 def play(request, mpirun, program):
     """Plays scenes on four ranks."""
@@ -93,8 +92,9 @@ def test_threads_make_requests_on_their_own_communicators(play):
 
 @pytest.mark.parametrize("calls, mca", [
     pytest.param(200_000, {}, id="short"),
-    pytest.param(10_000_000, harness.PMLS["ucx"] | SPINNING, id="ten million on UCX", marks=pytest.mark.skipif(
-        not os.environ.get("BINE_TEST_LONG"), reason="slow; set BINE_TEST_LONG=1"))])
+    pytest.param(10_000_000, harness.PMLS["ucx"] | SPINNING, id="ten million on UCX",
+                 marks=pytest.mark.skipif(not os.environ.get("BINE_TEST_LONG"),
+                                          reason="slow; set BINE_TEST_LONG=1"))])
 def test_a_receive_of_any_tag_never_gets_a_collectives_message(mpirun, program, calls, mca):
     job = mpirun(2, program("mpi/any_tag"), calls, mca=mca, bine={"report": 1, "shm_size": 0},
                  timeout=600)

@@ -198,7 +198,8 @@ def test_threads_on_their_own_communicators(mpirun, program):
 def test_a_flood_takes_no_more_memory_than_with_tuned(mpirun, program, collective):
     """A receiver that is in another MPI call takes all of it in, as it does with stock."""
     command = (program("mpi/flood"), collective, 10**6)
-    ours, stock = mpirun(2, *command, bine=forcing("shm")), mpirun(2, *command, mca={"coll": "^bine"})
+    ours = mpirun(2, *command, bine=forcing("shm"))
+    stock = mpirun(2, *command, mca={"coll": "^bine"})
     assert ours.served(collective) == {"shm": 10**6}
     assert max(numbers_after("peak", ours)) <= 1.1 * max(numbers_after("peak", stock))
 

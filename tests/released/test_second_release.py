@@ -22,7 +22,8 @@ def columns(directory):
     job = harness.mpirun(2, BENCH, *case, bine={"profile": 1, "profile_file": directory / "p.csv"})
     yield "columns profile", headings(job.stderr, "calls")
     yield "columns profile_file", headings((directory / "p.csv").read_text(), ",")
-    job = harness.mpirun(2, BENCH, "--replay", directory / "p.csv", *BRIEF, "--csv", directory / "r.csv")
+    job = harness.mpirun(2, BENCH, "--replay", directory / "p.csv", *BRIEF,
+                         "--csv", directory / "r.csv")
     yield "columns bine-bench --replay", headings(job.stdout, "collective")
     yield "columns bine-bench --replay --csv", headings((directory / "r.csv").read_text(), ",")
 
@@ -47,7 +48,8 @@ def test_its_profile_is_replayed_as_it_was(mpirun, tmp_path):
     kept = [name for name in old[0] if name not in ("version", "ran")
             and not name.startswith(("seconds", "stock_seconds", "speedup", "saved_seconds"))]
     assert len(old) == len(rows_of(HERE / "profile.csv")) + 1 > 10
-    assert [[row[name] for name in kept] for row in new] == [[row[name] for name in kept] for row in old]
+    assert [[row[name] for name in kept] for row in new] \
+        == [[row[name] for name in kept] for row in old]
 
 
 def test_its_profile_is_drawn(tmp_path):

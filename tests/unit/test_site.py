@@ -363,8 +363,8 @@ def test_named_columns_may_come_in_any_order(bine_tool, saved, header, level):
 
     def traffic(names):
         rows = (",".join(host[name] for name in names.split(",")) for host in hosts)
-        return harness.run(bine_tool, "traffic", "allreduce", "ring", "--hosts", "n[0-6]", "--by-level",
-                           "--topology-file", saved("\n".join([names, *rows])),
+        return harness.run(bine_tool, "traffic", "allreduce", "ring", "--hosts", "n[0-6]",
+                           "--by-level", "--topology-file", saved("\n".join([names, *rows])),
                            *["--level", level] * (level >= 0)).stdout
     assert traffic(header) == traffic("host,rack,cell")
 

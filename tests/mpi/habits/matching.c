@@ -126,6 +126,20 @@ void one_truncation(void)
     MPI_Comm_free(&ring);
 }
 
+void truncation_into_gaps(void)
+{
+    static int sent[1 << 20];
+    MPI_Datatype every_other;
+    EXPECT(MPI_SUCCESS == MPI_Type_create_resized(MPI_INT, 0, 2 * sizeof(int), &every_other));
+    EXPECT(MPI_SUCCESS == MPI_Type_commit(&every_other));
+    int received[8] = {[7] = 7};
+    int error = MPI_Gatherv(sent, me << 20, MPI_INT, received, (int[]){0, 4}, (int[]){0, 0},
+                            every_other, 0, MPI_COMM_WORLD);
+    EXPECT((0 == me ? MPI_ERR_TRUNCATE : MPI_SUCCESS) == error_class(error));
+    EXPECT(7 == received[7]);
+    MPI_Type_free(&every_other);
+}
+
 /* Each communicator has one call that fails, and one that must not. */
 static void fail_on_many_communicators(bool reduces)
 {

@@ -17,8 +17,9 @@
     apply(graphs_beside_a_request)                                                                 \
     /* matching.c */                                                                               \
     apply(skipped_gatherv) apply(skipped_scatterv) apply(skipped_by_the_root)                      \
-    apply(skipped_without_edges) apply(one_truncation) apply(truncations_leave_nothing)            \
-    apply(mismatches_leave_nothing) apply(alltoall_of_two_lengths) apply(roomy_alltoallv)          \
+    apply(skipped_without_edges) apply(one_truncation) apply(truncation_into_gaps)                 \
+    apply(truncations_leave_nothing) apply(mismatches_leave_nothing)                               \
+    apply(alltoall_of_two_lengths) apply(roomy_alltoallv)                                          \
     /* waiting.c */                                                                                \
     apply(op_takes_a_mutex) apply(bcasts_before_a_send) apply(bcasts_to_an_absent_rank)            \
     apply(root_leaves_its_requests) apply(bcasts_beside_a_test) apply(requests_past_a_barrier)     \

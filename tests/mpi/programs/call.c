@@ -150,6 +150,10 @@ static int count_for(const call_t *call, int source, int length)
         && (BINE_ALLTOALLV == call->collective || BINE_ALLTOALLW == call->collective)) {
         return length;
     }
+    /* coll/self fills the rest of the room with rubbish. */
+    if (1 == call->size) {
+        return length;
+    }
     if (0 != (call->habits & HABIT_TRUNCATES) && call->rank == call->root) {
         return (length + 1) / 2;
     }

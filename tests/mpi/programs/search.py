@@ -60,7 +60,8 @@ def search(minutes, first_seed):
             return faults
         job = run(draw(seed))
         if job.returncode != 0:
-            print(f"seed {seed} fails:\n{job.stderr[:2000]}", flush=True)
+            complaints = re.sub(r"^\[bine\] .*\n", "", job.stderr, flags=re.M)
+            print(f"seed {seed} fails:\n{complaints[:4000]}", flush=True)
             short, is_ours = explain(draw(seed), job)
             faults += is_ours
             print(f"Stock {'runs' if is_ours else 'fails'} this:\n{short}", flush=True)
