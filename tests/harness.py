@@ -1,5 +1,6 @@
 """Starts MPI jobs with the plugin of a build tree, and reads what they print."""
 
+import fcntl
 import functools
 import os
 import re
@@ -18,7 +19,6 @@ PLUGIN = COMPONENT_DIR / ".libs" / "mca_coll_bine.so"
 DEFAULT_MCA = {
     "coll": "bine,tuned",
     # Naming the transports saves probing for networks in every job.
-    "pml": "ob1",
     "btl": "self,vader",
     # It would patch mmap, which fault injection and the sanitizers want for themselves.
     "osc": "^ucx",
@@ -28,7 +28,7 @@ DEFAULT_MCA = {
 
 # Without these settings, UCX and OFI decline a host that has no network for them.
 PMLS = {
-    "ob1": {},
+    "ob1": {"pml": "ob1"},
     "ucx": {"pml": "ucx", "pml_ucx_tls": "any", "pml_ucx_devices": "any",
             "opal_common_ucx_tls": "any", "opal_common_ucx_devices": "any"},
     "ofi": {"pml": "cm", "mtl": "ofi", "mtl_ofi_provider_include": "tcp;ofi_rxm"},
@@ -224,8 +224,11 @@ def mpirun(ranks, *command, bine=None, mca=None, options=(), launcher=(), **run_
     for name, value in parameters.items():
         if value is not None:
             words += ["--mca", name, value]
-    try:
-        return run(*words, *DIRTY_HEAP, *command, **run_options)
-    except Unstoppable:
-        # After an abort, 4.1's mpirun may deadlock. One that only waits for ranks takes SIGTERM.
-        return run(*words, *DIRTY_HEAP, *command, **run_options)
+    # Where tests run side by side, a job whose waits spin must have the cores to itself.
+    with open(BUILD_DIR / "Makefile") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH if parameters["mpi_yield_when_idle"] else fcntl.LOCK_EX)
+        try:
+            return run(*words, *DIRTY_HEAP, *command, **run_options)
+        except Unstoppable:
+            # After an abort, 4.1's mpirun may deadlock. One that waits for ranks takes SIGTERM.
+            return run(*words, *DIRTY_HEAP, *command, **run_options)

@@ -52,12 +52,15 @@ int bine_descriptor_listen(uint64_t *name)
                : close_and_fail(listener);
 }
 
+/* A byte goes with the file, since an emulator may drop an empty message. */
 int bine_descriptor_send(uint64_t name, int file)
 {
     struct sockaddr_un address = address_of(name);
     control_t control = {{0}};
     struct msghdr message = {.msg_name = &address,
                              .msg_namelen = sizeof(address),
+                             .msg_iov = &(struct iovec){&(char){0}, 1},
+                             .msg_iovlen = 1,
                              .msg_control = &control,
                              .msg_controllen = sizeof(control)};
     struct cmsghdr *header = CMSG_FIRSTHDR(&message);
@@ -76,7 +79,10 @@ int bine_descriptor_send(uint64_t name, int file)
 int bine_descriptor_receive(int listener)
 {
     control_t control = {{0}};
-    struct msghdr message = {.msg_control = &control, .msg_controllen = sizeof(control)};
+    struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
+                             .msg_iovlen = 1,
+                             .msg_control = &control,
+                             .msg_controllen = sizeof(control)};
     if (recvmsg(listener, &message, MSG_CMSG_CLOEXEC) < 0) {
         return -1;
     }

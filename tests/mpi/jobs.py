@@ -27,8 +27,11 @@ SINGLE_COPY = ROOMY | {"shm_single_copy_size": "4k", "shm_trials": 0}
 # Waits spin, as they do in most real jobs. For two ranks, which may have a core each.
 SPINNING = {"mpi_yield_when_idle": None}
 
+# For a test of what only ob1 has, whichever PML the other tests run on.
+OB1 = harness.PMLS["ob1"]
+
 # Messages without shared memory.
-LOOPBACK = {"btl": "self,tcp", "btl_tcp_if_include": "lo"}
+LOOPBACK = OB1 | {"btl": "self,tcp", "btl_tcp_if_include": "lo"}
 
 needs_sync = pytest.mark.skipif(harness.open_mpi_release() == "6.0.0a1",
                                 reason="this Open MPI's coll/sync crashes without bine too")

@@ -18,7 +18,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MOST_TURNS 300
+/* Without single copy, UCX moves as little as 8 KiB in a progress call, and every 8th turn has one.
+ */
+#define MOST_TURNS (NULL != strstr(getenv("OMPI_MCA_pml"), "ob1") ? 300 : 5000)
 
 /* The ranks keep step through these, since any MPI call might drive progress. */
 typedef struct signals_t {

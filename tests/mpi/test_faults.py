@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import harness
-from jobs import (ABOVE_SELF, COLLECTIVES, FORMS, REGULAR, ROOMY, SPINNING,
+from jobs import (ABOVE_SELF, COLLECTIVES, FORMS, OB1, REGULAR, ROOMY, SPINNING,
                   assert_forced_algorithms_served, forcing, huge, in_all_forms, needs_sync,
                   numbers_after, offering, scores)
 
@@ -104,10 +104,10 @@ def test_spawned_and_merged_twice(mpirun, program):
 
 @pytest.mark.parametrize("collective", ["bcast", "reduce"])
 def test_a_flood_takes_no_more_memory_than_with_tuned(mpirun, program, collective):
-    """sparta/sparta 225"""
+    """sparta/sparta 225. What UCX and OFI queue is a matter of chance, with tuned too."""
     command = (program("mpi/flood"), collective, 10**6)
-    ours = mpirun(2, *command, bine=forcing("bine"))
-    stock = mpirun(2, *command, mca={"coll": "^bine"})
+    ours = mpirun(2, *command, bine=forcing("bine"), mca=OB1)
+    stock = mpirun(2, *command, mca=OB1 | {"coll": "^bine"})
     assert ours.served(collective) == {"bine": 10**6}
     assert max(numbers_after("peak", ours)) <= 1.1 * max(numbers_after("peak", stock))
 

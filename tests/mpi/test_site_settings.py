@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import harness
-from jobs import REGULAR, ROOMY, forcing, needs_sync, numbers_after, one_for_each_rank
+from jobs import OB1, REGULAR, ROOMY, forcing, needs_sync, numbers_after, one_for_each_rank
 
 DYNAMIC = {"coll_tuned_use_dynamic_rules": 1}
 EVERY_MESSAGE = {"orte_base_help_aggregate": 0}
@@ -142,7 +142,7 @@ def test_single_copy_follows_open_mpis_switch(watched, program, mca, copies_once
     container = [] if copies_once else [program("mpi/without_cma")]
     job = watched(2, *container, program("mpi/calls"), "--count", 70000, "alltoall",
                   bine=forcing("shm", ["alltoall"]) | ROOMY,
-                  mca={"coll_bine_shm_single_copy": None} | mca)
+                  mca=OB1 | {"coll_bine_shm_single_copy": None} | mca)
     assert job.served("alltoall") == {"shm": 1}
     assert (sum(numbers_after("copied", job)) > 0) == copies_once
 

@@ -3,7 +3,7 @@
 import pytest
 
 import harness
-from jobs import WITHOUT_TOPOLOGY, LOOPBACK, assert_bine_served, forcing
+from jobs import WITHOUT_TOPOLOGY, LOOPBACK, OB1, assert_bine_served, forcing
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_bine_is_found_on_other_hosts_without_a_full_modex(mpirun, program, two_
 @pytest.mark.parametrize("step", ["dup-overtaking", "set-overtaking"])
 def test_a_communicator_whose_messages_may_overtake_is_handed_over(mpirun, program, step):
     job = mpirun(3, program("mpi/steps"), "dup", "all=3", step, "all=3", "all=3",
-                 bine={"report": 1})
+                 bine={"report": 1}, mca=OB1)
     for collective in WITHOUT_TOPOLOGY:
         rows = [row for row in job.report if row.collective == collective]
         # Stock makes a short allgatherv of a gatherv and a bcast, which come to bine again.

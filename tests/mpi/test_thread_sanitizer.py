@@ -9,7 +9,7 @@ import os
 import pytest
 
 import harness
-from jobs import ROOMY, assert_bine_served
+from jobs import OB1, ROOMY, assert_bine_served
 
 pytestmark = pytest.mark.skipif(harness.IN_OPEN_MPI or bool(harness.SANITIZER),
                                 reason="needs a separate plugin, and no other sanitizer")
@@ -59,7 +59,7 @@ def play(mpirun, tmp_path_factory):
                       f"TSAN_OPTIONS=halt_on_error=1:suppressions={REQUESTS}/suppressions.txt",
                       f"OMPI_MCA_mca_base_component_path={folder}:{harness.system_component_dir()}",
                       folder / "requests", "--threads", *scenes, bine={"report": 1} | ROOMY | bine,
-                      check=False,
+                      check=False, mca=OB1,
                       # PMIx 5's fixed addresses and UCX's hooks are in the sanitizer's way.
                       env={"PMIX_MCA_gds": "hash", "UCX_MEM_EVENTS": "no"})
     return run
