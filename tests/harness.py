@@ -225,7 +225,7 @@ def mpirun(ranks, *command, bine=None, mca=None, options=(), launcher=(), **run_
         if value is not None:
             words += ["--mca", name, value]
     # Where tests run side by side, a job whose waits spin must have the cores to itself.
-    with open(BUILD_DIR / "Makefile") as lock:
+    with open("/proc/cpuinfo") as lock:
         fcntl.flock(lock, fcntl.LOCK_SH if parameters["mpi_yield_when_idle"] else fcntl.LOCK_EX)
         try:
             return run(*words, *DIRTY_HEAP, *command, **run_options)

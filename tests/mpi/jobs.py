@@ -36,6 +36,9 @@ LOOPBACK = OB1 | {"btl": "self,tcp", "btl_tcp_if_include": "lo"}
 needs_sync = pytest.mark.skipif(harness.open_mpi_release() == "6.0.0a1",
                                 reason="this Open MPI's coll/sync crashes without bine too")
 
+pml_allocates_nothing = pytest.mark.skipif(
+    harness.PML == "ofi", reason="mtl/ofi allocates for its messages, with stock too")
+
 huge = pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
                           reason="slow, and needs 12 GiB of memory; set BINE_TEST_HUGE=1")
 

@@ -3,7 +3,7 @@
 import pytest
 
 import harness
-from jobs import ABOVE_SELF, REGULAR, forcing, numbers_after
+from jobs import ABOVE_SELF, REGULAR, forcing, numbers_after, pml_allocates_nothing
 
 
 @pytest.mark.parametrize("coll, parameters", [
@@ -61,6 +61,7 @@ def test_a_pml_error_reaches_the_caller(mpirun, program):
 
 
 @pytest.mark.parametrize("ranks", [4, 5])
+@pml_allocates_nothing
 def test_a_repeated_call_allocates_nothing(mpirun, plugin, program, ranks):
     job = mpirun(ranks, program("mpi/allocations"))
     assert numbers_after("first", job)[0] > 0, "the program cannot see the component's allocations"

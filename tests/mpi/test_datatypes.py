@@ -2,7 +2,7 @@
 
 import pytest
 
-from jobs import ROOMY, assert_bine_served, forcing, huge, numbers_after
+from jobs import ROOMY, assert_bine_served, forcing, huge, numbers_after, pml_allocates_nothing
 
 CUT_ANYWHERE = {"bcast_segment_size": 37, "allgather_segment_size": 1001}
 
@@ -23,6 +23,7 @@ def test_random_nested_types(mpirun, program, algorithm, types, longest, bine):
 @pytest.mark.parametrize("ranks, bine", [(2, {}), (2, {"shm_size": 0}), (4, {"fake_nodes": "2+2"}),
                                          (3, {"fake_nodes": "1"})],
                          ids=["one node", "no shared memory", "faked nodes", "a rank per node"])
+@pml_allocates_nothing
 def test_a_long_call_adds_at_most_32_mib(mpirun, program, ranks, bine, mebibytes):
     job = mpirun(ranks, program("mpi/peak"), mebibytes, bine=bine | {"report": 1}, timeout=300)
     assert_bine_served(job, ["allgather", "alltoall", "bcast"])

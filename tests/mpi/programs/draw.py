@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, replace
 
+import harness
 from registry import COLLECTIVES, NEIGHBORHOOD
 
 BLOCKING, NONBLOCKING, PERSISTENT = range(3)
@@ -65,7 +66,8 @@ class Author:
                 collective in STRAIGHT or self.is_straight and collective in STRAIGHT_IN_NODE):
             return habits | ROOMY
         if self.dice.random() < .1 and collective in STRAIGHT and form == BLOCKING:
-            return habits | TRUNCATES
+            # After a truncation, libfabric's tcp fails with stock too (ofiwg/libfabric 8274).
+            return habits if harness.PML == "ofi" else habits | TRUNCATES
         return habits
 
     def call(self):
