@@ -11,7 +11,7 @@
 #ifndef BINE_SHM_QUICK_H
 #define BINE_SHM_QUICK_H
 
-#include "shm/contexts.h"
+#include "shm/channel.h"
 
 /* By the last look, which may be old. */
 static inline bool bine_peer_is_full(const bine_peer_t *peer)
