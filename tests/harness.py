@@ -38,6 +38,7 @@ PML_ENVIRONMENT = {
     "UCX_MEM_MMAP_HOOK_MODE": "none",  # fault injection has its own hook
     "FI_TCP_IFACE": "lo",
     "FI_PROVIDER": "tcp,ofi_rxm",  # saves probing for the others
+    "FI_OFI_RXM_MSG_RX_SIZE": "128",  # saves filling 64 MiB in each rank
 }
 PML = os.environ.get("BINE_TEST_PML", "ob1")
 DEFAULT_MCA |= PMLS[PML]

@@ -7,7 +7,10 @@
  * The last rank dies, or revokes the communicator, while the others wait for it in a collective.
  * They must get that error, and then a right sum on the shrunken communicator.
  *
- * usage: survivors die|revoke allreduce|bcast|reduce COUNT WARM_UP_CALLS world|duplicate|reversed
+ * usage: survivors die|revoke|both allreduce|bcast|reduce COUNT WARM_UP world|duplicate|reversed
+ *
+ * With `both`, it dies, and the others revoke. They work between their calls, and so learn of the
+ * fault outside bine.
  *
  * After a fault on another communicator than the world, its context id is used again.
  */
@@ -28,15 +31,16 @@
 
 static const char *collective;
 static int count;
+static int turn; /* makes old data wrong */
 
 /* A call that succeeds must be right, even if a rank has failed. Rank 0 is the root. */
 static int call(MPI_Comm comm)
 {
     int *values = allocate(2 * (size_t) count, sizeof(*values));
     int *results = values + count;
-    int expected = triangle(size_of(comm));
+    int expected = triangle(size_of(comm)) + ++turn * size_of(comm);
     for (int i = 0; i < count; ++i) {
-        values[i] = rank_in(comm) + 1;
+        values[i] = rank_in(comm) + 1 + turn;
         results[i] = 0 == rank_in(comm) && 0 == strcmp(collective, "bcast") ? expected : 0;
     }
     int error;
@@ -59,7 +63,8 @@ int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
     EXPECT(6 == argc);
-    bool dies = 0 == strcmp(argv[1], "die");
+    bool dies = 0 != strcmp(argv[1], "revoke");
+    bool works = 0 == strcmp(argv[1], "both");
     collective = argv[2];
     count = number_from(argv[3]);
     MPI_Comm comm = MPI_COMM_WORLD;
@@ -85,16 +90,26 @@ int main(int argc, char **argv)
     }
     int error;
     do {
-        /* The root of a bcast runs ahead, and leaves its data with a rank that sees the fault. */
-        usleep(1 == rank_in(comm) ? 1000 : 0);
+        /* Rank 1 falls behind the root of a bcast, and leaves its data unread. */
+        usleep(1 == rank_in(comm) ? 60000 : works ? 25000 : 0);
+        if (works) {
+            int is_there;
+            MPI_Iprobe(0, 0, MPI_COMM_WORLD, &is_there, MPI_STATUS_IGNORE);
+        }
         error = call(comm);
     } while (MPI_SUCCESS == error);
-    EXPECT((dies ? MPIX_ERR_PROC_FAILED : MPIX_ERR_REVOKED) == error);
-    EXPECT(error == call(comm));
+    if (works) {
+        EXPECT(MPIX_ERR_PROC_FAILED == error || MPIX_ERR_REVOKED == error);
+        MPIX_Comm_revoke(comm);
+    } else {
+        EXPECT((dies ? MPIX_ERR_PROC_FAILED : MPIX_ERR_REVOKED) == error);
+        EXPECT(error == call(comm));
+    }
+    turn = -1000;
 
     MPI_Comm rest = MPI_COMM_NULL;
     EXPECT(MPI_SUCCESS == MPIX_Comm_shrink(comm, &rest));
-    EXPECT(MPI_SUCCESS == call(rest));
+    /* Before any other call, so that what the root has left is still in its mailboxes. */
     if (MPI_COMM_WORLD != comm) {
         MPI_Comm_free(&comm);
         EXPECT(MPI_SUCCESS == MPI_Comm_dup(rest, &comm));
@@ -103,6 +118,7 @@ int main(int argc, char **argv)
         }
         MPI_Comm_free(&comm);
     }
+    EXPECT(MPI_SUCCESS == call(rest));
     printf("survivors %d\n", size_of(rest));
     fflush(stdout);
     MPI_Comm_free(&rest);

@@ -27,7 +27,7 @@ WAITS = {
     "shared memory in a hierarchy": ("allreduce", "bine_hier", LONG, 1, "2+2"),
 }
 
-PLACES = [("die", "world"), ("revoke", "world"), ("die", "duplicate"), ("revoke", "reversed")]
+PLACES = [("die", "world"), ("revoke", "world"), ("both", "duplicate"), ("revoke", "reversed")]
 
 
 @pytest.mark.parametrize("fault, communicator", PLACES)
@@ -38,6 +38,6 @@ def test_a_fault_gives_an_error_and_the_rest_go_on(mpirun, program, wait, fault,
                  bine=forcing(algorithm, [collective]) | {"fake_nodes": nodes},
                  mca=NO_FINAL_FENCE, options=["--with-ft", "ulfm"], check=fault == "revoke",
                  timeout=60)
-    survivors = RANKS - (fault == "die")
+    survivors = RANKS - (fault != "revoke")
     assert numbers_after("survivors", job) == [survivors] * survivors, str(job)
     assert set(job.served(collective)) == {algorithm}, str(job)
