@@ -58,7 +58,8 @@ static inline bine_request_t *join_ring(bine_request_t *request, bine_ring_t *ri
     ring->newest = request;
 
     bine_request_t *namesake = NULL;
-    for (bine_request_t *other = ring->oldest; other->number + BINE_RING_TAGS <= request->number;
+    for (bine_request_t *other = ring->oldest;
+         other != request && other->number + BINE_RING_TAGS <= request->number;
          other = other->newer) {
         namesake = 0 == (request->number - other->number) % BINE_RING_TAGS ? other : namesake;
     }

@@ -136,7 +136,8 @@ static int attach(int file, const bine_team_t *node, const bine_segment_settings
 {
     size_t bytes = region_bytes_for(node->size);
     segment->allocated_bytes = allocated_bytes_for(node->size);
-    size_t owned = owned_bytes += segment->allocated_bytes;
+    size_t owned =
+        atomic_fetch_add(&owned_bytes, segment->allocated_bytes) + segment->allocated_bytes;
     if (owned > settings->limit_bytes) {
         return BINE_SEGMENT_OVER_LIMIT;
     }

@@ -86,7 +86,10 @@ static void remove_at(bine_unexpected_t *table, bine_fragment_t **link)
 
 void bine_unexpected_remove_first(bine_unexpected_t *table, uint64_t channel)
 {
-    remove_at(table, link_of(table, channel));
+    bine_fragment_t **link = link_of(table, channel);
+    if (NULL != *link) {
+        remove_at(table, link);
+    }
 }
 
 void bine_unexpected_discard(bine_unexpected_t *table, uint64_t mask, uint64_t bits)

@@ -30,6 +30,9 @@ SPINNING = {"mpi_yield_when_idle": None}
 # For a test of what only ob1 has, whichever PML the other tests run on.
 OB1 = harness.PMLS["ob1"]
 
+# For a test in which stock serves every collective. Its alltoallw is wrong over 4.1.4's cm.
+STOCK_IS_RIGHT = OB1 if harness.PML == "ofi" and harness.open_mpi_major() == 4 else {}
+
 # Messages without shared memory.
 LOOPBACK = OB1 | {"btl": "self,tcp", "btl_tcp_if_include": "lo"}
 
@@ -38,6 +41,9 @@ needs_sync = pytest.mark.skipif(harness.open_mpi_release() == "6.0.0a1",
 
 pml_allocates_nothing = pytest.mark.skipif(
     harness.PML == "ofi", reason="mtl/ofi allocates for its messages, with stock too")
+
+pml_survives_truncation = pytest.mark.skipif(
+    harness.PML == "ofi", reason="libfabric's tcp fails after a truncation, with stock too")
 
 huge = pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
                           reason="slow, and needs 12 GiB of memory; set BINE_TEST_HUGE=1")

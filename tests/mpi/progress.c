@@ -20,7 +20,11 @@
 
 /* Without single copy, UCX moves as little as 8 KiB in a progress call, and every 8th turn has one.
  */
-#define MOST_TURNS (NULL != strstr(getenv("OMPI_MCA_pml"), "ob1") ? 300 : 5000)
+static int most_turns(void)
+{
+    const char *pml = getenv("OMPI_MCA_pml");
+    return NULL == pml || 0 == strcmp(pml, "ob1") ? 300 : 5000;
+}
 
 /* The ranks keep step through these, since any MPI call might drive progress. */
 typedef struct signals_t {
@@ -42,7 +46,7 @@ static void send_between_calls(bine_collective_t collective, int root, MPI_Comm 
     MPI_Isend(message, bytes, MPI_BYTE, 1, 0, comm, &request);
     int is_sent = false;
     for (int turns = 0; !is_sent; ++turns) {
-        EXPECT(turns < MOST_TURNS);
+        EXPECT(turns < most_turns());
         do {
             MPI_Test(&request, &is_sent, MPI_STATUS_IGNORE);
         } while (signals->completed < turn);

@@ -3,7 +3,8 @@
 import pytest
 
 import harness
-from jobs import ABOVE_SELF, REGULAR, forcing, numbers_after, pml_allocates_nothing
+from jobs import (ABOVE_SELF, REGULAR, STOCK_IS_RIGHT, forcing, numbers_after,
+                  pml_allocates_nothing, pml_survives_truncation)
 
 
 @pytest.mark.parametrize("coll, parameters", [
@@ -46,7 +47,8 @@ def test_supplying_components_can_be_turned_off(mpirun, program):
                                  {"coll_bine_priority": 1}],
                          ids=["excluded", "off", "below tuned"])
 def test_bine_can_be_kept_out(mpirun, program, mca):
-    job = mpirun(3, program("mpi/calls"), "all", bine=forcing("bine") | {"strict": 0}, mca=mca)
+    job = mpirun(3, program("mpi/calls"), "all", bine=forcing("bine") | {"strict": 0},
+                 mca=STOCK_IS_RIGHT | mca)
     assert job.report == []
 
 
@@ -55,6 +57,7 @@ def test_one_rank_is_served_too(mpirun, program):
     assert job.served("allreduce") == job.served("alltoall") == {"bine": 1}
 
 
+@pml_survives_truncation
 def test_a_pml_error_reaches_the_caller(mpirun, program):
     job = mpirun(2, program("mpi/truncation"), bine=forcing("bine_latency", ["allreduce", "bcast"]))
     assert set(job.served("bcast")) == set(job.served("allreduce")) == {"bine_latency"}

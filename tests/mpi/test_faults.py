@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import harness
-from jobs import (ABOVE_SELF, COLLECTIVES, FORMS, OB1, REGULAR, ROOMY, SPINNING,
+from jobs import (ABOVE_SELF, COLLECTIVES, FORMS, OB1, REGULAR, ROOMY, SPINNING, STOCK_IS_RIGHT,
                   assert_forced_algorithms_served, forcing, huge, in_all_forms, needs_sync,
                   numbers_after, offering, scores)
 
@@ -36,7 +36,8 @@ WRAPPERS = {
 @pytest.mark.parametrize("wrapper", [pytest.param("sync", marks=needs_sync), "monitoring"])
 def test_a_wrapper_on_top_causes_no_recursion(mpirun, program, wrapper, algorithm):
     """11454, 5984"""
-    job = mpirun(3, program("mpi/calls"), "all", bine=forcing(algorithm), mca=WRAPPERS[wrapper])
+    job = mpirun(3, program("mpi/calls"), "all", bine=forcing(algorithm),
+                 mca=WRAPPERS[wrapper] | (STOCK_IS_RIGHT if algorithm == "fallback" else {}))
     for collective in set(offering(algorithm)) - {"barrier"}:
         assert job.served(collective) == {algorithm: 1}
     # coll/sync shows itself by the barriers that it adds.

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from jobs import forcing, one_for_each_rank
+from jobs import STOCK_IS_RIGHT, forcing, one_for_each_rank
 
 pytestmark = pytest.mark.skipif(harness.IN_OPEN_MPI, reason="only a plugin checks the release")
 
@@ -24,7 +24,8 @@ def run_as(mpirun, program, tmp_path_factory):
                 "-o", library, "-ldl")
 
     def run(claimed, coll, **env):
-        return mpirun(3, program("mpi/calls"), "all", bine=forcing("bine"), mca={"coll": coll},
+        return mpirun(3, program("mpi/calls"), "all", bine=forcing("bine"),
+                      mca=STOCK_IS_RIGHT | {"coll": coll},
                       options=["-x", f"LD_PRELOAD={library}"],
                       env={"CLAIMED_RELEASE": claimed} | env)
     return run

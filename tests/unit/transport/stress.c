@@ -14,6 +14,7 @@
 
 #include "analysis/dice.h"
 #include "shm/bell.h"
+#include "shm/contexts.h"
 #include "shm/offer.h"
 #include "shm/quick.h"
 
