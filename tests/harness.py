@@ -45,6 +45,7 @@ DEFAULT_MCA |= PMLS[PML]
 
 # Shared memory does not reach from one job to another.
 SPAWNING = {"btl": "self,vader,tcp", "btl_tcp_if_include": "lo"}
+SPAWNING_ENVIRONMENT = {"UCX_TLS": "self,mm,tcp", "UCX_NET_DEVICES": "lo"}
 
 # The command that runs a program of another architecture. config/test-arm.sh sets this.
 EMULATOR = os.environ.get("BINE_TEST_EMULATOR", "").split()

@@ -96,9 +96,8 @@ def test_threads_on_their_own_communicators(mpirun, program):
 
 def test_spawned_and_merged_twice(mpirun, program):
     """11724"""
-    # Shared memory does not reach from one job to another.
-    loopback = {"btl": "self,vader,tcp", "btl_tcp_if_include": "lo"}
-    job = mpirun(2, program("mpi/spawn"), bine=forcing("bine"), mca=loopback)
+    job = mpirun(2, program("mpi/spawn"), bine=forcing("bine"), mca=harness.SPAWNING,
+                 env=harness.SPAWNING_ENVIRONMENT)
     assert numbers_after("sum", job) == [15] * 5
     assert set(job.served("allreduce")) == {"bine"}
 

@@ -105,7 +105,8 @@ def test_a_long_wait_serves_the_pml_as_often_as_a_receive_does(play):
 @pytest.mark.parametrize("setting, has_bine", [
     ("UNUSED=1", True), ("OMPI_MCA_coll=^bine", False), ("OMPI_MCA_coll_bine_priority=-1", False)])
 def test_a_spawned_job_need_not_have_bine(play, setting, has_bine):
-    job = play(1, "bcast_on_a_merger", env={"CHILD_SETTING": setting}, mca=harness.SPAWNING)
+    job = play(1, "bcast_on_a_merger", mca=harness.SPAWNING,
+               env=harness.SPAWNING_ENVIRONMENT | {"CHILD_SETTING": setting})
     assert numbers_after("sum", job) == [28, 28]
     reasons = {row.reason for row in job.report if row.collective == "allreduce"}
     assert reasons == {""} if has_bine else "a job without bine" in reasons.pop()

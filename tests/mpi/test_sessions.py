@@ -5,7 +5,8 @@ import pytest
 import harness
 from jobs import set_ups
 
-pytestmark = pytest.mark.skipif(harness.open_mpi_major() < 5, reason="Sessions need Open MPI 5")
+pytestmark = pytest.mark.skipif(harness.open_mpi_major() < 5 or harness.PML == "ucx",
+                                reason="Sessions need Open MPI 5, and another PML than ucx")
 
 
 @pytest.mark.parametrize("nodes, algorithm", [(None, "auto"), ("3+2", "bine_hier")])
