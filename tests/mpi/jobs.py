@@ -42,11 +42,13 @@ needs_sync = pytest.mark.skipif(harness.open_mpi_release() == "6.0.0a1",
 pml_allocates_nothing = pytest.mark.skipif(
     harness.PML == "ofi", reason="mtl/ofi allocates for its messages, with stock too")
 
-pml_survives_truncation = pytest.mark.skipif(
-    harness.PML == "ofi", reason="libfabric's tcp fails after a truncation, with stock too")
-
 huge = pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
                           reason="slow, and needs 12 GiB of memory; set BINE_TEST_HUGE=1")
+
+
+def skip_truncation_over_ofi(is_by_pml=True):
+    if harness.PML == "ofi" and is_by_pml:
+        pytest.skip("libfabric's tcp fails after a truncation, with stock too")
 
 
 def in_all_forms(*collectives):

@@ -4,7 +4,7 @@ import pytest
 
 import harness
 from jobs import (ABOVE_SELF, REGULAR, STOCK_IS_RIGHT, forcing, numbers_after,
-                  pml_allocates_nothing, pml_survives_truncation)
+                  pml_allocates_nothing, skip_truncation_over_ofi)
 
 
 @pytest.mark.parametrize("coll, parameters", [
@@ -57,8 +57,8 @@ def test_one_rank_is_served_too(mpirun, program):
     assert job.served("allreduce") == job.served("alltoall") == {"bine": 1}
 
 
-@pml_survives_truncation
 def test_a_pml_error_reaches_the_caller(mpirun, program):
+    skip_truncation_over_ofi()
     job = mpirun(2, program("mpi/truncation"), bine=forcing("bine_latency", ["allreduce", "bcast"]))
     assert set(job.served("bcast")) == set(job.served("allreduce")) == {"bine_latency"}
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-import harness
-from jobs import assert_bine_served, forcing
+from jobs import assert_bine_served, forcing, skip_truncation_over_ofi
 
 # Pairs of lengths, in ints. Between nodes, only ranks that choose the same plan can be caught.
 SHORT = ("2,6", "6,60")
@@ -12,19 +11,13 @@ MOVES = ("allgather", "alltoall", "alltoallv", "alltoallw", "bcast", "gather", "
          "scatterv")
 
 
-def skip_if_fatal_to_the_pml(kind):
-    if harness.PML == "ofi" and kind != "roomy":
-        pytest.skip("libfabric's tcp fails after a truncation, with stock too")
-
-
 @pytest.fixture(params=[(2, None), (4, None), (4, "2+2"), (4, "1")],
                 ids=["a pair", "one node", "faked nodes", "a rank per node"])
 def lengths(request, mpirun, program):
     ranks, nodes = request.param
 
     def run(kind):
-        if nodes:
-            skip_if_fatal_to_the_pml(kind)
+        skip_truncation_over_ofi(nodes and kind != "roomy")
         # Open MPI's own check keeps only some ranks out of an alltoall whose two lengths differ.
         return mpirun(ranks, program("mpi/lengths"), kind, *(SHORT if nodes else ANY),
                       bine={"report": 1, "fake_nodes": nodes}, mca={"mpi_param_check": 0})
@@ -45,7 +38,7 @@ def test_a_reduction_with_unequal_counts_reports_truncation_and_all_ranks_return
 
 def test_combined_blocks_of_gatherv_and_scatterv_go_by_the_senders_lengths(mpirun, program):
     """Up to 63 ints are combined, so the two ends would choose different ways."""
-    skip_if_fatal_to_the_pml("rooted")
+    skip_truncation_over_ofi()
     job = mpirun(4, program("mpi/lengths"), "rooted", "2,6", "6,100", "100,300",
                  bine=forcing("bine_hier", ["gatherv", "scatterv"]) | {"fake_nodes": "1+3"})
     assert set(job.served("gatherv")) == set(job.served("scatterv")) == {"bine_hier"}

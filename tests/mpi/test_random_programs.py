@@ -2,6 +2,7 @@
 
 import pytest
 
+from jobs import skip_truncation_over_ofi
 from programs import draw, search
 from registry import COLLECTIVES
 
@@ -16,6 +17,7 @@ def test_a_random_program(mpirun, seed):
 
 
 def test_the_seeds_cover_every_line_form_and_habit():
+    skip_truncation_over_ofi()
     lines = [line.split() for seed in SEEDS for line in draw.draw(seed).lines]
     calls = [line for line in lines if line[0] in COLLECTIVES]
     assert len({line[0] for line in lines}) == len(COLLECTIVES) + 16

@@ -5,7 +5,7 @@ import os
 import pytest
 
 import harness
-from jobs import ROOMY, SPINNING, assert_bine_served, numbers_after
+from jobs import ROOMY, SPINNING, assert_bine_served, numbers_after, skip_truncation_over_ofi
 
 KINDS = ("allgather", "allreduce", "alltoall", "barrier", "bcast", "gather", "reduce",
          "reduce_scatter_block", "scatter")
@@ -19,6 +19,7 @@ def play(request, mpirun, program):
     def run(*words, **bine):
         return mpirun(4, program("mpi/requests/requests"), *words,
                       bine={"report": 1, "fake_nodes": request.param} | ROOMY | bine)
+    run.spans_nodes = request.param is not None
     return run
 
 
@@ -65,6 +66,8 @@ def test_thousands_of_persistent_requests_live_at_once(play):
 
 
 def test_a_request_waits_for_the_one_that_has_its_tag(play):
+    if play.spans_nodes and harness.PML == "ofi" and harness.open_mpi_major() == 4:
+        pytest.skip("so many sends never start over Debian's libfabric, with stock too")
     assert_bine_served(play("tags_come_round"), ["iallreduce", "ibcast"])
 
 
@@ -74,10 +77,12 @@ def test_calls_before_the_wait_for_a_duplicate_stay_apart_from_its_own(play, sce
 
 
 def test_an_error_comes_back_through_its_request_alone(play):
+    skip_truncation_over_ofi(play.spans_nodes)
     assert_bine_served(play("error_in_request"), ["igather", "gather_init", "iallreduce"])
 
 
 def test_an_error_stays_in_its_half_of_a_split(play):
+    skip_truncation_over_ofi(play.spans_nodes)
     assert_bine_served(play("error_next_door", report=2), ["igather", "iallreduce"])
 
 
