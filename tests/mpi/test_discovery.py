@@ -6,11 +6,10 @@ import socket
 
 import pytest
 
-from harness import run
+from harness import SPAWNING, SPAWNING_ENVIRONMENT, run
 from jobs import one_for_each_rank
 
 HOST = socket.gethostname()
-LOOPBACK = {"btl": "self,vader,tcp", "btl_tcp_if_include": "lo"}
 
 
 def logged(word, job):
@@ -61,7 +60,8 @@ def test_one_rank_with_threads_derives_like_the_others(mpirun, program):
 @pytest.mark.parametrize("fakes, nodes", [({}, "5"), ({"fake_nodes": "1"}, "3+2")])
 def test_spawned_processes_agree_on_their_nodes(mpirun, program, fakes, nodes):
     """11724"""
-    job = mpirun(2, program("mpi/spawn"), bine=fakes | {"verbose": 2}, mca=LOOPBACK)
+    job = mpirun(2, program("mpi/spawn"), bine=fakes | {"verbose": 2}, mca=SPAWNING,
+                 env=SPAWNING_ENVIRONMENT)
     assert job.stderr.count(f"topology of 5 ranks: nodes {nodes}, groups 5 (exchanged)") == 5
 
 
