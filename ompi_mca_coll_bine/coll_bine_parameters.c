@@ -162,8 +162,8 @@ static void register_shared_memory(mca_coll_bine_component_t *component)
     component->shm_size = 16 * BINE_MIB;
     mca_coll_bine_register_size(
         READ_ONLY("shm_size", 5,
-                  "Most bytes of shared memory that a process owns. It takes 0.5m to 1m for all "
-                  "communicators from MPI_COMM_WORLD, and as much for each other one (0: none)"),
+                  "Most bytes of shared memory that a process owns. It takes 0.5m to 5m for all "
+                  "communicators from MPI_COMM_WORLD, and as much for each other group (0: none)"),
         &component->shm_size);
 
     mca_coll_bine_register_text(
