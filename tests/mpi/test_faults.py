@@ -103,12 +103,13 @@ def test_spawned_and_merged_twice(mpirun, program):
 
 
 @pytest.mark.parametrize("collective", ["bcast", "reduce"])
-def test_a_flood_takes_no_more_memory_than_with_tuned(mpirun, program, collective):
+@pytest.mark.parametrize("algorithm", ["bine", "shm"])
+def test_a_flood_takes_no_more_memory_than_with_tuned(mpirun, program, collective, algorithm):
     """sparta/sparta 225. What UCX and OFI queue is a matter of chance, with tuned too."""
     command = (program("mpi/flood"), collective, 10**6)
-    ours = mpirun(2, *command, bine=forcing("bine"), mca=OB1)
+    ours = mpirun(2, *command, bine=forcing(algorithm), mca=OB1)
     stock = mpirun(2, *command, mca=OB1 | {"coll": "^bine"})
-    assert ours.served(collective) == {"bine": 10**6}
+    assert ours.served(collective) == {algorithm: 10**6}
     assert max(numbers_after("peak", ours)) <= 1.1 * max(numbers_after("peak", stock))
 
 

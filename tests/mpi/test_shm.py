@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import pytest
 
-from jobs import (ABOVE_SELF, FORMS, OB1, REGULAR, ROOMY, SINGLE_COPY,
+from jobs import (ABOVE_SELF, FORMS, REGULAR, ROOMY, SINGLE_COPY,
                   assert_forced_algorithms_served, forcing, huge, in_all_forms, numbers_after,
                   offering, scores, set_ups)
 
@@ -192,16 +192,6 @@ def test_mixed_calls_on_overlapping_communicators(watched, program, ranks, calls
 def test_threads_on_their_own_communicators(mpirun, program):
     job = mpirun(2, program("mpi/threads"), 10000, bine=forcing("shm"))
     assert job.served("allreduce") == {"shm": 4 * 10000}
-
-
-@pytest.mark.parametrize("collective", ["bcast", "reduce"])
-def test_a_flood_takes_no_more_memory_than_with_tuned(mpirun, program, collective):
-    """A receiver that is in another MPI call takes all of it in, as it does with stock."""
-    command = (program("mpi/flood"), collective, 10**6)
-    ours = mpirun(2, *command, bine=forcing("shm"), mca=OB1)
-    stock = mpirun(2, *command, mca=OB1 | {"coll": "^bine"})
-    assert ours.served(collective) == {"shm": 10**6}
-    assert max(numbers_after("peak", ours)) <= 1.1 * max(numbers_after("peak", stock))
 
 
 @pytest.mark.parametrize("collective", ["bcast", "reduce"])
