@@ -60,6 +60,12 @@
 #define SOURCE_BYTES (128 * BINE_KIB)
 #define SOURCE_SHARE 16
 
+/*
+ * A transport may buffer segments for a receiver that is not ready. After every so many bytes of a
+ * message, one segment is therefore sent synchronously.
+ */
+#define UNACKNOWLEDGED_BYTES (2 * BINE_MIB)
+
 /* The part of a transfer that one pass handles. */
 typedef struct message_t {
     const bine_transfer_t *transfer;
@@ -67,6 +73,7 @@ typedef struct message_t {
     size_t run_count;
     size_t length;
     bine_range_t segment;
+    bool is_synchronous;
 } message_t;
 
 static void advance(bine_range_t *range, size_t length)
@@ -279,6 +286,7 @@ static bool cut_message(const bine_compiler_t *compiler, size_t index, size_t pa
     message->transfer = transfer;
     message->runs = &compiler->step.runs[transfer->first_run];
     message->run_count = transfer->run_count;
+    message->is_synchronous = false;
     if (transfer->packed || 0 == transfer->run_count) {
         message->length = 0 == pass ? bine_step_length(&compiler->step, transfer) : 0;
         return 0 == pass;
@@ -293,6 +301,9 @@ static bool cut_message(const bine_compiler_t *compiler, size_t index, size_t pa
     message->segment = (bine_range_t){run.offset + pass * units, message->length};
     message->runs = &message->segment;
     message->run_count = 1;
+    size_t segment_bytes = units * compiler->plan->call.unit_bytes;
+    message->is_synchronous =
+        0 != pass && pass * segment_bytes % UNACKNOWLEDGED_BYTES < segment_bytes;
     return true;
 }
 
@@ -355,7 +366,8 @@ static bool add_pass(bine_compiler_t *compiler, size_t pass)
             add_message(compiler, (bine_action_t){.verb = BINE_DO_SEND,
                                                   .peer = message.transfer->peer,
                                                   .from = from,
-                                                  .length = message.length});
+                                                  .length = message.length,
+                                                  .is_synchronous = message.is_synchronous});
         }
     }
 

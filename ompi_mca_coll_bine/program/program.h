@@ -62,11 +62,12 @@ typedef struct bine_action_t {
     bine_verb_t verb;
     int peer;
     /* For shared memory. A transport that ignores these two gives the same result. */
-    int publication;  /* equal in adjacent sends of the same data, which it may copy once; or 0 */
-    bool feeds_next;  /* only the next action reads this receive, and may take it from where it lies
-                       */
-    int waits;        /* how many events must come first */
-    int next_message; /* waits for this one to start, because MPI matches in order */
+    int publication; /* equal in adjacent sends of the same data, which it may copy once; or 0 */
+    bool feeds_next; /* only the next action reads this receive, and may take it from where it lies
+                      */
+    bool is_synchronous; /* a send by the PML that ends only once its receive has started */
+    int waits;           /* how many events must come first */
+    int next_message;    /* waits for this one to start, because MPI matches in order */
     int previous_message;
     int first_follower; /* the list of actions that wait for this one to finish */
     int last_follower;

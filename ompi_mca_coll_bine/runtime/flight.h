@@ -42,6 +42,7 @@ static inline bool bine_flight_start(bine_context_t *context, const bine_action_
     flight->is_fused = false;
     flight->fed_bytes = 0;
     flight->message.sends = sends;
+    flight->message.is_synchronous = action->is_synchronous;
     flight->message.type = NULL;
     flight->message.pml_data = body->data = bine_resolve(context, address);
     body->can_refer = false;

@@ -40,6 +40,7 @@ typedef struct bine_message_t {
     ompi_datatype_t *type; /* for the PML, if the data are elements with gaps; or NULL */
     int rank;
     bool sends;
+    bool is_synchronous;
 } bine_message_t;
 
 /* Threads share the mailboxes and cells of their process. */
@@ -77,7 +78,9 @@ static inline int bine_message_start_by_pml(const bine_route_t *route, bine_mess
     size_t count = NULL == message->type ? bytes : bytes / type->super.size;
     if (message->sends) {
         return MCA_PML_CALL(isend(message->pml_data, count, type, message->rank, route->tag,
-                                  MCA_PML_BASE_SEND_STANDARD, route->comm, &message->request));
+                                  message->is_synchronous ? MCA_PML_BASE_SEND_SYNCHRONOUS
+                                                          : MCA_PML_BASE_SEND_STANDARD,
+                                  route->comm, &message->request));
     }
     return MCA_PML_CALL(irecv(message->pml_data, count, type, message->rank, route->tag,
                               route->comm, &message->request));

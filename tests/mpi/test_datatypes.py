@@ -25,7 +25,9 @@ def test_random_nested_types(mpirun, program, algorithm, types, longest, bine):
                          ids=["one node", "no shared memory", "faked nodes", "a rank per node"])
 @pml_allocates_nothing
 def test_a_long_call_adds_at_most_32_mib(mpirun, program, ranks, bine, mebibytes):
-    job = mpirun(ranks, program("mpi/peak"), mebibytes, bine=bine | {"report": 1}, timeout=300)
+    # Without a single copy, UCX would buffer whole blocks for a late receiver, as it does stock's.
+    job = mpirun(ranks, program("mpi/peak"), mebibytes, bine=bine | {"report": 1}, timeout=300,
+                 env={"UCX_RNDV_THRESH": "512k"})
     assert_bine_served(job, ["allgather", "alltoall", "bcast"])
     growths = numbers_after("grew", job)
     assert len(growths) == ranks and max(growths) <= 32 * 1024
