@@ -11,8 +11,7 @@
  * "staged_by_bine". The job ends if bine copies without naming the direction, or on another thread.
  */
 
-#include "mpi/device_mock.h"
-
+#include "mpi/device.h"
 #include "mpi/expect.h"
 #include "runtime/compat.h"
 
@@ -23,8 +22,9 @@
 
 #    define EXPORTED __attribute__((visibility("default")))
 
+#    define MOCK_DEVICE_OFFSET ((intptr_t) 1 << 54)
+
 static unsigned long long staged[2];
-static unsigned seed;
 
 static bool is_on_device(const void *address)
 {
@@ -131,16 +131,26 @@ static void switch_accelerator(bool is_on)
 
 #    endif
 
-EXPORTED intptr_t mock_device_choose(void)
+/* A twin is the same memory under another address, so there is nothing to copy or to free. */
+EXPORTED intptr_t device_create_twin(const void *memory, size_t bytes)
 {
-    return 0 == rand_r(&seed) % 3 ? 0 : MOCK_DEVICE_OFFSET;
+    (void) memory, (void) bytes;
+    return MOCK_DEVICE_OFFSET;
+}
+
+EXPORTED void device_update_twin(void *memory, size_t bytes, intptr_t distance, bool to_device)
+{
+    (void) memory, (void) bytes, (void) distance, (void) to_device;
+}
+
+EXPORTED void device_free_twin(const void *memory, intptr_t distance)
+{
+    (void) memory, (void) distance;
 }
 
 /* Stands in for Open MPI's function, which is the first to ask the coll components anything. */
 EXPORTED int mca_coll_base_find_available(bool enable_progress_threads, bool enable_mpi_threads)
 {
-    const char *rank = getenv("OMPI_COMM_WORLD_RANK");
-    seed = NULL == rank ? 0 : (unsigned) strtoul(rank, NULL, 10);
     switch_accelerator(true);
     __typeof__(mca_coll_base_find_available) *next = NULL;
     *(void **) &next = dlsym(RTLD_NEXT, __func__);

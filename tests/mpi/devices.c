@@ -7,15 +7,29 @@
  * usage: devices COLLECTIVE COUNT
  *        devices
  *
- * Makes one call of COUNT ints a block, with all buffers on the device of device_mock.c.
+ * Makes one call of COUNT ints a block, with all buffers on the device of device.h.
  * Without arguments, it leaves an iallreduce pending for a while instead.
  */
 
-#include "mpi/device_mock.h"
+#include "mpi/device.h"
 #include "mpi/plain.h"
 
 #include <string.h>
 #include <unistd.h>
+
+static int *to_device(int *values, size_t count)
+{
+    intptr_t distance = device_create_twin(values, count * sizeof(int));
+    device_update_twin(values, count * sizeof(int), distance, true);
+    return pointer_to((intptr_t) values + distance);
+}
+
+static void from_device(int *values, size_t count, const int *twin)
+{
+    intptr_t distance = (intptr_t) twin - (intptr_t) values;
+    device_update_twin(values, count * sizeof(int), distance, false);
+    device_free_twin(values, distance);
+}
 
 static int leave_pending(void)
 {
@@ -24,10 +38,11 @@ static int leave_pending(void)
     int sum = rank_in(MPI_COMM_WORLD) + 1;
     MPI_Request request = MPI_REQUEST_NULL;
     usleep(50000 * (unsigned) sum);
-    MPI_Iallreduce(MPI_IN_PLACE, pointer_to((intptr_t) &sum + MOCK_DEVICE_OFFSET), 1, MPI_INT,
-                   MPI_SUM, MPI_COMM_WORLD, &request);
+    int *twin = to_device(&sum, 1);
+    MPI_Iallreduce(MPI_IN_PLACE, twin, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
     usleep(200000);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
+    from_device(&sum, 1, twin);
     EXPECT(triangle(size_of(MPI_COMM_WORLD)) == sum);
     return MPI_Finalize();
 }
@@ -38,7 +53,7 @@ int main(int argc, char **argv)
         return leave_pending();
     }
     MPI_Init(NULL, NULL);
-    EXPECT(3 == argc && NULL != mock_device_choose);
+    EXPECT(3 == argc && NULL != device_create_twin);
     int count = (int) strtol(argv[2], NULL, 10);
     plain_t call = {.comm = MPI_COMM_WORLD, .root = 1, .send_count = count, .recv_count = count};
     while (0 != strcmp(argv[1], bine_collective_name(call.collective))) {
@@ -49,9 +64,11 @@ int main(int argc, char **argv)
     int *recv = allocate(room, sizeof(int));
     plain_fill(&call, send);
 
-    EXPECT(MPI_SUCCESS
-           == plain_call(&call, pointer_to((intptr_t) send + MOCK_DEVICE_OFFSET),
-                         pointer_to((intptr_t) recv + MOCK_DEVICE_OFFSET)));
+    int *send_twin = to_device(send, room);
+    int *recv_twin = to_device(recv, room);
+    EXPECT(MPI_SUCCESS == plain_call(&call, send_twin, recv_twin));
+    from_device(send, room, send_twin);
+    from_device(recv, room, recv_twin);
     for (int i = 0; i < plain_recv_blocks(&call) * count; ++i) {
         EXPECT(plain_expected(&call, i / count, i % count, count) == recv[i]);
     }

@@ -5,6 +5,7 @@
 
 #include "mpi/case/buffer.h"
 
+#include "mpi/device.h"
 #include "mpi/expect.h"
 
 #include <string.h>
@@ -139,8 +140,26 @@ void buffer_give_types(buffer_t *buffer, bool may_be_plain)
     }
 }
 
+void buffer_draw_twin(buffer_t *buffer, int rank)
+{
+    static unsigned seed;
+    if (NULL != device_create_twin && 0 != (rand_r(&seed) >> rank % 16) % 3) {
+        buffer->twin_distance = device_create_twin(buffer->memory, buffer->memory_bytes);
+    }
+}
+
+void buffer_update_twin(buffer_t *buffer, bool to_device)
+{
+    if (0 != buffer->twin_distance) {
+        device_update_twin(buffer->memory, buffer->memory_bytes, buffer->twin_distance, to_device);
+    }
+}
+
 void buffer_free(buffer_t *buffer)
 {
+    if (0 != buffer->twin_distance) {
+        device_free_twin(buffer->memory, buffer->twin_distance);
+    }
     for (int i = 0; NULL != buffer->typed.types && i < buffer->blocks; ++i) {
         if (has_own_type(buffer, i)) {
             MPI_Type_free(&buffer->typed.types[i]);

@@ -31,6 +31,7 @@ typedef struct buffer_t {
     uint8_t *memory;
     size_t memory_bytes;
     uint8_t guard;
+    intptr_t twin_distance; /* from `memory` to the twin on a device that MPI is given, or 0 */
 } buffer_t;
 
 /*
@@ -45,6 +46,10 @@ void buffer_commit(buffer_t *buffer, intptr_t shift);
 
 /* After that: describes the blocks in several ways, and makes some of them plain if it may. */
 void buffer_give_types(buffer_t *buffer, bool may_be_plain);
+
+/* Last: gives two buffers in three a twin, at random, if there is a device. */
+void buffer_draw_twin(buffer_t *buffer, int rank);
+void buffer_update_twin(buffer_t *buffer, bool to_device);
 void buffer_free(buffer_t *buffer);
 
 /* Writes content into the blocks from `first` on. */

@@ -46,6 +46,8 @@ static void create_buffers(trial_t *trial)
         buffer_give_types(&trial->send, may_be_plain);
         buffer_give_types(&trial->recv, may_be_plain);
     }
+    buffer_draw_twin(&trial->send, trial->rank);
+    buffer_draw_twin(&trial->recv, trial->rank);
 }
 
 static void store_input(trial_t *trial)

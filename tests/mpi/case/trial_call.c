@@ -8,7 +8,6 @@
 #include "mpi/case/trial.h"
 
 #include "mpi/case/forms.h"
-#include "mpi/device_mock.h"
 #include "mpi/expect.h"
 
 #define CALL(...) CALL_FORM(c->form, request, __VA_ARGS__)
@@ -27,7 +26,7 @@ typedef struct argument_t {
 
 static void *address_of(const buffer_t *buffer)
 {
-    return pointer_to(buffer->origin + (NULL == mock_device_choose ? 0 : mock_device_choose()));
+    return pointer_to(buffer->origin + buffer->twin_distance);
 }
 
 /* What MPI must ignore is given values that fail if they are used. */
@@ -144,11 +143,16 @@ static int call_function(const trial_t *trial, MPI_Request *request)
 static int run_once(trial_t *trial, MPI_Request *request)
 {
     form_t form = trial->c->form;
+    buffer_update_twin(&trial->send, true);
+    buffer_update_twin(&trial->recv, true);
     int error = FORM_PERSISTENT == form ? MPI_Start(request) : call_function(trial, request);
-    if (MPI_SUCCESS != error || FORM_BLOCKING == form) {
-        return error;
+    if (MPI_SUCCESS == error && FORM_BLOCKING != form) {
+        // NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker)
+        error = MPI_Wait(request, MPI_STATUS_IGNORE);
     }
-    return MPI_Wait(request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    buffer_update_twin(&trial->send, false);
+    buffer_update_twin(&trial->recv, false);
+    return error;
 }
 
 /* The root comes last, after listening for ranks that say they have already left. */
