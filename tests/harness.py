@@ -30,12 +30,14 @@ DEFAULT_MCA = {
 PMLS = {
     "ob1": {"pml": "ob1"},
     "ucx": {"pml": "ucx", "pml_ucx_tls": "any", "pml_ucx_devices": "any",
-            "opal_common_ucx_tls": "any", "opal_common_ucx_devices": "any"},
+            "opal_common_ucx_tls": "any", "opal_common_ucx_devices": "any",
+            "opal_common_ucx_opal_mem_hooks": 0},
     "ofi": {"pml": "cm", "mtl": "ofi", "mtl_ofi_provider_include": "tcp;ofi_rxm"},
 }
 PML_ENVIRONMENT = {
     "UCX_TLS": "self,mm",  # without single copy, which some tests watch for
     "UCX_MEM_MMAP_HOOK_MODE": "none",  # fault injection has its own hook
+    "FI_MR_CACHE_MONITOR": "disabled",  # likewise
     "FI_TCP_IFACE": "lo",
     "FI_PROVIDER": "tcp,ofi_rxm",  # saves probing for the others
     "FI_OFI_RXM_MSG_RX_SIZE": "128",  # saves filling 64 MiB in each rank

@@ -27,7 +27,7 @@ def test_random_nested_types(mpirun, program, algorithm, types, longest, bine):
 def test_a_long_call_adds_at_most_32_mib(mpirun, program, ranks, bine, mebibytes):
     # Without a single copy, UCX would buffer whole blocks for a late receiver, as it does stock's.
     job = mpirun(ranks, program("mpi/peak"), mebibytes, bine=bine | {"report": 1}, timeout=300,
-                 env={"UCX_RNDV_THRESH": "512k"})
+                 env={"UCX_RNDV_THRESH": "64k"})
     assert_bine_served(job, ["allgather", "alltoall", "bcast"])
     growths = numbers_after("grew", job)
     assert len(growths) == ranks and max(growths) <= 32 * 1024

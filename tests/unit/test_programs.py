@@ -87,6 +87,11 @@ def test_a_long_allreduce_makes_no_opening_copy(footprint, ranks, share):
     assert footprint("allreduce", "bine", ranks, MIB)[1] <= share * MIB
 
 
+@pytest.mark.parametrize("mebibytes, synchronous", [(2, 0), (3, 1), (64, 31)])
+def test_a_sender_of_segments_waits_for_its_receiver_every_2_mib(footprint, mebibytes, synchronous):
+    assert footprint("bcast", "NTSL", 3, mebibytes * MIB)[3] == synchronous
+
+
 @pytest.mark.parametrize("ranks", [100000, 99991])
 def test_preparing_for_100000_ranks_takes_under_1_mib(program, ranks):
     rows = [line.split() for line in

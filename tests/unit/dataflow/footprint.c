@@ -6,7 +6,7 @@
 /*
  * Usage: footprint COLLECTIVE ALGORITHM RANKS BYTES
  * Prints for each rank, in bytes: its scratch and bounce space, and what it copies from its input.
- * Then the number of its messages that wait for such a copy.
+ * Then the number of its messages that wait for such a copy, and of its synchronous sends.
  */
 
 #include "algorithms/registry.h"
@@ -34,6 +34,7 @@ static void print_footprint(const bine_algorithm_t *algorithm, const bine_call_t
     size_t bounce = 0;
     size_t copied = 0;
     size_t delayed = 0;
+    size_t synchronous = 0;
 
     need_memory(bine_plan_build(&plan, call, algorithm->build)
                 && bine_compiler_begin(&compiler, &plan, &layout));
@@ -43,14 +44,15 @@ static void print_footprint(const bine_algorithm_t *algorithm, const bine_call_t
         bounce = bine_max_size(bounce, program.bounce_units);
         for (size_t i = 0; i < program.action_count; ++i) {
             const bine_action_t *action = &program.actions[i];
+            synchronous += action->is_synchronous;
             if (BINE_DO_COPY == action->verb && BINE_INPUT == bine_address_buffer(action->from)) {
                 copied += action->length;
                 delayed += sends_after(&program, action);
             }
         }
     } while (!bine_compiler_finished(&compiler));
-    printf("%zu %zu %zu\n", (scratch + bounce) * call->unit_bytes, copied * call->unit_bytes,
-           delayed);
+    printf("%zu %zu %zu %zu\n", (scratch + bounce) * call->unit_bytes, copied * call->unit_bytes,
+           delayed, synchronous);
 }
 
 int main(int argc, char **argv)
