@@ -9,8 +9,12 @@
 #define MCA_COLL_BINE_H
 
 #include "algorithms/registry.h"
+#include "compose/model.h"
 #include "runtime/compat.h"
 #include "select/rules.h"
+
+#include <limits.h>
+#include <unistd.h>
 
 BEGIN_C_DECLS
 
@@ -39,6 +43,12 @@ typedef struct mca_coll_bine_component_t {
     bool progress_thread;
     size_t cache_size;
     mca_coll_bine_choice_t choices[BINE_COLLECTIVE_COUNT];
+
+    int adapt;
+    bool adapt_restlessly;
+    char *save_rules;
+    bine_transport_t network;
+    bine_transport_t node;
 
     char *topology_file;
     char *topology_pattern;
@@ -79,6 +89,16 @@ bool mca_coll_bine_has_mistake(void);
 
 /* Collective: ends the job, once the rank that speaks has shown its mistake. */
 void mca_coll_bine_stop_together(bool speaks, ompi_communicator_t *comm);
+
+typedef struct mca_coll_bine_path_t {
+    char text[2 * PATH_MAX];
+} mca_coll_bine_path_t;
+
+/*
+ * Where a file that is written at exit goes, or "" without a name. The program may change its
+ * directory meanwhile, and a job that it spawns inherits the name.
+ */
+mca_coll_bine_path_t mca_coll_bine_output_path(const char *name);
 
 END_C_DECLS
 

@@ -52,6 +52,9 @@ static bine_decision_t decide(const bine_binding_t *binding, const bine_constrai
     if (NULL != hazard) {
         return bine_step_aside(call, binding->forced, hazard);
     }
+    if (!bine_candidates_equal(&binding->candidate, &(bine_candidate_t){0})) {
+        return bine_candidate_decide(call, &binding->candidate);
+    }
     bine_decision_t decision =
         bine_decide(call, binding->forced, mca_coll_bine_component.choices[call->collective].rules);
     const bine_constraint_t *stock =
@@ -75,7 +78,7 @@ bine_entry_t *mca_coll_bine_choose(const bine_binding_t *binding, ompi_communica
         .swaps_in_place =
             binding->layout.in_place && bine_collective_is_personalised(binding->call.collective),
         .is_request = BINE_BLOCKING != binding->form,
-        .allows_trials = NULL != shm && component->shm_trials,
+        .allows_trials = NULL != shm && component->shm_trials && 0 != component->adapt,
         .single_copy_bytes = component->shm_single_copy_size};
     bine_tally_t *tally = bine_tally_of(binding->call.collective, binding->form, &decision);
     return NULL == tally ? NULL

@@ -229,16 +229,39 @@ static inline bine_operand_t typed_blocks(const void *address, bine_counts_t cou
 
 /* Each serves the call, or hands its original arguments to the module underneath. */
 #define DEFINE_ENTRIES(constant, name, traits)                                                     \
-    __attribute__((flatten)) static int name(PARAMETERS_##name, mca_coll_base_module_t *base)      \
+    static __opal_attribute_noinline__ int hand_over_##name(PARAMETERS_##name,                     \
+                                                            mca_coll_base_module_t *base)          \
+    {                                                                                              \
+        mca_coll_bine_module_t *module = (mca_coll_bine_module_t *) base;                          \
+        SWAP_WITH_TABLE(name);                                                                     \
+        int error = comm->c_coll->coll_##name(VALUES_##name, comm->c_coll->coll_##name##_module);  \
+        SWAP_WITH_TABLE(name);                                                                     \
+        return error;                                                                              \
+    }                                                                                              \
+                                                                                                   \
+    __attribute__((noinline, flatten)) static int new_##name(PARAMETERS_##name,                    \
+                                                             mca_coll_base_module_t *base)         \
     {                                                                                              \
         DESCRIBE(constant, name);                                                                  \
         int error = mca_coll_bine_call(&arguments, &binding, module);                              \
-        if (OPAL_ERR_TAKE_NEXT_OPTION == error) {                                                  \
-            SWAP_WITH_TABLE(name);                                                                 \
-            error = comm->c_coll->coll_##name(VALUES_##name, comm->c_coll->coll_##name##_module);  \
-            SWAP_WITH_TABLE(name);                                                                 \
+        return OPAL_ERR_TAKE_NEXT_OPTION != error ? error : hand_over_##name(VALUES_##name, base); \
+    }                                                                                              \
+                                                                                                   \
+    __attribute__((flatten)) static int name(PARAMETERS_##name, mca_coll_base_module_t *base)      \
+    {                                                                                              \
+        bine_repeat_t *repeat;                                                                     \
+        {                                                                                          \
+            const bine_arguments_t arguments = {BINE_##constant, ARGUMENTS_##name, comm};          \
+            repeat = mca_coll_bine_find_repeat(&arguments, (mca_coll_bine_module_t *) base);       \
         }                                                                                          \
-        return error;                                                                              \
+        if (OPAL_UNLIKELY(NULL == repeat)) {                                                       \
+            return new_##name(VALUES_##name, base);                                                \
+        }                                                                                          \
+        if (bine_repeat_is_handed_over(repeat)) {                                                  \
+            bine_repeat_unlock(repeat);                                                            \
+            return hand_over_##name(VALUES_##name, base);                                          \
+        }                                                                                          \
+        return bine_repeat_run(repeat);                                                            \
     }                                                                                              \
                                                                                                    \
     static int i##name(PARAMETERS_##name, ompi_request_t **request, mca_coll_base_module_t *base)  \

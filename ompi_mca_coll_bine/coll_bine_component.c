@@ -11,6 +11,7 @@
 #include "coll_bine_component.h"
 
 #include "coll_bine.h"
+#include "coll_bine_findings.h"
 #include "coll_bine_module.h"
 #include "coll_bine_profile.h"
 #include "workarounds/workarounds.h"
@@ -22,6 +23,7 @@
 #include "settings/stock_algorithms.h"
 #include "settings/variables.h"
 #include "runtime/pool.h"
+#include "runtime/repeat.h"
 #include "runtime/request.h"
 
 static bool is_open;
@@ -57,10 +59,12 @@ static int component_close(void)
     }
     is_open = false;
     mca_coll_bine_report();
+    mca_coll_bine_close_findings();
     mca_coll_bine_profile_close();
     mca_coll_bine_restore_cm();
     bine_progress_close();
     bine_requests_close();
+    bine_repeats_close();
     bine_operations_close();
     bine_cache_close();
     bine_tallies_free();
@@ -102,6 +106,7 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
         mca_coll_bine_read_priorities();
         mca_coll_bine_read_single_copy_switch();
         mca_coll_bine_find_devices();
+        mca_coll_bine_open_findings();
         mca_coll_bine_prepare_surroundings();
     }
     return OMPI_SUCCESS;

@@ -80,3 +80,20 @@ void mca_coll_bine_log(int level, const char *format, ...)
     va_end(values);
     opal_output(0, "coll:bine: %s", message);
 }
+
+mca_coll_bine_path_t mca_coll_bine_output_path(const char *name)
+{
+    mca_coll_bine_path_t path = {""};
+    char directory[PATH_MAX] = "";
+    char job[16] = "";
+    if (NULL == name || '\0' == name[0]) {
+        return path;
+    }
+    bool is_relative = '/' != name[0] && NULL != getcwd(directory, sizeof(directory));
+    if (NULL != getenv("OMPI_PARENT_PORT")) {
+        snprintf(job, sizeof(job), ".%u", (unsigned) OMPI_PROC_MY_NAME->jobid);
+    }
+    snprintf(path.text, sizeof(path.text), "%s%s%s%s", is_relative ? directory : "",
+             is_relative ? "/" : "", name, job);
+    return path;
+}

@@ -12,6 +12,7 @@
 
 #include "coll_bine.h"
 #include "runtime/progress.h"
+#include "runtime/repeat.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -104,6 +105,11 @@ static void module_construct(mca_coll_bine_module_t *module)
     memset((char *) module + sizeof(module->super), 0, sizeof(*module) - sizeof(module->super));
     module->super.coll_module_enable = module_enable;
     module->super.coll_module_disable = module_disable;
+    module->serial = bine_repeats_new_serial();
+    module->calls_to_agreement = 0 == mca_coll_bine_component.adapt ? UINT64_MAX
+                                 : mca_coll_bine_component.adapt_restlessly
+                                     ? 2
+                                     : BINE_UNTUNED_CALLS + 1;
 }
 
 static void module_destruct(mca_coll_bine_module_t *module)
@@ -115,6 +121,7 @@ static void module_destruct(mca_coll_bine_module_t *module)
     }
     BINE_COLLECTIVES(RELEASE_FALLBACKS)
     free(module->trials);
+    bine_tuner_free(module->tuner);
     bine_neighborhood_free(&module->neighborhood);
     mca_coll_bine_close_surroundings(&module->surroundings);
 }

@@ -12,6 +12,7 @@
 #include "runtime/channels.h"
 #include "runtime/neighborhood.h"
 #include "runtime/trials.h"
+#include "select/tuner.h"
 
 /* Applies a macro to the names of a collective's three functions. */
 #define MCA_COLL_BINE_FORMS(apply, name) apply(name) apply(i##name) apply(name##_init)
@@ -31,7 +32,12 @@ typedef struct mca_coll_bine_module_t {
     mca_coll_bine_surroundings_t surroundings;
     bine_neighborhood_t neighborhood;
     bine_channels_t channels;
+    uint64_t serial; /* see runtime/repeat.h */
     bine_trials_t *trials;
+    uint64_t calls_to_agreement; /* those that synchronise the ranks */
+    uint64_t requests;           /* that might follow the tuner */
+    bool is_tuning;
+    bine_tuner_t *tuner; /* NULL until then, or if there was no memory for it */
     /* What served each function before bine was enabled. The modules are retained. */
     struct {
         BINE_COLLECTIVES(MCA_COLL_BINE_FALLBACKS)

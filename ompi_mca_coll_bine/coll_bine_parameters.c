@@ -204,6 +204,56 @@ static void register_shared_memory(mca_coll_bine_component_t *component)
         &component->shm_cores);
 }
 
+static void register_transport(const char *prefix, const char *where, bine_transport_t *transport)
+{
+    const struct {
+        const char *name;
+        const char *help;
+        size_t *value;
+    } rows[] = {
+        {"latency", "Nanoseconds that a short message takes", &transport->latency_ns},
+        {"overhead", "Nanoseconds that each further message adds", &transport->overhead_ns},
+        {"bandwidth", "Megabytes that a rank can send in a second",
+         &transport->megabytes_per_second},
+        {"eager_size", "Most bytes in a message that needs no handshake", &transport->eager_bytes}};
+    for (size_t i = 0; i < sizeof(rows) / sizeof(rows[0]); ++i) {
+        char name[64];
+        char help[256];
+        snprintf(name, sizeof(name), "%s_%s", prefix, rows[i].name);
+        snprintf(help, sizeof(help),
+                 "%s %s, for the cost model; \"bine-probe --model\" measures it (0: by the kind of "
+                 "transport)",
+                 rows[i].help, where);
+        if (rows[i].value == &transport->eager_bytes) {
+            mca_coll_bine_register_size(READ_ONLY(name, 5, help), rows[i].value);
+        } else {
+            mca_coll_bine_register_count(READ_ONLY(name, 5, help), rows[i].value);
+        }
+    }
+}
+
+static void register_tuning(mca_coll_bine_component_t *component)
+{
+    component->adapt = 1;
+    mca_coll_bine_register_level(
+        READ_ONLY("adapt", 3,
+                  "Time the program's own calls, and switch to what is fastest (0: no; 1: only in "
+                  "ways that "
+                  "keep every bit of a result; 2: in floating-point reductions too)"),
+        2, &component->adapt);
+    mca_coll_bine_register_bool(
+        READ_ONLY("adapt_restlessly", 9,
+                  "For tests: switch to another candidate at every chance, whatever the times"),
+        &component->adapt_restlessly);
+    mca_coll_bine_register_text(VARIABLE("save_rules", 3,
+                                         "File to which rank 0 writes at exit what the run has "
+                                         "learnt, as rules for mpirun --tune",
+                                         LOCAL, false),
+                                NULL, &component->save_rules);
+    register_transport("network", "between nodes", &component->network);
+    register_transport("node", "inside a node", &component->node);
+}
+
 int mca_coll_bine_register_parameters(void)
 {
     mca_coll_bine_component_t *component = &mca_coll_bine_component;
@@ -278,6 +328,7 @@ int mca_coll_bine_register_parameters(void)
             LOCAL, false),
         &component->progress_thread);
 
+    register_tuning(component);
     register_topology(component);
     register_shared_memory(component);
     for (int collective = 0; collective < BINE_COLLECTIVE_COUNT; ++collective) {

@@ -16,37 +16,18 @@
 #include "profile/requests.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 static uint32_t module_count;
 static double start_time;
 static bool has_ended;
-static char path[2 * PATH_MAX];
-
-/* The program may change its directory, and a job that it spawns inherits the parameter. */
-static void find_path(const char *name)
-{
-    char directory[PATH_MAX] = "";
-    char job[16] = "";
-    if ('\0' == name[0]) {
-        path[0] = '\0';
-        return;
-    }
-    bool is_relative = '/' != name[0] && NULL != getcwd(directory, sizeof(directory));
-    if (NULL != getenv("OMPI_PARENT_PORT")) {
-        snprintf(job, sizeof(job), ".%u", (unsigned) OMPI_PROC_MY_NAME->jobid);
-    }
-    snprintf(path, sizeof(path), "%s%s%s%s", is_relative ? directory : "", is_relative ? "/" : "",
-             name, job);
-}
+static mca_coll_bine_path_t path;
 
 static void write_file(const bine_profile_t *profile, int job_ranks)
 {
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path.text, "w");
     if (NULL != file) {
         bine_profile_print_csv(file, profile, job_ranks);
         bool has_failed = 0 != ferror(file);
@@ -54,7 +35,7 @@ static void write_file(const bine_profile_t *profile, int job_ranks)
             return;
         }
     }
-    mca_coll_bine_show_help("profile-not-written", path, strerror(errno));
+    mca_coll_bine_show_help("profile-not-written", path.text, strerror(errno));
     bine_profile_print_csv(stderr, profile, job_ranks);
 }
 
@@ -67,7 +48,7 @@ static void publish(const bine_profile_t *profile)
     if (mca_coll_bine_component.profile) {
         bine_profile_print_table(stderr, profile, job_ranks);
     }
-    if ('\0' != path[0]) {
+    if ('\0' != path.text[0]) {
         write_file(profile, job_ranks);
     }
     uselocale(programs);
@@ -123,7 +104,7 @@ bool mca_coll_bine_profile_enable(mca_coll_bine_module_t *module, ompi_communica
     }
     opal_mutex_lock(&lock);
     if (0 == module_count) {
-        find_path(NULL == file ? "" : file);
+        path = mca_coll_bine_output_path(file);
         bine_profile_rows_open();
         bine_profile_requests_open();
         bine_tallies_watch();

@@ -8,6 +8,7 @@
 #include "coll_bine_component.h"
 
 #include "coll_bine.h"
+#include "coll_bine_findings.h"
 #include "settings/priorities.h"
 #include "settings/stock_algorithms.h"
 #include "runtime/tally.h"
@@ -43,6 +44,7 @@ static void print_report(void)
     fprintf(stream, "[bine] %-25s %-26s %10s %14s  reason (rank %d)\n", "collective", "algorithm",
             "calls", "bytes", bine_process_rank());
     bine_tallies_visit(print_row, stream);
+    mca_coll_bine_report_findings(stream);
     mca_coll_bine_report_outranking(stream);
     mca_coll_bine_report_tuned_rules(stream);
     if (NULL != buffer && 0 == fclose(buffer)) {

@@ -9,6 +9,7 @@
 #include "coll_bine_place.h"
 #include "settings/agreement.h"
 #include "settings/devices.h"
+#include "settings/pml.h"
 #include "settings/single_copy.h"
 #include "workarounds/workarounds.h"
 #include "ompi/mca/topo/topo.h"
@@ -32,9 +33,12 @@ enum {
     MISTAKE,
     ARCHITECTURE,
     ARCHITECTURE_COMPLEMENT,
-    HIDDEN_DEVICES,
+    WIRE, /* the two flags below, and under them the complement of the eager limit */
     WORD_COUNT
 };
+
+#define HIDDEN_DEVICES (UINT64_C(1) << 33)
+#define ONLY_TCP (UINT64_C(1) << 32)
 
 /* bine reads buffers with the processor and sends them as bytes, so these rule out every algorithm.
  */
@@ -98,17 +102,35 @@ static int share_memory(ompi_communicator_t *comm, bine_discovery_t *found)
     return error;
 }
 
+static bine_model_t model_for(mca_coll_bine_wire_t slowest)
+{
+    bine_transport_t usual = slowest.is_tcp ? bine_tcp : bine_fabric;
+    usual.eager_bytes = 0 != slowest.eager_bytes ? slowest.eager_bytes : usual.eager_bytes;
+    return (bine_model_t){bine_prices_of(&mca_coll_bine_component.node, &bine_shared_memory),
+                          bine_prices_of(&mca_coll_bine_component.network, &usual)};
+}
+
+static uint64_t add_model(uint64_t fingerprint, const bine_model_t *model)
+{
+    const bine_prices_t *prices = &model->network;
+    return bine_fingerprint_add(
+        bine_fingerprint_add(bine_fingerprint_add(fingerprint, prices->round), prices->message),
+        prices->eager_bytes);
+}
+
 static int ask_ranks(ompi_communicator_t *comm, bine_known_group_t *group)
 {
     bine_discovery_t *found = &group->found;
     uint64_t settings = mca_coll_bine_settings_fingerprint();
+    mca_coll_bine_wire_t wire = mca_coll_bine_find_wire();
     uint64_t words[WORD_COUNT] = {
         [SETTINGS] = settings,
         [SETTINGS_COMPLEMENT] = ~settings,
         [MISTAKE] = bine_exchange_claim(mca_coll_bine_has_mistake(), comm),
         [ARCHITECTURE] = opal_local_arch,
         [ARCHITECTURE_COMPLEMENT] = ~(uint64_t) opal_local_arch,
-        [HIDDEN_DEVICES] = mca_coll_bine_has_hidden_devices(),
+        [WIRE] = (mca_coll_bine_has_hidden_devices() ? HIDDEN_DEVICES : 0)
+                 | (wire.is_tcp ? ONLY_TCP : 0) | (uint32_t) ~wire.eager_bytes,
     };
     for (int level = 0; level < BINE_LEVELS; ++level) {
         words[PLACE] = bine_fingerprint_add(words[PLACE], own.keys[level]);
@@ -132,10 +154,13 @@ static int ask_ranks(ompi_communicator_t *comm, bine_known_group_t *group)
     if (words[SETTINGS] != ~words[SETTINGS_COMPLEMENT]) {
         return mca_coll_bine_stop_for_settings(comm);
     }
-    if (0 != words[HIDDEN_DEVICES] || !mca_coll_bine_pml_makes_progress()) {
-        group->hazard = 0 != words[HIDDEN_DEVICES] ? &host_buffers : &progressing_pml;
+    bool has_hidden_devices = 0 != (words[WIRE] & HIDDEN_DEVICES);
+    if (has_hidden_devices || !mca_coll_bine_pml_makes_progress()) {
+        group->hazard = has_hidden_devices ? &host_buffers : &progressing_pml;
         return OMPI_SUCCESS;
     }
+    group->model =
+        model_for((mca_coll_bine_wire_t){0 != (words[WIRE] & ONLY_TCP), (uint32_t) ~words[WIRE]});
     /* Those at which any rank has a key. */
     unsigned levels = (1U << (BINE_GROUP + words[NETWORK_LEVELS]))
                       - (1U << (0 != words[INNER_LEVELS] ? BINE_CACHE : BINE_NODE));
@@ -314,20 +339,29 @@ static int discover(ompi_communicator_t *comm, mca_coll_bine_surroundings_t *sur
     if (OMPI_SUCCESS != error) {
         return error;
     }
-    const bine_constraint_t *hazard = is_derived ? world.hazard : surroundings->group->hazard;
-    if (NULL != hazard) {
-        step_aside(surroundings, hazard);
+    const bine_known_group_t *group = is_derived ? &world : surroundings->group;
+    if (NULL != group->hazard) {
+        step_aside(surroundings, group->hazard);
         return OMPI_SUCCESS;
     }
-    surroundings->fingerprint = found->map->fingerprint;
+    surroundings->model = &group->model;
+    surroundings->fingerprint = add_model(found->map->fingerprint, &group->model);
     if (find_grid(comm, &surroundings->grid_storage)) {
         surroundings->grid = &surroundings->grid_storage;
-        surroundings->fingerprint = add_grid(found->map->fingerprint, surroundings->grid);
+        surroundings->fingerprint = add_grid(surroundings->fingerprint, surroundings->grid);
     }
 
     int level = 0 == ompi_comm_rank(comm) ? 1 : 2;
     if (mca_coll_bine_component.verbose >= level) {
         log_topology(level, found->topology, ompi_comm_size(comm), is_derived);
+        if (bine_call_spans_nodes(&(bine_call_t){.topology = found->topology})) {
+            const bine_prices_t *prices = &surroundings->model->network;
+            mca_coll_bine_log(level,
+                              "network of %d ranks: a round costs %zu bytes and a message %zu; "
+                              "eager up to %zu",
+                              ompi_comm_size(comm), prices->round, prices->message,
+                              prices->eager_bytes);
+        }
         if (NULL != surroundings->grid) {
             log_grid(level, surroundings->grid, ompi_comm_size(comm));
         }

@@ -16,11 +16,22 @@ typedef struct mca_coll_bine_surroundings_t {
     atomic_bool is_known;
     const bine_constraint_t *hazard; /* why bine must serve no call, or NULL */
     const bine_grid_t *grid;
+    const bine_model_t *model;
     uint64_t fingerprint;
     bine_discovery_t found;
     bine_known_group_t *group; /* held, if that is where `found` comes from */
     bine_grid_t grid_storage;
 } mca_coll_bine_surroundings_t;
+
+static inline void mca_coll_bine_place_call(const mca_coll_bine_surroundings_t *surroundings,
+                                            bine_call_t *call)
+{
+    call->model = surroundings->model;
+    call->bound = BINE_AS_MODELLED;
+    call->topology = surroundings->found.topology;
+    call->grid = surroundings->grid;
+    call->lacks_shared_memory = surroundings->found.lacks_shared_memory;
+}
 
 /* Once for the process, before and after all communicators. */
 void mca_coll_bine_prepare_surroundings(void);

@@ -11,17 +11,22 @@
 #include "compose/segments.h"
 #include "compose/thresholds.h"
 
+/* Two ranks send as much either way, and blocks save them only arithmetic. */
 static bool is_short(const bine_call_t *call)
 {
-    return bine_call_bytes(call) < (call->size <= 2 ? BINE_SHORT_PAIR_BYTES : BINE_SHORT_BYTES);
+    return call->size <= 2 ? bine_call_bytes(call) < BINE_CACHED_SEGMENT_BYTES
+                           : bine_vector_is_short(call);
 }
 
 void bine_allreduce_latency(bine_plan_t *plan)
 {
     bine_overlap(plan);
-    if (bine_call_bytes(&plan->call) <= 2 * BINE_NODE_EAGER_BYTES
-        && !bine_call_spans_nodes(&plan->call)) {
-        plan->segment_bytes = BINE_NODE_EAGER_BYTES;
+    /* Two eager messages beat one handshake. */
+    const bine_call_t *call = &plan->call;
+    size_t eager_bytes =
+        (bine_call_spans_nodes(call) ? bine_network_prices : bine_node_prices)(call).eager_bytes;
+    if (bine_call_bytes(call) <= 2 * eager_bytes) {
+        plan->segment_bytes = eager_bytes;
     }
     bine_allreduce_whole(plan, plan->world, bine_call_vector(&plan->call), BINE_RULE_BINE,
                          BINE_FOLD_EVENLY);

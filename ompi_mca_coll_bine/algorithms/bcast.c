@@ -45,7 +45,8 @@ void bine_bcast_bandwidth(bine_plan_t *plan)
 void bine_bcast_bine(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
-    if (bine_call_bytes(call) < BINE_SHORT_BCAST_BYTES || call->size <= 2) {
+    /* The long form doubles the rounds, only to spare the root. */
+    if (bine_call_bytes(call) < 4 * bine_network_prices(call).round || call->size <= 2) {
         bine_bcast_latency(plan);
     } else if (bine_runs_are_too_many(call)) {
         /* On a power of two, every message is one run. */

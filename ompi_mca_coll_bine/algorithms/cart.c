@@ -21,7 +21,8 @@ static bine_range_t part_of_vector(const bine_plan_t *plan, const bine_port_t *p
 
 static bool is_short(const bine_plan_t *plan, const bine_port_t *port)
 {
-    return bine_call_bytes(&plan->call) / (size_t) port->count < BINE_SHORT_PORT_BYTES;
+    return bine_call_bytes(&plan->call) / (size_t) port->count
+           < 2 * bine_network_prices(&plan->call).message;
 }
 
 static bine_butterfly_t *relabelled_butterfly(bine_plan_t *plan, const bine_port_t *port)
@@ -56,7 +57,7 @@ static bine_line_t line_from_root(const bine_port_t *port, int turn)
 static void broadcast(bine_plan_t *plan, const bine_port_t *port)
 {
     bine_range_t range = part_of_vector(plan, port);
-    if (!is_short(plan, port) && bine_call_bytes(&plan->call) >= BINE_SHORT_BYTES) {
+    if (!is_short(plan, port) && !bine_vector_is_short(&plan->call)) {
         bine_butterfly_t *butterfly = relabelled_butterfly(plan, port);
         bine_butterfly_broadcast(plan, port->team, range, port->root, butterfly,
                                  bine_should_pack(plan, range, butterfly));
@@ -64,7 +65,8 @@ static void broadcast(bine_plan_t *plan, const bine_port_t *port)
     }
     for (int turn = 0; turn < port->grid->dimension_count; ++turn) {
         bine_line_t line = line_from_root(port, turn);
-        bine_task_t task = {BINE_ON_MAPPED_NETWORK,
+        bine_task_t task = {&plan->call,
+                            BINE_ON_MAPPED_NETWORK,
                             1,
                             line.team.size,
                             range.length * plan->call.unit_bytes,

@@ -17,7 +17,7 @@ void bine_allgather_circulant(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
     bine_bruck_allgather(plan, plan->world, bine_view_of_call(call), bine_call_radix(call))
-        ->packed = bine_call_bytes(call) < BINE_SHORT_BYTES;
+        ->packed = bine_vector_is_short(call);
     bine_overlap(plan);
     bine_orient(plan);
 }
@@ -32,7 +32,7 @@ void bine_allreduce_circulant(bine_plan_t *plan)
 void bine_bcast_circulant(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
-    size_t wanted = (size_t) bine_circulant_blocks(bine_call_bytes(call), call->size);
+    size_t wanted = (size_t) bine_circulant_blocks(call);
     bine_circulant_broadcast(plan, bine_team_turn(plan, &plan->world, call->root, 1),
                              bine_call_vector(call),
                              (int) bine_min_size(wanted, bine_max_size(call->count, 1)));

@@ -51,7 +51,7 @@ void bine_hier_allreduce(bine_plan_t *plan)
     bine_trees_t inwards = bine_choose_trees(plan, hierarchy, lanes, BINE_FROM_SPEAKERS, false);
     bine_trees_t outwards = bine_choose_trees(plan, hierarchy, lanes, BINE_FROM_SPEAKERS, true);
     bine_task_t task = bine_hierarchy_task(plan, hierarchy, hierarchy->top, lanes);
-    bine_choice_t across = BINE_IN_NODE == task.medium && task.bytes <= BINE_TINY_BYTES
+    bine_choice_t across = BINE_IN_NODE == task.medium && bine_is_short_in_node(call)
                                ? (bine_choice_t){BINE_BY_WHOLE, BINE_WIDE_RADIX, 0}
                                : bine_cheapest_allreduce(&task);
 
@@ -150,8 +150,8 @@ void bine_hier_allgather(bine_plan_t *plan)
         bine_allgather_bine(plan);
         return;
     }
-    bool is_short = bine_call_bytes(call) < BINE_SHORT_BYTES;
-    (is_short ? allgather_through_leaders : allgather_in_slices)(plan, bine_hierarchy(plan));
+    (bine_vector_is_short(call) ? allgather_through_leaders
+                                : allgather_in_slices)(plan, bine_hierarchy(plan));
     bine_orient(plan);
 }
 
@@ -167,8 +167,10 @@ void bine_hier_scatter(bine_plan_t *plan)
         bine_overlap(plan);
         const bine_lane_t *lane = bine_hierarchy_leaders(plan, bine_hierarchy(plan));
         bine_cluster_t top = bine_lane_cluster(plan, lane, lane->hierarchy->top);
-        bine_tree_shape_t *shape =
-            bine_call_bytes(call) < BINE_SHORT_BYTES ? bine_tree_bine : bine_tree_flat;
+        bine_task_t task = bine_hierarchy_task(plan, lane->hierarchy, lane->hierarchy->top, 1);
+        bine_tree_shape_t *shape = bine_vector_is_short(call)
+                                       ? bine_tree_of_radix(bine_cheapest_scatter(&task).radix)
+                                       : bine_tree_flat;
         bine_tree_scatter(plan, top.team, top.blocks, top.speaker, shape)->packed = true;
         bine_spread_blocks(plan, lane);
         bine_orient(plan);
@@ -180,7 +182,7 @@ void bine_hier_scatter(bine_plan_t *plan)
 void bine_hier_alltoall(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
-    if (call->count * call->unit_bytes > BINE_RELAYED_BLOCK_BYTES) {
+    if (!bine_blocks_are_relayable(call)) {
         bine_direct_alltoall(plan, BINE_BY_SHIFT, BINE_ALL_AT_ONCE);
     } else if (bine_has_hierarchy(call)) {
         bine_aggregate_alltoall(plan);

@@ -27,7 +27,7 @@ static inline bool bine_node_has_levels(const bine_call_t *call)
 static inline bool bine_one_node_cuts_slices(const bine_call_t *call)
 {
     return (call->size > 2 || (call->has_user_op && BINE_ALLREDUCE == call->collective))
-           && call->count * call->unit_bytes > BINE_TINY_BYTES;
+           && !bine_is_short_in_node(call);
 }
 
 /* Whether the plan moves only whole blocks or vectors. It is then the same as for one unit. */

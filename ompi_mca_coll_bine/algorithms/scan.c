@@ -36,7 +36,7 @@ void bine_scan_one_node(bine_plan_t *plan)
         bine_scan_flat(plan, true);
         return;
     }
-    bool is_chain = bine_chain_pays(bine_call_bytes(&plan->call), plan->call.size);
+    bool is_chain = bine_chain_pays(&plan->call, plan->call.size);
     (is_chain ? bine_scan_chain : bine_scan_doubling)(plan);
 }
 
@@ -50,7 +50,7 @@ void bine_hier_scan(bine_plan_t *plan)
     size_t bytes = bine_call_bytes(call);
     if (!bine_has_hierarchy(call)) {
         bine_scan_one_node(plan);
-    } else if (bine_chain_cost(bytes, call->size) <= 2 * (double) bytes) {
+    } else if (bine_chain_cost(call, call->size) <= 2 * (double) bytes) {
         bine_scan_chain(plan);
     } else {
         bine_scan_in_runs(plan);

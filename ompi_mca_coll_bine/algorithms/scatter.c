@@ -17,7 +17,7 @@ static void along(bine_plan_t *plan, bine_tree_shape_t *shape)
 {
     const bine_call_t *call = &plan->call;
     bine_tree_scatter(plan, plan->world, bine_view_of_call(call), call->root, shape)->packed =
-        bine_call_bytes(call) < BINE_SHORT_BYTES;
+        bine_vector_is_short(call);
     bine_orient(plan);
 }
 

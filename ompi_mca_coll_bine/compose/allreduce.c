@@ -68,19 +68,22 @@ bool bine_should_pack(const bine_plan_t *plan, bine_range_t range,
                       const bine_butterfly_t *butterfly)
 {
     size_t block_bytes = range.length * plan->call.unit_bytes / (size_t) butterfly->size;
-    return !butterfly->by_position && block_bytes < BINE_OWN_MESSAGE_BYTES;
+    return !butterfly->by_position
+           && block_bytes < bine_efficient_bytes(bine_network_prices(&plan->call));
 }
 
 bool bine_runs_are_too_many(const bine_call_t *call)
 {
     return call->size > FEW_RUNS
            && bine_call_bytes(call) / (size_t) call->size
-                  < (call->size > CACHED_RUNS ? BINE_OWN_MESSAGE_BYTES : BINE_WORTHWHILE_RUN_BYTES);
+                  < (call->size > CACHED_RUNS ? bine_efficient_bytes(bine_network_prices(call))
+                                              : BINE_WORTHWHILE_RUN_BYTES);
 }
 
 bool bine_blocks_are_short(const bine_call_t *call)
 {
-    return bine_call_bytes(call) / (size_t) call->size < BINE_OWN_MESSAGE_BYTES;
+    return bine_call_bytes(call) / (size_t) call->size
+           < bine_efficient_bytes(bine_network_prices(call));
 }
 
 void bine_allreduce_scattered(bine_plan_t *plan, bine_team_t team, bine_range_t range,

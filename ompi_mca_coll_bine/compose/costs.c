@@ -11,10 +11,6 @@
 
 #include <math.h>
 
-/* 1.3 us and 0.16 us at 12.5 GB/s. A node has a quarter of both; a level adds two latencies. */
-#define LATENCY_BYTES ((double) BINE_SHORT_BYTES)
-#define OVERHEAD_BYTES ((double) BINE_TINY_BYTES)
-
 #define BINE_CONGESTION 1.5
 #define LONG_HOP_CONGESTION 2.0
 
@@ -23,15 +19,21 @@
 
 #define MOST_CIRCULANT_BLOCKS 1024
 
+static bine_prices_t prices_of(const bine_task_t *task)
+{
+    return BINE_IN_NODE == task->medium ? bine_node_prices(task->call)
+                                        : bine_network_prices(task->call);
+}
+
+/* Each level of switches adds a hop up and a hop down. */
 static double latency(const bine_task_t *task)
 {
-    return BINE_IN_NODE == task->medium ? LATENCY_BYTES / 4
-                                        : LATENCY_BYTES * (1 + 2 * task->distance);
+    return (double) prices_of(task).round * (1 + 2 * task->distance);
 }
 
 static double overhead(const bine_task_t *task)
 {
-    return BINE_IN_NODE == task->medium ? OVERHEAD_BYTES / 4 : OVERHEAD_BYTES;
+    return (double) prices_of(task).message;
 }
 
 /* Of a message in every lane. */
@@ -81,18 +83,24 @@ static double tree_cost(const bine_task_t *task, int radix, double segment)
     return bine_ceil_log(radix, task->members) * fill + fmax(load, 1) * copy;
 }
 
-double bine_chain_cost(size_t bytes, int members)
+double bine_chain_cost(const bine_call_t *call, int members)
 {
+    bine_prices_t prices = bine_network_prices(call);
+    size_t bytes = bine_call_bytes(call);
     size_t segment = bine_max_size(bytes / 8 / (size_t) members,
-                                   bine_min_size(bytes, BINE_SHORTEST_SEGMENT_BYTES));
-    return (members - 1) * LATENCY_BYTES + (double) segment * (members - 2) + (double) bytes;
+                                   bine_min_size(bytes, bine_efficient_bytes(prices)));
+    double segments = (double) bytes / (double) bine_max_size(segment, 1);
+    return (members - 1) * (double) (prices.round + prices.message)
+           + (double) segment * (members - 2) + (double) bytes
+           + fmax(segments - 1, 0) * (double) prices.message;
 }
 
 bine_choice_t bine_cheapest_tree(const bine_task_t *task)
 {
     int members = task->members;
     double bytes = (double) task->bytes;
-    double segment = fmin(bytes / task->lanes, (double) bine_lane_segment_bytes(task->bytes));
+    double segment =
+        fmin(bytes / task->lanes, (double) bine_lane_segment_bytes(task->call, task->bytes));
     bine_choice_t best = {BINE_BY_TREE, 2, members <= 2 ? 0 : INFINITY};
     int widest = BINE_IN_NODE == task->medium ? BINE_FAN_RADIX : BINE_WIDEST_RADIX;
     for (int radix = 2; members > 2 && radix <= widest && radix < 2 * members; radix *= 2) {
@@ -110,10 +118,10 @@ bine_choice_t bine_cheapest_tree(const bine_task_t *task)
     return best;
 }
 
-int bine_circulant_blocks(size_t bytes, int members)
+int bine_circulant_blocks(const bine_call_t *call)
 {
-    double best = sqrt((bine_max(bine_ceil_log2(members), 1) - 1) * LONG_HOP_CONGESTION
-                       * (double) bytes / LATENCY_BYTES);
+    double best = sqrt((bine_max(bine_ceil_log2(call->size), 1) - 1) * LONG_HOP_CONGESTION
+                       * (double) bine_call_bytes(call) / (double) bine_network_prices(call).round);
     return (int) fmin(fmax(best, 1), MOST_CIRCULANT_BLOCKS);
 }
 
@@ -167,9 +175,9 @@ bine_choice_t bine_cheapest_broadcast(const bine_task_t *task)
 {
     int members = task->members;
     bine_choice_t best = bine_cheapest_tree(task);
-    int blocks = bine_circulant_blocks(task->bytes, members);
+    int blocks = bine_circulant_blocks(task->call);
     consider(&best, BINE_BY_BUTTERFLY, 2, 2 * butterfly_cost(task));
-    consider(&best, BINE_BY_NEIGHBOURS, 0, bine_chain_cost(task->bytes, members));
+    consider(&best, BINE_BY_NEIGHBOURS, 0, bine_chain_cost(task->call, members));
     consider(&best, BINE_BY_CIRCULANT, 0,
              (blocks - 1 + bine_ceil_log2(members))
                  * (latency(task) + overhead(task)
@@ -191,7 +199,7 @@ static double whole_cost(const bine_task_t *task, int radix)
 bine_choice_t bine_cheapest_allreduce(const bine_task_t *task)
 {
     /* Two members send as much either way, and blocks would save only arithmetic. */
-    bool is_pair = task->members <= 2 && task->bytes < BINE_SHORT_PAIR_BYTES;
+    bool is_pair = task->members <= 2 && task->bytes < BINE_CACHED_SEGMENT_BYTES;
     bine_choice_t best = bine_cheapest_allgather(task);
     best.cost = is_pair || task->bytes < (size_t) task->members ? INFINITY : 2 * best.cost;
     int widest = BINE_IN_NODE == task->medium ? BINE_WIDE_RADIX : BINE_WIDEST_RADIX;
@@ -203,9 +211,43 @@ bine_choice_t bine_cheapest_allreduce(const bine_task_t *task)
     return best;
 }
 
-/* Three members need two rounds either way. */
-bool bine_chain_pays(size_t bytes, int members)
+/* The root sends every block once, and each later round sends a radix-th of the round before. */
+bine_choice_t bine_cheapest_scatter(const bine_task_t *task)
 {
-    double doubling = bine_ceil_log2(members) * (LATENCY_BYTES + BINE_CONGESTION * (double) bytes);
-    return members <= 3 || bine_chain_cost(bytes, members) < doubling;
+    int members = task->members;
+    bine_choice_t best = {BINE_BY_TREE, 2, members <= 2 ? 0 : INFINITY};
+    for (int radix = 2; radix <= BINE_WIDEST_RADIX && radix < 2 * members; radix *= 2) {
+        int rounds = bine_ceil_log(radix, members);
+        double relayed = rounds > 1 ? 1.0 / radix : 0;
+        consider(&best, BINE_BY_TREE, radix,
+                 rounds * latency(task) + count_peers(members, radix) * overhead(task)
+                     + (1 + relayed) * (double) task->bytes);
+    }
+    return best;
+}
+
+bool bine_relaying_pays(const bine_call_t *call, int level)
+{
+    bine_prices_t network = bine_network_prices(call);
+    double bytes = (double) bine_call_bytes(call);
+    double ranks = call->size;
+    if (BINE_LEVELS == level) {
+        /* Each round of a butterfly sends half of the blocks. */
+        return bine_ceil_log2(call->size) * ((double) (network.round + network.message) + bytes / 2)
+               < (double) network.round + (ranks - 1) * (double) network.message + bytes;
+    }
+    /* A round in the cluster lets a rank send one message where each of its members would. */
+    bine_prices_t near = BINE_NODE == level ? bine_node_prices(call) : network;
+    double members = ranks / bine_call_clusters(call, level);
+    return (double) near.round + (members - 1) * (double) near.message + bytes
+           < (ranks - members) * (1 - 1 / members) * (double) network.message;
+}
+
+/* Three members need two rounds either way. */
+bool bine_chain_pays(const bine_call_t *call, int members)
+{
+    bine_prices_t prices = bine_network_prices(call);
+    double round =
+        (double) (prices.round + prices.message) + BINE_CONGESTION * (double) bine_call_bytes(call);
+    return members <= 3 || bine_chain_cost(call, members) < bine_ceil_log2(members) * round;
 }

@@ -4,8 +4,8 @@
  */
 
 /*
- * The cost model, by which `auto` chooses among flat algorithms and `bine_hier` chooses a pattern
- * for each level. Time is counted in bytes on the wire, and every member has one link.
+ * The costs by which `auto` chooses among flat algorithms and `bine_hier` chooses a pattern
+ * for each level. The prices are those of model.h, and every member has one link.
  *
  *   A round costs a latency, and a message costs its bytes and an overhead.
  *   Where the groups are unknown, only a hop to the next member is sure to have its link to itself.
@@ -27,6 +27,7 @@ typedef enum bine_medium_t {
 
 /* What the members of one level have to do. */
 typedef struct bine_task_t {
+    const bine_call_t *call;
     bine_medium_t medium;
     int distance; /* on a mapped network: 1 in the smallest groups, and one more for each level */
     int members;
@@ -52,9 +53,10 @@ typedef struct bine_choice_t {
 } bine_choice_t;
 
 /* The task of all ranks of a call whose network has no levels. */
-static inline bine_task_t bine_flat_task(size_t bytes, int members)
+static inline bine_task_t bine_flat_task(const bine_call_t *call, int members)
 {
-    return (bine_task_t){BINE_ON_UNMAPPED_NETWORK, 0, members, bytes, 1, 1, 1};
+    return (bine_task_t){call, BINE_ON_UNMAPPED_NETWORK, 0, members, bine_call_bytes(call), 1, 1,
+                         1};
 }
 
 /* These also serve backwards. A level of a hierarchy takes only a tree, two, or a chain. */
@@ -62,14 +64,21 @@ bine_choice_t bine_cheapest_tree(const bine_task_t *task);
 bine_choice_t bine_cheapest_broadcast(const bine_task_t *task);
 bine_choice_t bine_cheapest_allgather(const bine_task_t *task);
 bine_choice_t bine_cheapest_allreduce(const bine_task_t *task);
+bine_choice_t bine_cheapest_scatter(const bine_task_t *task);
+
+/*
+ * Whether an alltoall of relayable blocks costs less relayed than sent directly: pooled in the
+ * clusters of a level, or along a butterfly if that is BINE_LEVELS.
+ */
+bool bine_relaying_pays(const bine_call_t *call, int level);
 
 /* Into how many blocks a circulant broadcast best cuts its vector. */
-int bine_circulant_blocks(size_t bytes, int members);
+int bine_circulant_blocks(const bine_call_t *call);
 
 /* A pipeline through all members of an unmapped network. */
-double bine_chain_cost(size_t bytes, int members);
+double bine_chain_cost(const bine_call_t *call, int members);
 
 /* For a scan, against doubling. */
-bool bine_chain_pays(size_t bytes, int members);
+bool bine_chain_pays(const bine_call_t *call, int members);
 
 #endif

@@ -97,7 +97,8 @@ bine_task_t bine_hierarchy_task(const bine_plan_t *plan, const bine_hierarchy_t 
     for (int inner = 0; inner <= level; ++inner) {
         distance += BINE_ON_MAPPED_NETWORK == hierarchy->levels[inner].medium;
     }
-    return (bine_task_t){.medium = medium,
+    return (bine_task_t){.call = call,
+                         .medium = medium,
                          .distance = distance,
                          .members = hierarchy->levels[level].clusters.most_members,
                          .bytes = bine_call_bytes(call),

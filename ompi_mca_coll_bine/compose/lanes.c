@@ -18,15 +18,16 @@ int bine_count_lanes(const bine_call_t *call, const bine_hierarchy_t *hierarchy)
 {
     int level = bine_max(hierarchy->top - 1, 0);
     int wanted = bine_max(hierarchy->levels[level].clusters.most_ranks, LEAST_WANTED_LANES);
-    size_t affordable = bine_call_bytes(call) / BINE_LEAST_LANE_BYTES;
+    size_t affordable = bine_call_bytes(call) / bine_efficient_bytes(bine_network_prices(call));
     int lanes = (int) bine_min_size((size_t) bine_min(wanted, MOST_LANES), affordable);
     /* Two trees need as many lanes each. */
     return bine_max(lanes - (bine_collective_has_root(call->collective) ? lanes % 2 : 0), 1);
 }
 
+/* A slice may be shorter than a lane, since the roots share the overhead. */
 static int count_slices(const bine_call_t *call)
 {
-    size_t affordable = bine_max_size(bine_call_bytes(call) / BINE_LEAST_SLICE_BYTES, 1);
+    size_t affordable = bine_max_size(bine_call_bytes(call) / bine_network_prices(call).message, 1);
     return (int) bine_min_size((size_t) bine_min(call->size, MOST_LANES), affordable);
 }
 

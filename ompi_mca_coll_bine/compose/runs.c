@@ -19,8 +19,7 @@ typedef struct runs_t {
 
 static bine_prefix_t prefix_of(const bine_plan_t *plan, bine_team_t team, int most_members)
 {
-    return (bine_prefix_t){team, most_members,
-                           bine_chain_pays(bine_call_bytes(&plan->call), most_members)};
+    return (bine_prefix_t){team, most_members, bine_chain_pays(&plan->call, most_members)};
 }
 
 static runs_t cut(bine_plan_t *plan, const bine_team_t *team, int level)
@@ -74,7 +73,7 @@ static bine_range_t carry_into_runs(bine_plan_t *plan, const runs_t *runs, bine_
 
     bine_team_t team = runs->own.team;
     team.me = runs->is_first ? BINE_NOBODY : team.me;
-    bine_task_t task = bine_flat_task(bine_call_bytes(&plan->call), runs->own.most_members);
+    bine_task_t task = bine_flat_task(&plan->call, runs->own.most_members);
     bine_tree_shape_t *shape = runs->level <= BINE_NODE
                                    ? bine_tree_fan
                                    : bine_tree_of_radix(bine_cheapest_tree(&task).radix);
@@ -136,7 +135,7 @@ void bine_scan_in_runs(bine_plan_t *plan)
     bine_range_t vector = bine_call_vector(call);
     runs_t runs;
     if (!find_runs(plan, &plan->world, BINE_NODE, &runs)) {
-        bine_scan_flat(plan, bine_chain_pays(bine_call_bytes(call), call->size));
+        bine_scan_flat(plan, bine_chain_pays(call, call->size));
     } else if (BINE_EXSCAN == call->collective) {
         exclusive_in_runs(plan, &runs, vector_or_copy(plan, 0 != runs.own.team.me), vector);
     } else {

@@ -21,7 +21,7 @@ size_t bine_overlap_bytes(const bine_call_t *call);
 void bine_pipeline(bine_plan_t *plan, size_t message_bytes, size_t segments);
 
 /* For a vector that goes in lanes, which have about so many segments together at any length. */
-size_t bine_lane_segment_bytes(size_t vector_bytes);
+size_t bine_lane_segment_bytes(const bine_call_t *call, size_t vector_bytes);
 
 /* Gives a plan of several lanes those segments, and lets them follow each other. */
 void bine_pipeline_lanes(bine_plan_t *plan);

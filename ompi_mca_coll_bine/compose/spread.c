@@ -10,7 +10,6 @@
 #include "plan/derived_teams.h"
 
 #define ROOT_RADIX 2
-#define FEW_MEMBERS 4
 
 bine_trees_t bine_choose_trees(const bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
                                int lanes, bine_origin_t origin, bool will_reduce)
@@ -23,13 +22,7 @@ bine_trees_t bine_choose_trees(const bine_plan_t *plan, const bine_hierarchy_t *
         if (BINE_FROM_ONE_ROOT != origin || level == hierarchy->top - 1) {
             task.roots = bine_min(lanes, task.members);
         }
-        /* The largest member is the root of the most slices, and few peers share few uplinks. */
-        if (BINE_FROM_MANY_ROOTS == origin && level > 0 && task.members <= FEW_MEMBERS) {
-            task.roots =
-                bine_min(task.roots, hierarchy->levels[level].clusters.most_ranks
-                                         / hierarchy->levels[level - 1].clusters.most_ranks);
-        }
-        if (BINE_IN_NODE == task.medium && (!will_reduce || task.bytes <= BINE_TINY_BYTES)) {
+        if (BINE_IN_NODE == task.medium && (!will_reduce || bine_is_short_in_node(&plan->call))) {
             /* A root that sends every lane into its node needs the others' help. */
             int fan = BINE_FROM_ONE_ROOT == origin && lanes > 1 ? ROOT_RADIX : BINE_FAN_RADIX;
             trees.at[level] = (bine_choice_t){BINE_BY_TREE, will_reduce ? BINE_WIDE_RADIX : fan, 0};

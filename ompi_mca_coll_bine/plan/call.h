@@ -61,6 +61,15 @@ typedef struct bine_neighbors_t {
     bool has_loops;   /* this rank is among its own targets */
 } bine_neighbors_t;
 
+/* What limits a call on the network, if that is not what the model says; see compose/model.h. */
+typedef enum bine_bound_t {
+    BINE_AS_MODELLED,
+    BINE_LATENCY_BOUND,   /* messages are cheaper, so trees are wider */
+    BINE_MESSAGE_BOUND,   /* messages are dearer, so they are fewer and longer */
+    BINE_BANDWIDTH_BOUND, /* rounds and messages are cheaper, so pipelines are longer */
+    BINE_BOUND_COUNT
+} bine_bound_t;
+
 typedef struct bine_call_t {
     bine_collective_t collective;
     int rank;
@@ -73,16 +82,19 @@ typedef struct bine_call_t {
     size_t unit_bytes;
     bool commutative;
     bool has_user_op; /* whose arithmetic costs more than moving its operands */
+    bool has_kernel;  /* the op is bine's own, and may put its result over either operand */
     /* Rules out `shm`, whose plan then runs by messages. No builder may read it. */
     bool lacks_shared_memory;
     /* The user's segment size, or 0 to leave it to the algorithm. */
     size_t segment_bytes;
     /* The user's radix, or 0 for the default. */
     int radix;
+    bine_bound_t bound;
+    const struct bine_model_t *model;  /* NULL stands for a typical fabric */
     const bine_topology_t *topology;   /* NULL stands for one node */
     const bine_grid_t *grid;           /* NULL if the communicator has no shape */
     const bine_neighbors_t *neighbors; /* in a neighbourhood collective */
-    uint64_t surroundings;             /* a fingerprint of those three, which outlives them */
+    uint64_t surroundings;             /* a fingerprint of those four, which outlives them */
     /* With edges: the lengths of other ranks' blocks, or NULL; see compose/survey.h. */
     const uint8_t *survey;
 } bine_call_t;
@@ -99,7 +111,8 @@ static inline __attribute__((always_inline)) bool bine_call_same_shape(const bin
     return a->collective == b->collective && a->root == b->root && a->rank == b->rank
            && a->size == b->size && a->unit_bytes == b->unit_bytes
            && a->commutative == b->commutative && a->has_user_op == b->has_user_op
-           && a->segment_bytes == b->segment_bytes && a->radix == b->radix
+           && a->has_kernel == b->has_kernel && a->segment_bytes == b->segment_bytes
+           && a->radix == b->radix && a->bound == b->bound
            && a->lacks_shared_memory == b->lacks_shared_memory
            && a->surroundings == b->surroundings;
 }

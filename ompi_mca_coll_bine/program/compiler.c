@@ -24,12 +24,6 @@
 /* Segments grow so that no message has more. */
 #define SEGMENT_LIMIT 1024
 
-/*
- * A longer message needs a handshake, and its tail would queue behind the heads of later ones. So
- * between nodes, such messages go one at a time unless they are segments of a pipeline.
- */
-#define EAGER_BYTES (32 * BINE_KIB)
-
 #define QUICK_COPY_BYTES (2 * BINE_KIB)
 
 /* Once this much bounce space is in use, the next pass starts reusing it. */
@@ -158,9 +152,13 @@ static void absorb(bine_compiler_t *compiler, const bine_transfer_t *transfer, b
     for (bine_range_t rest = home.range; 0 != rest.length;) {
         bine_piece_t mine = bine_placement_current(&compiler->placement, rest);
         size_t length = BINE_COMBINE == transfer->kind ? mine.range.length : rest.length;
-        /* A user's op overwrites its second operand, so that is best the one in place. */
-        bool mine_first = BINE_EITHER_FIRST == transfer->order ? mine.address != to
-                                                               : BINE_MINE_FIRST == transfer->order;
+        /*
+         * Open MPI's ops overwrite their second operand, so that is best the one in place. Kernels
+         * keep one order, so that no segment size changes a bit.
+         */
+        bool mine_first = BINE_EITHER_FIRST == transfer->order
+                              ? compiler->plan->call.has_kernel || mine.address != to
+                              : BINE_MINE_FIRST == transfer->order;
         if (BINE_COMBINE == transfer->kind) {
             bine_writer_add(&compiler->writer,
                             (bine_action_t){.verb = BINE_DO_REDUCE,
@@ -460,8 +458,13 @@ bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
     compiler->plan = plan;
     compiler->round = 0;
     compiler->is_request = layout->is_request;
+    /*
+     * A message that needs a handshake would have its tail queue behind the heads of later ones. So
+     * between nodes, such messages go one at a time unless they are segments of a pipeline.
+     */
     bool sends_whole = BINE_LONGEST_SEGMENT_BYTES == segment_bytes && bine_call_spans_nodes(call);
-    compiler->writer.longest_queued_send = sends_whole ? EAGER_BYTES / unit_bytes : SIZE_MAX;
+    compiler->writer.longest_queued_send =
+        sends_whole ? bine_network_prices(call).eager_bytes / unit_bytes : SIZE_MAX;
     size_t window = is_personalised ? ALLTOALL_WINDOWS / (size_t) call->size
                     : BINE_LONGEST_SEGMENT_BYTES == segment_bytes ? MESSAGE_WINDOW
                                                                   : WINDOW_BYTES / segment_bytes;

@@ -87,6 +87,7 @@ typedef struct bine_program_t {
     size_t scratch_units;
     size_t bounce_units;
     size_t longest_message; /* in units */
+    int last_message;       /* its index, or BINE_NO_INDEX */
     int publication_count;
 
     size_t action_capacity;

@@ -38,6 +38,7 @@ bool bine_writer_begin(bine_writer_t *writer, bine_program_t *program)
     program->action_count = 0;
     program->follower_count = 0;
     program->longest_message = 0;
+    program->last_message = BINE_NO_INDEX;
     program->publication_count = 0;
     return bine_intervals_reset(&writer->uses, UNUSED)
            && bine_intervals_reset(&writer->channels, UNUSED);
@@ -180,6 +181,7 @@ void bine_writer_add(bine_writer_t *writer, bine_action_t action)
     }
     if (bine_action_is_message(&action)) {
         note_message(writer, index);
+        program->last_message = index;
         program->longest_message = bine_max_size(program->longest_message, action.length);
     }
     if (0 != index) {

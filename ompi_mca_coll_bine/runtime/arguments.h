@@ -10,8 +10,10 @@
 
 #include "plan/arithmetic.h"
 #include "program/placement.h"
+#include "runtime/kernels.h"
 #include "runtime/neighborhood.h"
 #include "runtime/operand.h"
+#include "select/candidates.h"
 
 /* In place, only the operand that holds both input and output has blocks. */
 typedef struct bine_arguments_t {
@@ -29,9 +31,11 @@ typedef struct bine_binding_t {
     bine_call_t call;
     bine_layout_t layout;
     bine_form_t form;
-    int forced;          /* the value of the algorithm parameter */
-    size_t bytes;        /* the size of the call */
-    size_t table_length; /* call.offsets, then layout.places, are one array of this length */
+    int forced;                 /* the value of the algorithm parameter */
+    bine_candidate_t candidate; /* what timing has chosen */
+    size_t bytes;               /* the size of the call */
+    size_t table_length;        /* call.offsets, then layout.places, are one array of this length */
+    bine_kernel_t *kernel;      /* of the op, or NULL */
     char *input;
     char *output;
     bool is_in_blocks; /* see program/blocks.h */
@@ -56,6 +60,13 @@ static inline bool bine_binding_needs_accessors(const bine_binding_t *binding)
 {
     return binding->input_has_gaps || binding->output_has_gaps || binding->copies_input
            || binding->discards_output;
+}
+
+/* Whether the call has neither that nor an own block of the wrong length. */
+static inline bool bine_binding_is_plain(const bine_binding_t *binding)
+{
+    return !bine_binding_needs_accessors(binding) && !binding->has_short_input
+           && !binding->has_short_output;
 }
 
 /* The bytes are those that the two buffers span if they have no gaps. */
@@ -113,7 +124,10 @@ bine_arguments_describe(const bine_arguments_t *arguments, bine_binding_t *bindi
     call->offsets = NULL;
     call->commutative = NULL == arguments->op || ompi_op_is_commute(arguments->op);
     call->has_user_op = NULL != arguments->op && !ompi_op_is_intrinsic(arguments->op);
+    binding->kernel = NULL == arguments->op ? NULL : bine_kernel_for(arguments->op, receive->type);
+    call->has_kernel = NULL != binding->kernel;
     binding->layout = (bine_layout_t){.in_place = arguments->in_place};
+    binding->candidate = (bine_candidate_t){0};
     binding->table_length = 0;
     binding->input = bine_operand_start(send);
     binding->output = bine_operand_start(receive);

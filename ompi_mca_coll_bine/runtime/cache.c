@@ -11,15 +11,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-bine_entry_t *bine_cache_entries[BINE_CACHE_SETS][BINE_CACHE_WAYS];
-opal_mutex_t bine_cache_lock = OPAL_MUTEX_STATIC_INIT;
+#define SETS 128
+#define WAYS 4
 
+static bine_entry_t *entries[SETS][WAYS]; /* most recently used first */
+static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 static size_t kept_bytes;
 static const size_t *limit;
 
 /* These keep their memory, so that a miss need not allocate. */
 static bine_plan_t plan;
 static bine_compiler_t compiler;
+
+/* A program in blocks serves a power of two of lengths, which are all copied alike. */
+static inline uint64_t length_of(const bine_binding_t *binding)
+{
+    const bine_call_t *call = &binding->call;
+    uint64_t length = NULL == call->offsets ? call->count * call->unit_bytes : binding->bytes;
+    return binding->is_in_blocks ? ~(uint64_t) __builtin_clzll(length | 1) : length;
+}
+
+static inline bine_entry_t **set_of(const bine_binding_t *binding, uint64_t length)
+{
+    const bine_call_t *call = &binding->call;
+    const bine_candidate_t *candidate = &binding->candidate;
+    uint64_t shape =
+        length + 67 * (uint64_t) call->size
+        + 1021 * (3 * (uint64_t) call->collective + binding->form)
+        + 8191
+              * (candidate->segment_bytes + 4 * (uint64_t) candidate->algorithm + candidate->bound);
+    /* The root comes last, so that successive ones take successive sets. */
+    return entries[((shape * UINT64_C(0x9E3779B97F4A7C15) >> 40) + (uint64_t) call->root) % SETS];
+}
+
+static inline bool matches(const bine_entry_t *entry, const bine_binding_t *binding,
+                           uint64_t length)
+{
+    return entry->length == length && bine_call_same_shape(&entry->call, &binding->call)
+           && entry->forced == binding->forced && entry->form == binding->form
+           && bine_candidates_equal(&entry->candidate, &binding->candidate)
+           && entry->in_place == binding->layout.in_place
+           && entry->table_length == binding->table_length
+           && (0 == binding->table_length || binding->is_in_blocks
+               || 0
+                      == memcmp(entry->tables.start, binding->call.offsets,
+                                binding->table_length * sizeof(size_t)));
+}
 
 static inline void move_to_front(bine_entry_t **set, int way, bine_entry_t *entry)
 {
@@ -32,18 +69,18 @@ static inline void move_to_front(bine_entry_t **set, int way, bine_entry_t *entr
 
 bine_entry_t *bine_cache_search(const bine_binding_t *binding)
 {
-    uint64_t length = bine_cache_length(binding);
-    bine_entry_t **set = bine_cache_set(binding, length);
+    uint64_t length = length_of(binding);
+    bine_entry_t **set = set_of(binding, length);
     bine_entry_t *entry = NULL;
-    OPAL_THREAD_LOCK(&bine_cache_lock);
-    for (int way = 0; way < BINE_CACHE_WAYS && NULL != set[way]; ++way) {
-        if (bine_entry_matches(set[way], binding, length)) {
+    OPAL_THREAD_LOCK(&lock);
+    for (int way = 0; way < WAYS && NULL != set[way]; ++way) {
+        if (matches(set[way], binding, length)) {
             entry = set[way];
             move_to_front(set, way, entry);
             break;
         }
     }
-    OPAL_THREAD_UNLOCK(&bine_cache_lock);
+    OPAL_THREAD_UNLOCK(&lock);
     return entry;
 }
 
@@ -62,8 +99,8 @@ void bine_entry_free(bine_entry_t *entry)
 /* An empty entry, which is the set's oldest if nobody else holds that. */
 static bine_entry_t *make_room(bine_entry_t **set)
 {
-    bine_entry_t *oldest = set[BINE_CACHE_WAYS - 1];
-    set[BINE_CACHE_WAYS - 1] = NULL;
+    bine_entry_t *oldest = set[WAYS - 1];
+    set[WAYS - 1] = NULL;
     if (NULL != oldest) {
         kept_bytes -= bytes_of(oldest);
         if (0 == bine_entry_count(oldest, -1)) {
@@ -76,10 +113,10 @@ static bine_entry_t *make_room(bine_entry_t **set)
 
 static void empty(void)
 {
-    for (int set = 0; set < BINE_CACHE_SETS; ++set) {
-        for (int way = 0; way < BINE_CACHE_WAYS; ++way) {
-            bine_entry_release(bine_cache_entries[set][way]);
-            bine_cache_entries[set][way] = NULL;
+    for (int set = 0; set < SETS; ++set) {
+        for (int way = 0; way < WAYS; ++way) {
+            bine_entry_release(entries[set][way]);
+            entries[set][way] = NULL;
         }
     }
     kept_bytes = 0;
@@ -128,9 +165,10 @@ static bool fill(bine_entry_t *entry, const bine_binding_t *binding)
         memcpy(entry->tables.start, binding->call.offsets, table_bytes);
     }
     entry->call = binding->call;
-    entry->length = bine_cache_length(binding);
+    entry->length = length_of(binding);
     entry->form = binding->form;
     entry->forced = binding->forced;
+    entry->candidate = binding->candidate;
     entry->in_place = binding->layout.in_place;
     entry->table_length = binding->table_length;
     return NULL == entry->decision.algorithm || compile(entry, binding);
@@ -139,8 +177,8 @@ static bool fill(bine_entry_t *entry, const bine_binding_t *binding)
 bine_entry_t *bine_cache_add(const bine_binding_t *binding, const bine_decision_t *decision,
                              bine_copying_t copying, bine_tally_t *tally)
 {
-    bine_entry_t **set = bine_cache_set(binding, bine_cache_length(binding));
-    OPAL_THREAD_LOCK(&bine_cache_lock);
+    bine_entry_t **set = set_of(binding, length_of(binding));
+    OPAL_THREAD_LOCK(&lock);
     bine_entry_t *entry = make_room(set);
     if (NULL != entry) {
         entry->tally = tally;
@@ -148,7 +186,7 @@ bine_entry_t *bine_cache_add(const bine_binding_t *binding, const bine_decision_
         entry->copying = copying;
         entry->references = 1;
         if (fill(entry, binding)) {
-            move_to_front(set, BINE_CACHE_WAYS - 1, entry);
+            move_to_front(set, WAYS - 1, entry);
             kept_bytes += bytes_of(entry);
         } else {
             bine_entry_free(entry);
@@ -158,7 +196,7 @@ bine_entry_t *bine_cache_add(const bine_binding_t *binding, const bine_decision_
     if (kept_bytes > *limit / 4) {
         empty();
     }
-    OPAL_THREAD_UNLOCK(&bine_cache_lock);
+    OPAL_THREAD_UNLOCK(&lock);
     return entry;
 }
 

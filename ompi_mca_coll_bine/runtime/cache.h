@@ -16,18 +16,15 @@
 #include "select/copying.h"
 
 #include <stdatomic.h>
-#include <string.h>
-
-#define BINE_CACHE_SETS 128
-#define BINE_CACHE_WAYS 4
 
 /* Never changes while anyone holds it. */
 typedef struct bine_entry_t {
     bine_call_t call; /* its topology and grid may be gone */
-    uint64_t length;  /* see bine_cache_length() */
+    uint64_t length;  /* see length_of() */
     bool in_place;
     bine_form_t form;
     int forced;
+    bine_candidate_t candidate;
     size_t table_length;
     bine_memory_t tables;
 
@@ -68,57 +65,6 @@ static inline void bine_entry_release(bine_entry_t *entry)
     if (NULL != entry && 0 == bine_entry_count(entry, -1)) {
         bine_entry_free(entry);
     }
-}
-
-/* Most recently used first. */
-extern __attribute__((visibility("hidden")))
-bine_entry_t *bine_cache_entries[BINE_CACHE_SETS][BINE_CACHE_WAYS];
-extern __attribute__((visibility("hidden"))) opal_mutex_t bine_cache_lock;
-
-/* A program in blocks serves a power of two of lengths, which are all copied alike. */
-static inline uint64_t bine_cache_length(const bine_binding_t *binding)
-{
-    const bine_call_t *call = &binding->call;
-    uint64_t length = NULL == call->offsets ? call->count * call->unit_bytes : binding->bytes;
-    return binding->is_in_blocks ? ~(uint64_t) __builtin_clzll(length | 1) : length;
-}
-
-static inline bine_entry_t **bine_cache_set(const bine_binding_t *binding, uint64_t length)
-{
-    const bine_call_t *call = &binding->call;
-    uint64_t shape = length + 67 * (uint64_t) call->size
-                     + 1021 * (3 * (uint64_t) call->collective + binding->form);
-    /* The root comes last, so that successive ones take successive sets. */
-    return bine_cache_entries[((shape * UINT64_C(0x9E3779B97F4A7C15) >> 40) + (uint64_t) call->root)
-                              % BINE_CACHE_SETS];
-}
-
-static inline bool bine_entry_matches(const bine_entry_t *entry, const bine_binding_t *binding,
-                                      uint64_t length)
-{
-    return entry->length == length && bine_call_same_shape(&entry->call, &binding->call)
-           && entry->forced == binding->forced && entry->form == binding->form
-           && entry->in_place == binding->layout.in_place
-           && entry->table_length == binding->table_length
-           && (0 == binding->table_length || binding->is_in_blocks
-               || 0
-                      == memcmp(entry->tables.start, binding->call.offsets,
-                                binding->table_length * sizeof(size_t)));
-}
-
-/* The commonest case of bine_cache_search(): the entry that its set has used last, or NULL. */
-static inline bine_entry_t *bine_cache_latest(const bine_binding_t *binding)
-{
-    uint64_t length = bine_cache_length(binding);
-    OPAL_THREAD_LOCK(&bine_cache_lock);
-    bine_entry_t *latest = *bine_cache_set(binding, length);
-    if (OPAL_LIKELY(NULL != latest && bine_entry_matches(latest, binding, length))) {
-        bine_entry_count(latest, 1);
-    } else {
-        latest = NULL;
-    }
-    OPAL_THREAD_UNLOCK(&bine_cache_lock);
-    return latest;
 }
 
 /* The cache keeps at most a quarter of `*limit_bytes`, which may change at any time. */

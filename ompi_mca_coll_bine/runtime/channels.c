@@ -14,7 +14,7 @@
 void bine_channels_open(bine_channels_t *channels, ompi_communicator_t *comm)
 {
     (void) ompi_coll_base_nbc_reserve_tags(comm, TAGS_WITH_OTHER_USES);
-    channels->first_blocking_tag = ompi_coll_base_nbc_reserve_tags(comm, BINE_COLLECTIVE_COUNT);
+    channels->first_blocking_tag = ompi_coll_base_nbc_reserve_tags(comm, BINE_COLLECTIVE_COUNT + 1);
     channels->nonblocking.first_tag = ompi_coll_base_nbc_reserve_tags(comm, BINE_RING_TAGS);
     channels->internal.first_tag = ompi_coll_base_nbc_reserve_tags(comm, BINE_RING_TAGS);
 }

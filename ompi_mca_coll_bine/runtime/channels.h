@@ -7,7 +7,7 @@
  * Gives each operation of a communicator its tag. Operations with one tag form a channel, and run
  * one after the other. Shared memory matches by the same tags as the PML.
  *
- *   blocking      one tag for each collective, as stock has.
+ *   blocking      one tag for each collective, as stock has, and one for the tuner's agreements.
  *   nonblocking   a ring of tags in turn. A fresh one for each call would overflow into the user's.
  *   internal      a second ring for the iallreduces that MPI_Comm_idup starts from the progress
  *                 loop, since ranks disagree on where those fall among the user's calls.
@@ -32,6 +32,7 @@ typedef struct bine_ring_t {
 typedef struct bine_channels_t {
     int first_blocking_tag;
     uint64_t blocking_calls[BINE_COLLECTIVE_COUNT];
+    uint64_t agreements;
     bine_ring_t nonblocking;
     bine_ring_t internal;
 } bine_channels_t;
@@ -46,6 +47,12 @@ static inline void bine_channels_next_blocking(bine_channels_t *channels,
     bine_route_set_tag(
         route, channels->first_blocking_tag - (int) collective,
         bine_collective_has_edges(collective) ? 0 : ++channels->blocking_calls[collective]);
+}
+
+static inline void bine_channels_next_agreement(bine_channels_t *channels, bine_route_t *route)
+{
+    bine_route_set_tag(route, channels->first_blocking_tag - BINE_COLLECTIVE_COUNT,
+                       ++channels->agreements);
 }
 
 /* Returns the number of the call. */

@@ -32,6 +32,8 @@ typedef struct bine_context_t {
     bool has_given_up;
     bool has_left_node; /* it has sent notices, and neither sends nor receives there any more */
     bool fuses;         /* a receive from shared memory may do the action that it feeds */
+    bool may_block;     /* in the PML, because the caller is waiting anyway */
+    bool may_spin;      /* likewise, on shared memory */
     bool has_referred;  /* a message in its node to the PML */
     bine_accessor_t accessors[2]; /* of the input and the output */
     bine_spares_t spares;

@@ -19,6 +19,9 @@
 #define PML_IN_ORDER_BYTES (2 * BINE_KIB)
 #define SHM_IN_ORDER_BYTES (128 * BINE_KIB)
 
+/* UCX's default for UCX_RNDV_SEND_NBR_THRESH. */
+#define BLOCKING_SEND_BYTES (256 * BINE_KIB)
+
 /* After local work of this size, the PML gets a chance to move its messages on. */
 #define PROGRESS_BYTES (32 * BINE_KIB)
 
@@ -85,18 +88,27 @@ static __opal_attribute_noinline__ void switch_to_data_flow(bine_executor_t *exe
     executor->local_work = (bine_ready_t){numbers + count, numbers + count};
     executor->copied_bytes = 0;
 
+    executor->sends_left = executor->receives_left = 0;
     for (int i = 0; i < count; ++i) {
         executor->waits[i] = i < executor->next ? INT_MAX : actions[i].waits;
+        executor->sends_left += i >= executor->next && BINE_DO_SEND == actions[i].verb;
+        executor->receives_left += i >= executor->next && BINE_DO_RECEIVE == actions[i].verb;
         if (0 == executor->waits[i]) {
             enqueue(executor, i);
         }
     }
-    int done = executor->next - executor->flight_count;
-    for (int i = 0; i < done + executor->request_count; ++i) {
-        release(executor, actions[i].next_message);
-    }
-    for (int i = 0; i < done; ++i) {
-        finish(executor, &actions[i]);
+    const bine_flight_t *flight = executor->flights;
+    for (const bine_action_t *action = actions; action < actions + executor->next; ++action) {
+        bool is_in_flight =
+            flight < executor->flights + executor->flight_count && flight->action == action;
+        if (!is_in_flight || is_request(flight)) {
+            release(executor, action->next_message);
+        }
+        if (is_in_flight) {
+            ++flight;
+        } else {
+            finish(executor, action);
+        }
     }
 }
 
@@ -138,9 +150,70 @@ static bool poll_flights(bine_executor_t *executor, bool is_idle)
     return kept != count;
 }
 
+/* Whether a message goes by the PML as it lies, in a call that may wait there. */
+static inline bool can_block(const bine_context_t *context, const bine_action_t *action)
+{
+    return context->may_block && 0 == context->gaps && NULL == context->ranks
+           && SIZE_MAX == context->short_block_bytes
+           && BINE_NOBODY == bine_route_member(&context->route, action->peer);
+}
+
+/* The PML's blocking calls need no request, and may take a quicker protocol. */
+static inline void transfer_blocking(bine_context_t *context, const bine_action_t *action)
+{
+    size_t bytes = action->length * context->unit_bytes;
+    size_t received = bytes;
+    int error = BINE_DO_SEND == action->verb
+                    ? bine_route_send(&context->route, bine_resolve(context, action->from), bytes,
+                                      action->peer, action->is_synchronous)
+                    : bine_route_receive(&context->route, bine_resolve(context, action->to),
+                                         &received, action->peer);
+    if (OPAL_UNLIKELY(OMPI_SUCCESS != error)) {
+        bine_context_fail(context, error);
+    } else if (OPAL_UNLIKELY(received != bytes)) {
+        bine_short_receive(context, action, received);
+    }
+}
+
+/* UCX sends these eagerly only if the call blocks, and that gains more than any overlap. */
+static inline bool is_short_last_send(const bine_executor_t *executor, const bine_action_t *action)
+{
+    return BINE_DO_SEND == action->verb && 1 == executor->sends_left
+           && action->length * executor->context.unit_bytes < BLOCKING_SEND_BYTES
+           && can_block(&executor->context, action);
+}
+
+/* Whether no peer could be kept waiting if this rank waited for the next message alone. */
+static inline bool may_wait_for(const bine_executor_t *executor, const bine_action_t *action)
+{
+    if (!is_empty(&executor->messages)) {
+        return false;
+    }
+    if (is_short_last_send(executor, action) && 0 == executor->receives_left) {
+        return executor->request_count == executor->flight_count;
+    }
+    return 0 == executor->flight_count && is_empty(&executor->local_work)
+           && BINE_NO_INDEX == action->next_message && can_block(&executor->context, action);
+}
+
 static void start_message(bine_executor_t *executor)
 {
-    const bine_action_t *action = &executor->program->actions[*executor->messages.head++];
+    bine_ready_t *queue = &executor->messages;
+    const bine_action_t *action = &executor->program->actions[*queue->head];
+    /* The receives go first, so that it can block. */
+    if (is_short_last_send(executor, action)) {
+        int last = queue->tail[-1];
+        queue->tail[-1] = *queue->head;
+        action = &executor->program->actions[last];
+    }
+    queue->head++;
+    bool blocks = may_wait_for(executor, action);
+    --*(BINE_DO_SEND == action->verb ? &executor->sends_left : &executor->receives_left);
+    if (blocks) {
+        transfer_blocking(&executor->context, action);
+        finish(executor, action);
+        return;
+    }
     bine_flight_t *flight = &executor->flights[executor->flight_count];
     if (!bine_flight_start(&executor->context, action, flight)) {
         return;
@@ -207,9 +280,14 @@ static inline __opal_attribute_always_inline__ int receive_quickly(bine_executor
     bine_context_t *context = &executor->context;
     bine_peer_t *peer = &context->route.shm->peers[member];
     uint64_t channel = bine_channel_with(&context->route.envelope, member);
-    const bine_slot_t *slot = bine_queue_peek(&peer->in, 0);
     if (OPAL_UNLIKELY(!bine_quick_is_next(peer, channel))) {
         return 0;
+    }
+    const bine_slot_t *slot = bine_queue_peek(&peer->in, 0);
+    for (; !has_gaps && NULL == slot && context->may_spin && executor->polls < BINE_QUICK_POLLS;
+         ++executor->polls) {
+        bine_pause();
+        slot = bine_queue_peek(&peer->in, 0);
     }
     if (NULL == slot) {
         if (OPAL_LIKELY(!bine_has_spilled(&peer->in))) {
@@ -256,39 +334,142 @@ static inline __opal_attribute_always_inline__ int send_quickly(bine_context_t *
     return 1;
 }
 
-/* Short messages in shared memory need no flight. Stops at the first action that needs more. */
-static inline __opal_attribute_always_inline__ void run_quickly(bine_executor_t *executor,
-                                                                bool has_gaps)
+/* Starts a send by the PML. If that is not over at once, it becomes a flight. */
+static inline void send_ahead(bine_executor_t *executor, const bine_action_t *action, size_t bytes)
+{
+    bine_context_t *context = &executor->context;
+    ompi_request_t *request;
+    int error = bine_route_start_send(&context->route, bine_resolve(context, action->from), bytes,
+                                      action->peer, action->is_synchronous, &request);
+    if (OPAL_LIKELY(OMPI_SUCCESS == error) && !REQUEST_COMPLETE(request)) {
+        bine_flight_adopt(context, action, request, &executor->flights[executor->flight_count++]);
+        executor->request_count++;
+        return;
+    }
+    error = OMPI_SUCCESS == error ? bine_request_retire(&request) : error;
+    if (OPAL_UNLIKELY(OMPI_SUCCESS != error)) {
+        bine_context_fail(context, error);
+    }
+}
+
+/* For sends that are all that a peer can still be waiting for. */
+static __opal_attribute_noinline__ void wait_for_sends(bine_executor_t *executor)
+{
+    for (int i = 0; i < executor->flight_count; ++i) {
+        ompi_request_t **request = &executor->flights[i].message.request;
+        while (!bine_request_is_over(*request)) {
+            opal_progress();
+        }
+        int error = bine_request_retire(request);
+        if (OPAL_UNLIKELY(OMPI_SUCCESS != error)) {
+            bine_context_fail(&executor->context, error);
+        }
+    }
+    executor->flight_count = executor->request_count = 0;
+}
+
+/*
+ * Runs on buffers without gaps, for as long as only sends by the PML need flights. It stops before
+ * any action that must wait for one of those. All earlier sends have started, so a receive may
+ * block, and so may a send that no later message waits behind.
+ */
+static inline __opal_attribute_always_inline__ const bine_action_t *
+run_straight_to(bine_executor_t *executor, const bine_action_t *action, const bine_action_t *end)
+{
+    bine_context_t *context = &executor->context;
+    while (action < end) {
+        size_t bytes = action->length * context->unit_bytes;
+        if (BINE_DO_COPY == action->verb && bytes - 1 < QUICK_COPY_BYTES) {
+            memmove(bine_resolve(context, action->to), bine_resolve(context, action->from), bytes);
+            ++action;
+            continue;
+        }
+        int member = bine_action_is_message(action)
+                         ? bine_route_member(&context->route, action->peer)
+                         : BINE_NOBODY;
+        if (BINE_NOBODY != member) {
+            /* A receive there may do the next action too. */
+            int done = BINE_DO_SEND == action->verb
+                           ? send_quickly(context, action, member, bytes, false)
+                       : action + action->feeds_next < end
+                           ? receive_quickly(executor, action, member, bytes, false)
+                           : 0;
+            if (0 == done) {
+                break;
+            }
+            action += done;
+            continue;
+        }
+        const bine_program_t *program = executor->program;
+        if (!bine_action_is_message(action)) {
+            bine_action_compute(context, action, 0, bytes);
+        } else if (context->may_block
+                   && (BINE_DO_RECEIVE == action->verb || bytes < bine_injected_bytes
+                       || action == program->actions + program->last_message)) {
+            transfer_blocking(context, action);
+        } else if (BINE_DO_SEND == action->verb) {
+            int flights = executor->flight_count;
+            send_ahead(executor, action, bytes);
+            if (flights != executor->flight_count && BINE_NO_INDEX != action->first_follower) {
+                const bine_action_t *follower =
+                    program->actions + program->followers[action->first_follower].action;
+                end = follower < end ? follower : end;
+            }
+        } else {
+            break;
+        }
+        ++action;
+        if (OPAL_UNLIKELY(SIZE_MAX != context->short_block_bytes)) {
+            break;
+        }
+    }
+    return action;
+}
+
+/* Returns the first action that it has not started. */
+static __opal_attribute_noinline__ int run_straight(bine_executor_t *executor, int next)
+{
+    const bine_program_t *program = executor->program;
+    const bine_context_t *context = &executor->context;
+    for (;;) {
+        next = (int) (run_straight_to(executor, program->actions + next,
+                                      program->actions + program->action_count)
+                      - program->actions);
+        if (OPAL_LIKELY(0 == executor->flight_count) || !context->may_block
+            || next <= program->last_message || SIZE_MAX != context->short_block_bytes) {
+            return next;
+        }
+        wait_for_sends(executor);
+        if (OPAL_UNLIKELY(SIZE_MAX != context->short_block_bytes)) {
+            return next;
+        }
+    }
+}
+
+/* The same under the transport's lock, and for any buffers, but only through shared memory. */
+static __opal_attribute_noinline__ void run_straight_with_care(bine_executor_t *executor)
 {
     bine_context_t *context = &executor->context;
     const bine_action_t *actions = executor->program->actions;
     const bine_action_t *end = actions + executor->program->action_count;
     const bine_action_t *action = actions + executor->next;
-    for (int done = 1; 0 != done && action != end; action += done) {
+    OPAL_THREAD_LOCK(&bine_shm_lock);
+    for (int done = 1; 0 != done && action != end && bine_action_is_message(action);
+         action += done) {
         size_t bytes = action->length * context->unit_bytes;
-        if (!has_gaps && BINE_DO_COPY == action->verb && bytes - 1 < QUICK_COPY_BYTES) {
-            memmove(bine_resolve(context, action->to), bine_resolve(context, action->from), bytes);
-            done = 1;
-            continue;
-        }
-        int member = bine_action_is_message(action)
-                         ? bine_member_of(context->route.members, action->peer)
-                         : BINE_NOBODY;
-        if (BINE_NOBODY == member) {
-            break;
-        }
-        done = BINE_DO_SEND == action->verb
-                   ? send_quickly(context, action, member, bytes, has_gaps)
-                   : receive_quickly(executor, action, member, bytes, has_gaps);
+        int member = bine_member_of(context->route.members, action->peer);
+        done = BINE_NOBODY == member ? 0
+               : BINE_DO_SEND == action->verb
+                   ? send_quickly(context, action, member, bytes, true)
+                   : receive_quickly(executor, action, member, bytes, true);
     }
+    OPAL_THREAD_UNLOCK(&bine_shm_lock);
     executor->next = (int) (action - actions);
 }
 
-static __opal_attribute_noinline__ void run_quickly_with_care(bine_executor_t *executor)
+static inline bool needs_care(const bine_context_t *context)
 {
-    OPAL_THREAD_LOCK(&bine_shm_lock);
-    run_quickly(executor, true);
-    OPAL_THREAD_UNLOCK(&bine_shm_lock);
+    return 0 != context->gaps || (NULL != context->route.shm && opal_using_threads());
 }
 
 /* False while it is under way. */
@@ -332,25 +513,34 @@ static __opal_attribute_noinline__ bool step_in_order(bine_executor_t *executor)
     return !context->has_given_up;
 }
 
+/* For a straight run that has left sends in flight. */
+static void stop_running_straight(bine_executor_t *executor)
+{
+    executor->watch.stamp = NULL;
+    switch_to_data_flow(executor);
+}
+
 static inline bool advance_in_order(bine_executor_t *executor)
 {
     const bine_context_t *context = &executor->context;
     do {
-        if (0 != executor->flight_count) {
-            continue;
-        }
-        if (OPAL_LIKELY(NULL != context->route.shm && NULL == context->ranks
-                        && SIZE_MAX == context->short_block_bytes)) {
-            if (OPAL_LIKELY(0 == context->gaps && !opal_using_threads())) {
-                run_quickly(executor, false);
-            } else {
-                run_quickly_with_care(executor);
+        if (0 == executor->flight_count && NULL == context->ranks
+            && SIZE_MAX == context->short_block_bytes) {
+            if (OPAL_LIKELY(!needs_care(context))) {
+                executor->next = run_straight(executor, executor->next);
+                if (OPAL_UNLIKELY(0 != executor->flight_count)) {
+                    stop_running_straight(executor);
+                    return false;
+                }
+            } else if (NULL != context->route.shm) {
+                run_straight_with_care(executor);
             }
         }
-        if ((size_t) executor->next == executor->program->action_count) {
+        if (0 == executor->flight_count
+            && (size_t) executor->next == executor->program->action_count) {
             return true;
         }
-    } while (NULL == executor->watch.stamp && step_in_order(executor));
+    } while (NULL == executor->watch.stamp && !context->has_given_up && step_in_order(executor));
     return false;
 }
 
@@ -418,9 +608,60 @@ bool bine_executor_advance(bine_executor_t *executor)
     return false;
 }
 
-bool bine_executor_load(bine_executor_t *executor, const bine_program_t *program)
+static inline bool starts_in_order(const bine_executor_t *executor)
+{
+    size_t longest = executor->longest_bytes;
+    return longest <= PML_IN_ORDER_BYTES
+           || (!executor->uses_pml && longest <= SHM_IN_ORDER_BYTES
+               && longest < executor->context.route.envelope.single_copy_bytes);
+}
+
+static void number_publications(bine_executor_t *executor)
 {
     static bine_atomic_int64_t publications;
+    int count = executor->program->publication_count;
+    if (0 != count) {
+        executor->context.publications = (uint64_t) OPAL_THREAD_FETCH_ADD64(&publications, count);
+    }
+}
+
+void bine_executor_rewind(bine_executor_t *executor)
+{
+    number_publications(executor);
+    executor->flight_count = executor->request_count = executor->next = 0;
+    executor->idle_polls = 0;
+    executor->polls = 0;
+    executor->is_in_order = true;
+    if (!starts_in_order(executor)) {
+        switch_to_data_flow(executor);
+    }
+}
+
+bool bine_executor_run_again(bine_executor_t *executor)
+{
+    const bine_context_t *context = &executor->context;
+    if (OPAL_UNLIKELY(!starts_in_order(executor) || needs_care(context))) {
+        bine_executor_rewind(executor);
+        return false;
+    }
+    executor->polls = 0;
+    int next = run_straight(executor, 0);
+    if (OPAL_LIKELY((size_t) next == executor->program->action_count && 0 == executor->flight_count
+                    && SIZE_MAX == context->short_block_bytes)) {
+        return true;
+    }
+    number_publications(executor);
+    executor->next = next;
+    executor->idle_polls = 0;
+    executor->is_in_order = true;
+    if (0 != executor->flight_count) {
+        stop_running_straight(executor);
+    }
+    return false;
+}
+
+bool bine_executor_load(bine_executor_t *executor, const bine_program_t *program)
+{
     bine_context_t *context = &executor->context;
     size_t unit_bytes = context->unit_bytes;
     if (!bine_memory_reserve(&executor->scratch, program->scratch_units * unit_bytes)
@@ -432,23 +673,12 @@ bool bine_executor_load(bine_executor_t *executor, const bine_program_t *program
     }
     context->buffers[BINE_SCRATCH] = executor->scratch.start;
     context->buffers[BINE_BOUNCE] = executor->bounce.start;
-    if (0 != program->publication_count) {
-        context->publications =
-            (uint64_t) OPAL_THREAD_FETCH_ADD64(&publications, program->publication_count);
-    }
     executor->program = program;
     executor->flights = executor->bookkeeping.start;
-    executor->flight_count = executor->request_count = executor->next = 0;
-    executor->idle_polls = 0;
-    executor->is_in_order = true;
-
-    size_t longest = program->longest_message * unit_bytes;
-    bool uses_pml = NULL == context->route.shm || bine_call_spans_nodes(&context->binding->call);
-    if (longest > PML_IN_ORDER_BYTES
-        && (uses_pml || longest > SHM_IN_ORDER_BYTES
-            || longest >= context->route.envelope.single_copy_bytes)) {
-        switch_to_data_flow(executor);
-    }
-    return OPAL_LIKELY(0 == context->gaps) || !uses_pml
-           || bine_spares_prepare(&context->spares, program->action_count, longest);
+    executor->longest_bytes = program->longest_message * unit_bytes;
+    executor->uses_pml =
+        NULL == context->route.shm || bine_call_spans_nodes(&context->binding->call);
+    bine_executor_rewind(executor);
+    return OPAL_LIKELY(0 == context->gaps) || !executor->uses_pml
+           || bine_spares_prepare(&context->spares, program->action_count, executor->longest_bytes);
 }

@@ -67,6 +67,16 @@ static inline bool bine_flight_start(bine_context_t *context, const bine_action_
     return OMPI_SUCCESS == error;
 }
 
+/* For a send that the PML has started, from a buffer without gaps. */
+static inline void bine_flight_adopt(bine_context_t *context, const bine_action_t *action,
+                                     ompi_request_t *request, bine_flight_t *flight)
+{
+    *flight =
+        (bine_flight_t){.message = {.body.peer = BINE_NOBODY, .request = request, .sends = true},
+                        .action = action,
+                        .context = context};
+}
+
 /* Lets a receive in shared memory do the next action too, which must wait for nothing else. */
 static inline void bine_flight_fuse(bine_flight_t *flight)
 {

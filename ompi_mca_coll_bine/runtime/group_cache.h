@@ -12,11 +12,13 @@
 #ifndef BINE_RUNTIME_GROUP_CACHE_H
 #define BINE_RUNTIME_GROUP_CACHE_H
 
+#include "compose/model.h"
 #include "runtime/discovery.h"
 #include "select/constraints.h"
 
 typedef struct bine_known_group_t {
     const bine_constraint_t *hazard; /* why bine must serve no call, or NULL */
+    bine_model_t model;
     bine_discovery_t found;
     uint64_t serial;      /* alike on the ranks that found this out together, and never 0 */
     uint64_t fingerprint; /* of the processes, in the order of their ranks */

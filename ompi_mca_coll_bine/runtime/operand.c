@@ -35,7 +35,7 @@ static void widen(bine_reach_t *span, const ompi_datatype_t *type, const char *e
     span->high = high > span->high ? high : span->high;
 }
 
-static bine_reach_t span_of(const bine_operand_t *operand)
+bine_reach_t bine_operand_reach(const bine_operand_t *operand)
 {
     bine_reach_t span = {UINTPTR_MAX, 0};
     if (BINE_NO_ARRAY != operand->displacements || NULL != operand->types) {
@@ -56,7 +56,7 @@ static bine_reach_t span_of(const bine_operand_t *operand)
 
 bool bine_operands_may_overlap(bine_operand_t a, bine_operand_t b)
 {
-    bine_reach_t first = span_of(&a);
-    bine_reach_t second = span_of(&b);
+    bine_reach_t first = bine_operand_reach(&a);
+    bine_reach_t second = bine_operand_reach(&b);
     return first.low < second.high && second.low < first.high;
 }

@@ -89,6 +89,9 @@ static inline char *bine_operand_start(const bine_operand_t *operand)
                                 : bine_displace(operand->address, operand->type->super.true_lb);
 }
 
+/* From its first byte to past its last. If it has none, `low` is above `high`. */
+bine_reach_t bine_operand_reach(const bine_operand_t *operand);
+
 /* Also true of two whose elements only interleave. */
 bool bine_operands_may_overlap(bine_operand_t a, bine_operand_t b);
 

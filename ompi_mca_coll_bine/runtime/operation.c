@@ -18,6 +18,46 @@ typedef struct bine_parts_t {
     bine_program_t program;
 } bine_parts_t;
 
+void bine_operation_bind(bine_operation_t *operation, const bine_arguments_t *arguments,
+                         const bine_binding_t *binding, const bine_discovery_t *found)
+{
+    const bine_entry_t *entry = operation->entry;
+    bine_context_t *context = &operation->executor.context;
+    operation->is_loaded = false;
+    context->arguments = arguments;
+    context->binding = binding;
+    context->unit_elements =
+        binding->is_in_blocks && NULL == binding->call.offsets ? binding->call.count : 1;
+    context->unit_bytes = context->unit_elements * binding->call.unit_bytes;
+    context->sender_percent = entry->copying.sender_percent;
+    /* A receive holds the transport's lock, under which no code of the user's may run. */
+    context->fuses = !binding->call.has_user_op || !opal_using_threads();
+    if (NULL != arguments->op) {
+        context->reducer.op = arguments->op;
+        context->reducer.type = arguments->receive.type;
+        context->reducer.kernel = binding->kernel;
+    }
+    bine_route_t *route = &context->route;
+    route->comm = arguments->comm;
+    route->shm = entry->decision.uses_shared_memory ? found->shm : NULL;
+    route->members = found->members;
+    route->context = found->context;
+    route->envelope.lives = found->lives;
+    /* Whole blocks may fall short, but slices and segments of unequal vectors never fit. */
+    uint64_t bytes = entry->is_cut ? binding->bytes : 0;
+    route->envelope.signature = (uint32_t) (bytes ^ bytes >> 27) * 32 + binding->call.collective;
+    route->envelope.unit_bytes = binding->call.unit_bytes;
+    route->envelope.single_copy_bytes = entry->copying.single_copy_bytes;
+    route->envelope.eager_bytes = entry->copying.eager_bytes;
+    route->envelope.streams = entry->copying.streams;
+    /* The PML would spin on a core that another rank needs, unless Open MPI knows to yield. */
+    bool shares_core = NULL != route->shm && route->shm->is_oversubscribed;
+    context->may_block =
+        BINE_BLOCKING == binding->form && (!shares_core || opal_progress_yield_when_idle);
+    context->may_spin =
+        BINE_BLOCKING == binding->form && !shares_core && !opal_progress_yield_when_idle;
+}
+
 void bine_operation_free_chain(bine_operation_t *operation)
 {
     bine_entry_release(operation->batch_entry);
@@ -110,6 +150,7 @@ static __opal_attribute_noinline__ void start_arrivals(bine_operation_t *operati
     batch->forced = -algorithm->number;
     bine_decision_apply(&operation->entry->decision, &batch->call);
     batch->call.root = 0;
+    batch->call.model = NULL;
     batch->call.topology = NULL;
     batch->call.grid = NULL;
     batch->call.surroundings = 0;
@@ -182,6 +223,7 @@ static __opal_attribute_noinline__ void end_survey(bine_operation_t *operation)
 static inline int finish(bine_operation_t *operation)
 {
     bine_context_t *context = &operation->executor.context;
+    operation->is_loaded &= SIZE_MAX == context->short_block_bytes;
     if (OPAL_UNLIKELY(context->binding->output_is_on_device)) {
         bine_unstage(context);
     }
@@ -232,11 +274,12 @@ int bine_operation_advance(bine_operation_t *operation)
     return advance(operation);
 }
 
-int bine_operation_start(bine_operation_t *operation)
+static __opal_attribute_noinline__ int start_afresh(bine_operation_t *operation)
 {
     bine_context_t *context = &operation->executor.context;
     const bine_binding_t *binding = context->binding;
     const bine_algorithm_t *algorithm = operation->entry->decision.algorithm;
+    operation->is_loaded = false;
     context->ranks = NULL;
     context->short_block_bytes = SIZE_MAX;
     context->error = OMPI_SUCCESS;
@@ -256,6 +299,20 @@ int bine_operation_start(bine_operation_t *operation)
         start_survey(operation);
     } else {
         run_entry(operation, operation->entry, binding);
+        operation->is_loaded = operation->is_running && operation->entry->has_program
+                               && bine_binding_is_plain(binding);
     }
+    return advance(operation);
+}
+
+int bine_operation_start(bine_operation_t *operation)
+{
+    bine_context_t *context = &operation->executor.context;
+    if (OPAL_UNLIKELY(!operation->is_loaded
+                      || OMPI_SUCCESS != bine_fault_of(context->route.comm))) {
+        return start_afresh(operation);
+    }
+    bine_executor_rewind(&operation->executor);
+    operation->is_running = true;
     return advance(operation);
 }

@@ -25,6 +25,7 @@ typedef struct bine_operation_t {
     bine_executor_t executor;
     bine_entry_t *entry; /* held, or NULL */
     bool is_running;     /* a program */
+    bool is_loaded;      /* the executor can run its only program again, as it is */
     bool has_more_parts;
     bool is_surveying; /* the context's output is then the survey's, and these two keep its own */
     char *user_output;
@@ -42,6 +43,7 @@ typedef struct bine_operation_t {
     bine_memory_t tables;
     bine_staging_t staging;
     bine_memory_t chain_memory; /* of the arrivals or the survey */
+    bool is_for_short_calls;
     size_t idle_bytes;
     struct bine_operation_t *next;
 } bine_operation_t;
@@ -51,47 +53,9 @@ static inline bine_route_t *bine_operation_route(bine_operation_t *operation)
     return &operation->executor.context.route;
 }
 
-/* For an operation that has its entry. Then it needs bine_operation_keep(). */
-static inline void bine_operation_bind(bine_operation_t *operation,
-                                       const bine_arguments_t *arguments,
-                                       const bine_binding_t *binding, const bine_discovery_t *found)
-{
-    const bine_entry_t *entry = operation->entry;
-    bine_context_t *context = &operation->executor.context;
-    context->unit_elements =
-        binding->is_in_blocks && NULL == binding->call.offsets ? binding->call.count : 1;
-    context->unit_bytes = context->unit_elements * binding->call.unit_bytes;
-    context->sender_percent = entry->copying.sender_percent;
-    /* A receive holds the transport's lock, under which no code of the user's may run. */
-    context->fuses = !binding->call.has_user_op || !opal_using_threads();
-    if (NULL != arguments->op) {
-        context->reducer.op = arguments->op;
-        context->reducer.type = arguments->receive.type;
-        context->reducer.kernel = bine_kernel_for(arguments->op, arguments->receive.type);
-    }
-    bine_route_t *route = &context->route;
-    route->comm = arguments->comm;
-    route->shm = entry->decision.uses_shared_memory ? found->shm : NULL;
-    route->members = found->members;
-    route->context = found->context;
-    route->envelope.lives = found->lives;
-    /* Whole blocks may fall short, but slices and segments of unequal vectors never fit. */
-    uint64_t bytes = entry->is_cut ? binding->bytes : 0;
-    route->envelope.signature = (uint32_t) (bytes ^ bytes >> 27) * 32 + binding->call.collective;
-    route->envelope.unit_bytes = binding->call.unit_bytes;
-    route->envelope.single_copy_bytes = entry->copying.single_copy_bytes;
-    route->envelope.eager_bytes = entry->copying.eager_bytes;
-    route->envelope.streams = entry->copying.streams;
-}
-
-/* Both must outlive the operation. */
-static inline void bine_operation_keep(bine_operation_t *operation,
-                                       const bine_arguments_t *arguments,
-                                       const bine_binding_t *binding)
-{
-    operation->executor.context.arguments = arguments;
-    operation->executor.context.binding = binding;
-}
+/* For an operation that has its entry. The arguments and the binding must outlive it. */
+void bine_operation_bind(bine_operation_t *operation, const bine_arguments_t *arguments,
+                         const bine_binding_t *binding, const bine_discovery_t *found);
 
 /* Lets go of the later programs of a chain. */
 void bine_operation_free_chain(bine_operation_t *operation);

@@ -50,7 +50,8 @@ static void free_list(bine_operation_t **list)
 
 void bine_operations_close(void)
 {
-    free_list(&bine_pool.idle);
+    free_list(&bine_pool.idle[false]);
+    free_list(&bine_pool.idle[true]);
     free_list(&retired);
     bine_pool.idle_bytes = 0;
 }

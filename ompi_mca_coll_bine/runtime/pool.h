@@ -3,7 +3,10 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Idle operations keep the memory of their last use, so a repeated call allocates nothing. */
+/*
+ * Idle operations keep the memory of their last use, so a repeated call allocates nothing. Short
+ * calls have operations of their own, which stay small enough for runtime/repeat.h to hold on to.
+ */
 
 #ifndef BINE_RUNTIME_POOL_H
 #define BINE_RUNTIME_POOL_H
@@ -13,9 +16,11 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#define BINE_SHORT_CALL_BYTES (64 * BINE_KIB)
+
 typedef struct bine_pool_t {
     opal_mutex_t lock;
-    bine_operation_t *idle;
+    bine_operation_t *idle[2]; /* for long calls, and for short ones */
     size_t idle_bytes;
     const size_t *limit_bytes;
 } bine_pool_t;
@@ -30,16 +35,20 @@ void bine_operations_close(void);
 void bine_operation_discard(bine_operation_t *operation);
 
 /* NULL if out of memory. */
-static inline bine_operation_t *bine_operation_take(void)
+static inline bine_operation_t *bine_operation_take(const bine_binding_t *binding)
 {
+    bool is_short = binding->bytes <= BINE_SHORT_CALL_BYTES && bine_binding_is_plain(binding);
     OPAL_THREAD_LOCK(&bine_pool.lock);
-    bine_operation_t *operation = bine_pool.idle;
+    bine_operation_t *operation = bine_pool.idle[is_short];
     if (OPAL_LIKELY(NULL != operation)) {
-        bine_pool.idle = operation->next;
+        bine_pool.idle[is_short] = operation->next;
         bine_pool.idle_bytes -= operation->idle_bytes;
     }
     OPAL_THREAD_UNLOCK(&bine_pool.lock);
-    return OPAL_LIKELY(NULL != operation) ? operation : calloc(1, sizeof(*operation));
+    if (OPAL_UNLIKELY(NULL == operation) && NULL != (operation = calloc(1, sizeof(*operation)))) {
+        operation->is_for_short_calls = is_short;
+    }
+    return operation;
 }
 
 static inline size_t bine_operation_bytes(const bine_operation_t *operation)
@@ -68,8 +77,8 @@ static inline void bine_operation_return(bine_operation_t *operation)
                       || bine_pool.idle_bytes + operation->idle_bytes > limit - limit / 4)) {
         bine_operation_discard(operation);
     } else {
-        operation->next = bine_pool.idle;
-        bine_pool.idle = operation;
+        operation->next = bine_pool.idle[operation->is_for_short_calls];
+        bine_pool.idle[operation->is_for_short_calls] = operation;
         bine_pool.idle_bytes += operation->idle_bytes;
     }
     OPAL_THREAD_UNLOCK(&bine_pool.lock);

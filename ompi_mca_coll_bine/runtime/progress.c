@@ -8,11 +8,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-/*
- * opal_progress() would delay an arrival in shared memory, so a wait first polls without it. One
- * that lasts longer calls it every time, as stock does, since a peer may be waiting for the PML.
- */
-#define QUICK_POLLS 128
+/* What these count towards BINE_QUICK_POLLS. */
 #define POLLS_PER_ADVANCE 2
 #define POLLS_PER_YIELD 32
 
@@ -52,17 +48,17 @@ static inline int32_t load(const bine_atomic_int32_t *number)
     return __atomic_load_n((const int32_t *) number, __ATOMIC_ACQUIRE);
 }
 
-static int wait_for(bine_operation_t *operation)
+static __opal_attribute_noinline__ int wait_for(bine_operation_t *operation)
 {
     const bine_shm_t *shm = bine_operation_route(operation)->shm;
     bool yields = opal_progress_yield_when_idle || (NULL != shm && shm->is_oversubscribed);
     int error = BINE_PENDING;
-    for (int polls = 0; BINE_PENDING == error;) {
+    for (int polls = operation->executor.polls; BINE_PENDING == error;) {
         bine_watch_t watch = operation->executor.watch;
-        for (; !yields && polls < QUICK_POLLS && bine_watch_is_quiet(watch); ++polls) {
+        for (; !yields && polls < BINE_QUICK_POLLS && bine_watch_is_quiet(watch); ++polls) {
             bine_pause();
         }
-        bool is_due = polls >= QUICK_POLLS || bine_operation_needs_pml(operation);
+        bool is_due = polls >= BINE_QUICK_POLLS || bine_operation_needs_pml(operation);
         if (is_due) {
             opal_progress();
         } else {
@@ -71,20 +67,40 @@ static int wait_for(bine_operation_t *operation)
         if (yields && !(is_due && opal_progress_yield_when_idle)) {
             sched_yield();
         }
+        operation->executor.polls = polls;
         error = bine_operation_advance(operation);
     }
     return error;
 }
 
-int bine_progress_run(bine_operation_t *operation)
+/* `error` is what its start has returned. */
+static inline int finish_blocking(bine_operation_t *operation, int error)
 {
-    int error = bine_operation_start(operation);
     /* After the sends, where it costs least. */
     if (0 == ++operation->blocking_runs % CALLS_PER_PROGRESS) {
         opal_progress();
         error = BINE_PENDING == error ? bine_operation_advance(operation) : error;
     }
     return BINE_PENDING == error ? wait_for(operation) : error;
+}
+
+int bine_progress_run(bine_operation_t *operation)
+{
+    return finish_blocking(operation, bine_operation_start(operation));
+}
+
+int bine_progress_run_again(bine_operation_t *operation)
+{
+    if (OPAL_UNLIKELY(OMPI_SUCCESS != bine_fault_of(bine_operation_route(operation)->comm))) {
+        return bine_progress_run(operation);
+    }
+    bool has_ended = bine_executor_run_again(&operation->executor);
+    int error = OMPI_SUCCESS;
+    if (OPAL_UNLIKELY(!has_ended)) {
+        operation->is_running = true;
+        error = bine_operation_advance(operation);
+    }
+    return finish_blocking(operation, error);
 }
 
 int bine_progress_start(bine_operation_t *operation)

@@ -13,6 +13,9 @@
 /* Starts an operation and advances it to its end. */
 int bine_progress_run(bine_operation_t *operation);
 
+/* The same for one that is loaded. */
+int bine_progress_run_again(bine_operation_t *operation);
+
 /*
  * Starts one for a request. The caller may not be back for long, so this sends all that can be
  * sent without its receivers. Returns what bine_operation_start() does.

@@ -5,7 +5,8 @@
 
 #include "runtime/short_blocks.h"
 
-#include "compose/thresholds.h"
+/* Up to here, a scatter is relayed by the same plan at any length. */
+#define RELAYED_BYTES (2 * BINE_KIB)
 
 /* The whole blocks in an action. Only a short scatter is sure to relay them by the same plan. */
 static size_t count_blocks(const bine_context_t *context, const bine_action_t *action)
@@ -19,7 +20,7 @@ static size_t count_blocks(const bine_context_t *context, const bine_action_t *a
         return 1;
     }
     bool relays =
-        BINE_SCATTER == call->collective && bytes <= BINE_TINY_BYTES && 0 == bytes % call->count;
+        BINE_SCATTER == call->collective && bytes <= RELAYED_BYTES && 0 == bytes % call->count;
     return relays ? bytes / call->count : 0;
 }
 

@@ -160,6 +160,17 @@ static inline void bine_tables_of_reduced_blocks(const bine_arguments_t *argumen
                              bine_operand_bytes(&arguments->receive));
 }
 
+/* After the tables there is room for a copy of so many of the caller's counts, displacements and
+ * types. */
+#define BINE_MOST_KEPT_BLOCKS 512
+#define BINE_KEPT_BLOCK_BYTES (3 * sizeof(size_t))
+
+static inline void *bine_tables_spare_room(const bine_binding_t *binding,
+                                           const bine_memory_t *memory)
+{
+    return (size_t *) memory->start + binding->table_length;
+}
+
 /* Adds them to a description, and keeps them in `memory`. False if there is none. */
 static inline bool bine_tables_add(const bine_arguments_t *arguments, bine_memory_t *memory,
                                    bine_binding_t *binding)
@@ -167,7 +178,11 @@ static inline bool bine_tables_add(const bine_arguments_t *arguments, bine_memor
     bool reduces = NULL != arguments->op;
     size_t blocks = (size_t) bine_call_listed_blocks(&binding->call);
     binding->table_length = blocks + 1 + (reduces ? 0 : blocks);
-    if (!bine_memory_reserve(memory, binding->table_length * sizeof(size_t))) {
+    size_t kept_blocks =
+        bine_min_size((size_t) arguments->send.blocks + (size_t) arguments->receive.blocks,
+                      BINE_MOST_KEPT_BLOCKS);
+    if (!bine_memory_reserve(memory, binding->table_length * sizeof(size_t)
+                                         + kept_blocks * BINE_KEPT_BLOCK_BYTES)) {
         return false;
     }
     size_t *offsets = memory->start;

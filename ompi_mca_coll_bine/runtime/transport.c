@@ -8,6 +8,7 @@
 #include "shm/bell.h"
 #include "shm/offer.h"
 
+size_t bine_injected_bytes;
 opal_mutex_t bine_shm_lock = OPAL_MUTEX_STATIC_INIT;
 
 static bine_shm_t *watched; /* a list, under the lock */

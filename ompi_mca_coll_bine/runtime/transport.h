@@ -43,6 +43,9 @@ typedef struct bine_message_t {
     bool is_synchronous;
 } bine_message_t;
 
+/* Below this length, the PML's blocking send never waits for the receiver, and beats its isend. */
+extern __attribute__((visibility("hidden"))) size_t bine_injected_bytes;
+
 /* Threads share the mailboxes and cells of their process. */
 extern opal_mutex_t bine_shm_lock;
 
@@ -71,6 +74,36 @@ static inline int bine_route_member(const bine_route_t *route, int rank)
     return NULL == route->shm ? BINE_NOBODY : bine_member_of(route->members, rank);
 }
 
+static inline mca_pml_base_send_mode_t bine_send_mode(bool is_synchronous)
+{
+    return is_synchronous ? MCA_PML_BASE_SEND_SYNCHRONOUS : MCA_PML_BASE_SEND_STANDARD;
+}
+
+static inline int bine_route_start_send(const bine_route_t *route, const char *data, size_t bytes,
+                                        int rank, bool is_synchronous, ompi_request_t **request)
+{
+    return MCA_PML_CALL(isend(data, bytes, MPI_BYTE, rank, route->tag,
+                              bine_send_mode(is_synchronous), route->comm, request));
+}
+
+/* These two go by the PML, and wait. The second changes `*bytes` to those that have arrived. */
+
+static inline int bine_route_send(const bine_route_t *route, const char *data, size_t bytes,
+                                  int rank, bool is_synchronous)
+{
+    return MCA_PML_CALL(
+        send(data, bytes, MPI_BYTE, rank, route->tag, bine_send_mode(is_synchronous), route->comm));
+}
+
+static inline int bine_route_receive(const bine_route_t *route, char *data, size_t *bytes, int rank)
+{
+    ompi_status_public_t status;
+    status._ucount = 0;
+    int error = MCA_PML_CALL(recv(data, *bytes, MPI_BYTE, rank, route->tag, route->comm, &status));
+    *bytes = status._ucount;
+    return error;
+}
+
 static inline int bine_message_start_by_pml(const bine_route_t *route, bine_message_t *message)
 {
     ompi_datatype_t *type = NULL == message->type ? MPI_BYTE : message->type;
@@ -78,9 +111,8 @@ static inline int bine_message_start_by_pml(const bine_route_t *route, bine_mess
     size_t count = NULL == message->type ? bytes : bytes / type->super.size;
     if (message->sends) {
         return MCA_PML_CALL(isend(message->pml_data, count, type, message->rank, route->tag,
-                                  message->is_synchronous ? MCA_PML_BASE_SEND_SYNCHRONOUS
-                                                          : MCA_PML_BASE_SEND_STANDARD,
-                                  route->comm, &message->request));
+                                  bine_send_mode(message->is_synchronous), route->comm,
+                                  &message->request));
     }
     return MCA_PML_CALL(irecv(message->pml_data, count, type, message->rank, route->tag,
                               route->comm, &message->request));

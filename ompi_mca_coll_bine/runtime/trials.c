@@ -15,7 +15,7 @@ _Static_assert(BINE_TRIAL_CALLS == BINE_SHM_TIMED_CALLS, "a timing holds one tri
 #define PATIENCE (2 * BINE_SHM_MOST_SLOTS)
 
 typedef struct series_t {
-    uint32_t calls;
+    bine_call_count_t count;
     uint8_t method;
     uint8_t timed_class; /* of the last call that was timed */
     bool is_undecided;
@@ -85,7 +85,8 @@ static void try_to_decide(bine_operation_t *operation, uint64_t trial, series_t 
     series->is_undecided = false;
 }
 
-int bine_trials_run(bine_trials_t **trials, bine_operation_t *operation)
+int bine_trials_run(bine_trials_t **trials, bine_operation_t *operation, bine_call_count_t **count,
+                    bool *has_switched)
 {
     if (NULL == *trials && NULL == (*trials = calloc(1, sizeof(**trials)))) {
         return bine_progress_run(operation);
@@ -97,8 +98,11 @@ int bine_trials_run(bine_trials_t **trials, bine_operation_t *operation)
         bine_collective_has_offsets(entry->call.collective) ? 0 : entry->copying.trial_class;
     int number = (int) entry->call.collective * BINE_TRIAL_CLASSES + counted;
     series_t *series = &classes[counted];
-    uint32_t start = bine_trial_start(series->calls);
-    uint32_t place = series->calls++ - start;
+    uint32_t call = (uint32_t) series->count.calls++;
+    uint32_t start = bine_trial_start(call);
+    uint32_t place = call - start;
+    *count = &series->count;
+    series->count.next_due = 0;
     uint64_t trial = ((uint64_t) bine_operation_route(operation)->context << 32 | start) * 1024
                      + (uint64_t) number;
     if (place < BINE_TRIAL_CALLS) {
@@ -107,7 +111,13 @@ int bine_trials_run(bine_trials_t **trials, bine_operation_t *operation)
         return run_timed(operation, trial, place);
     }
     if (series->is_undecided && place < PATIENCE) {
-        try_to_decide(operation, trial, series, &classes[series->timed_class]);
+        series_t *timed = &classes[series->timed_class];
+        bine_method_t holder = timed->method;
+        try_to_decide(operation, trial, series, timed);
+        *has_switched = holder != timed->method;
+    }
+    if (!series->is_undecided || place >= PATIENCE) {
+        series->count.next_due = series->count.calls + (bine_trial_next_start(call) - call);
     }
     use(operation, classes[entry->copying.trial_class].method);
     return bine_progress_run(operation);

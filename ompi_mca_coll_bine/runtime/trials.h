@@ -12,12 +12,18 @@
 #define BINE_RUNTIME_TRIALS_H
 
 #include "runtime/progress.h"
+#include "select/call_count.h"
 
 /* A communicator's. It starts as NULL, and its owner frees it. */
 typedef struct bine_trials_t bine_trials_t;
 
-/* Like bine_progress_run(), for an operation that has a trial class. */
-int bine_trials_run(bine_trials_t **trials, bine_operation_t *operation);
+/*
+ * Like bine_progress_run(), for an operation that has a trial class. It sets `*count`, in which
+ * later calls that only repeat this one must be counted, and `*has_switched` if a method has
+ * changed.
+ */
+int bine_trials_run(bine_trials_t **trials, bine_operation_t *operation, bine_call_count_t **count,
+                    bool *has_switched);
 
 /* Gives an operation of another form the method that blocking calls have found. */
 void bine_trials_advise(const bine_trials_t *trials, bine_operation_t *operation);

@@ -31,7 +31,11 @@ static bine_decision_t by_number(const bine_call_t *call, int number, const char
 
 static bine_decision_t by_rule(const bine_call_t *call, const bine_user_rule_t *rule, int place)
 {
-    bine_decision_t decision = by_number(call, rule->algorithm, "a rule names it");
+    bine_call_t bounded = *call;
+    bounded.bound = rule->bound;
+    bine_decision_t decision = by_number(&bounded, rule->algorithm, "a rule names it");
+    decision.bound = rule->bound;
+    decision.uses_shared_memory |= rule->shares_memory;
     decision.rule = place;
     if (NULL == decision.refused && BINE_AUTO != rule->algorithm) {
         decision.radix = rule->radix;

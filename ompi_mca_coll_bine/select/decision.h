@@ -18,6 +18,7 @@ typedef struct bine_decision_t {
     /* For a call that brings none of its own; 0 leaves them to the algorithm. */
     size_t segment_bytes;
     int radix;
+    bine_bound_t bound;
     bool uses_shared_memory; /* for the messages inside a node, where there is any */
     /* If the forced algorithm cannot serve the call: that algorithm, and what rules it out. */
     const bine_algorithm_t *refused;
@@ -29,11 +30,12 @@ static inline const char *bine_decision_name(const bine_decision_t *decision)
     return NULL == decision->algorithm ? "fallback" : decision->algorithm->name;
 }
 
-/* Gives a call the decision's segment size and radix. */
+/* Gives a call the decision's segment size, radix and bound. */
 static inline void bine_decision_apply(const bine_decision_t *decision, bine_call_t *call)
 {
     call->segment_bytes = 0 != call->segment_bytes ? call->segment_bytes : decision->segment_bytes;
     call->radix = 0 != call->radix ? call->radix : decision->radix;
+    call->bound = decision->bound;
 }
 
 #endif

@@ -13,8 +13,6 @@
 
 #include <assert.h>
 
-#define MOST_UNPOOLED_RANKS 6
-
 static bine_decision_t choose(const bine_call_t *call, int number, const char *why)
 {
     const bine_algorithm_t *algorithm = bine_algorithm_by_number(call->collective, number);
@@ -24,15 +22,27 @@ static bine_decision_t choose(const bine_call_t *call, int number, const char *w
 
 static bool has_long_personal_blocks(const bine_call_t *call)
 {
-    return BINE_ALLTOALL == call->collective
-           && call->count * call->unit_bytes > BINE_RELAYED_BLOCK_BYTES;
+    return BINE_ALLTOALL == call->collective && !bine_blocks_are_relayable(call);
 }
 
-/* Pooling or relaying costs a round, which a few saved messages do not pay for. */
-static bool are_pools_too_small(const bine_call_t *call)
+static bool relays_too_few(const bine_call_t *call)
 {
-    return BINE_ALLTOALL == call->collective && !has_long_personal_blocks(call)
-           && !bine_has_groups(call) && call->size <= MOST_UNPOOLED_RANKS;
+    return BINE_ALLTOALL == call->collective && bine_call_spans_nodes(call)
+           && bine_blocks_are_relayable(call)
+           && !bine_relaying_pays(call,
+                                  bine_has_hierarchy(call) ? bine_shared_level(call) : BINE_LEVELS);
+}
+
+static bine_decision_t for_flat_scatter(const bine_call_t *call, const bine_task_t *task)
+{
+    int radix = bine_cheapest_scatter(task).radix;
+    if (!bine_blocks_are_short(call) || radix >= call->size) {
+        return choose(call, BINE_USE_SCATTER_LINEAR, "these blocks are faster sent directly");
+    }
+    bine_decision_t decision = choose(call, 2 == radix ? BINE_USE_BINE : BINE_USE_SCATTER_KNOMIAL,
+                                      "the root's messages cost more than a round");
+    decision.radix = 2 == radix ? 0 : radix;
+    return decision;
 }
 
 static bine_decision_t choose_by_cost(const bine_call_t *call, bine_choice_t choice,
@@ -67,7 +77,7 @@ static bine_decision_t choose_by_cost(const bine_call_t *call, bine_choice_t cho
 /* One rank per node and no groups. */
 static bine_decision_t for_flat_network(const bine_call_t *call)
 {
-    bine_task_t task = bine_flat_task(bine_call_bytes(call), call->size);
+    bine_task_t task = bine_flat_task(call, call->size);
     switch (call->collective) {
     case BINE_ALLREDUCE:
     case BINE_BARRIER:
@@ -87,24 +97,20 @@ static bine_decision_t for_flat_network(const bine_call_t *call)
                               BINE_USE_REDUCING_RING);
     case BINE_GATHER:
     case BINE_SCATTER:
-        if (!bine_blocks_are_short(call)) {
-            return choose(call, BINE_USE_SCATTER_LINEAR, "long blocks are faster sent directly");
-        }
-        break;
+        return for_flat_scatter(call, &task);
     default:
-        if (has_long_personal_blocks(call)) {
-            return choose(call, BINE_USE_DIRECT, "long blocks are faster sent directly");
-        }
-        break;
+        return has_long_personal_blocks(call)
+                   ? choose(call, BINE_USE_DIRECT, "long blocks are faster sent directly")
+                   : choose(call, BINE_USE_BINE, "messages cost more than rounds and bytes");
     }
-    return choose(call, BINE_USE_BINE, "rounds cost more than bytes");
 }
 
 /* More ports cost more messages. An allreduce, which has its vector in each, gains first. */
 static bool is_short_on_torus(const bine_call_t *call)
 {
-    return BINE_ALLREDUCE == call->collective ? bine_call_bytes(call) <= BINE_TINY_BYTES
-                                              : bine_call_bytes(call) < BINE_SHORT_BYTES;
+    return BINE_ALLREDUCE == call->collective
+               ? bine_call_bytes(call) <= bine_network_prices(call).message
+               : bine_vector_is_short(call);
 }
 
 static bine_decision_t for_one_node(const bine_call_t *call)
@@ -133,7 +139,7 @@ static bine_decision_t for_prefix(const bine_call_t *call)
     if (bine_has_hierarchy(call)) {
         return choose(call, BINE_USE_BINE_HIER, "there are nodes or groups to follow");
     }
-    return bine_chain_pays(bine_call_bytes(call), call->size)
+    return bine_chain_pays(call, call->size)
                ? choose(call, BINE_USE_SCAN_CHAIN, "bytes cost more than rounds")
                : choose(call, BINE_USE_SCAN_DOUBLING, "rounds cost more than bytes");
 }
@@ -154,8 +160,8 @@ bine_decision_t bine_default(const bine_call_t *call)
                       is_short_on_torus(call) ? BINE_USE_BINE_CART : BINE_USE_BINE_CART_MULTIPORT,
                       "the network is a torus");
     }
-    if (bine_call_spans_nodes(call) && are_pools_too_small(call)) {
-        return choose(call, BINE_USE_DIRECT, "so few ranks are faster sending directly");
+    if (relays_too_few(call)) {
+        return choose(call, BINE_USE_DIRECT, "relaying would save too few messages");
     }
     if (bine_has_hierarchy(call)) {
         return choose(call, BINE_USE_BINE_HIER, "there are nodes or groups to follow");

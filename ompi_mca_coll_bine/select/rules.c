@@ -5,6 +5,7 @@
 
 #include "select/rules.h"
 
+#include "compose/model.h"
 #include "plan/arithmetic.h"
 #include "select/constraints.h"
 #include "select/parse.h"
@@ -28,12 +29,14 @@ typedef enum field_t {
     OP,
     SEGMENT,
     RADIX,
-    OPTIONAL,
+    BOUND,
+    OPTIONAL, /* this and the later ones have no value */
+    SHARED,
     FIELD_COUNT
 } field_t;
 
-static const char *const field_names[FIELD_COUNT] = {"ranks",   "nodes", "bytes",   "op",
-                                                     "segment", "radix", "optional"};
+static const char *const field_names[FIELD_COUNT] = {
+    "ranks", "nodes", "bytes", "op", "segment", "radix", "bound", "optional", "shared"};
 
 static const bine_rule_range_t any_number = {0, SIZE_MAX};
 
@@ -73,6 +76,16 @@ static bool parse_radix(const char *text, bine_collective_t collective, bine_use
            || BINE_COMPLAIN(complaint, "a radix is a number from 2 to %d", BINE_MAX_RADIX);
 }
 
+static bool parse_bound(const char *text, bine_bound_t *bound, bine_complaint_t *complaint)
+{
+    for (*bound = BINE_AS_MODELLED + 1; *bound < BINE_BOUND_COUNT; ++*bound) {
+        if (0 == strcasecmp(text, bine_bound_name(*bound))) {
+            return true;
+        }
+    }
+    return BINE_COMPLAIN(complaint, "bound is latency, messages or bandwidth");
+}
+
 static bool parse_value(field_t field, char *text, bine_collective_t collective,
                         bine_user_rule_t *rule, bine_complaint_t *complaint)
 {
@@ -100,6 +113,8 @@ static bool parse_value(field_t field, char *text, bine_collective_t collective,
         }
         return bine_parse_bytes(text, &rule->segment_bytes)
                || BINE_COMPLAIN(complaint, "this is not a size such as 4096, 64k or 1m");
+    case BOUND:
+        return parse_bound(text, &rule->bound, complaint);
     default:
         return parse_radix(text, collective, rule, complaint);
     }
@@ -114,15 +129,16 @@ static bool parse_field(char *text, bine_collective_t collective, bine_user_rule
     while (field < FIELD_COUNT && 0 != strcasecmp(name, field_names[field])) {
         ++field;
     }
-    if (FIELD_COUNT == field || (OPTIONAL == field) != (NULL == text)) {
+    if (FIELD_COUNT == field || (field >= OPTIONAL) != (NULL == text)) {
         return BINE_COMPLAIN(complaint, "the fields after an algorithm are ranks=, nodes=, bytes=, "
-                                        "op=, segment=, radix= and optional");
+                                        "op=, segment=, radix=, bound=, optional and shared");
     }
     if (0 != (*seen & 1U << field)) {
         return BINE_COMPLAIN(complaint, "the rule has %s twice", field_names[field]);
     }
     *seen |= 1U << field;
     rule->is_optional |= OPTIONAL == field;
+    rule->shares_memory |= SHARED == field;
     return NULL == text
            || parse_value((field_t) field, bine_text_trim(text, BLANKS), collective, rule,
                           complaint);
@@ -222,7 +238,8 @@ uint64_t bine_rules_fingerprint(const bine_rules_t *rules)
                                    rule->nodes.most,           rule->bytes.least,
                                    rule->bytes.most,           rule->op,
                                    rule->is_optional,          rule->segment_bytes,
-                                   (uint64_t) rule->radix};
+                                   (uint64_t) rule->radix,     rule->bound,
+                                   rule->shares_memory};
         for (size_t i = 0; i < sizeof(fields) / sizeof(fields[0]); ++i) {
             fingerprint = bine_fingerprint_add(fingerprint, fields[i]);
         }

@@ -20,6 +20,11 @@
 #define BINE_MAX_RULES_LENGTH 65536
 #define BINE_MAX_RULE_FIELD_LENGTH 100
 
+/* Open MPI 5's mpirun takes only one form of a setting in a file, and cuts a longer line in two. */
+#define BINE_RULES_SETTING(open_mpi_major)                                                         \
+    ((open_mpi_major) >= 5 ? "--mca coll_bine_%s_rules " : "coll_bine_%s_rules = ")
+#define BINE_LONGEST_LINE_BYTES 2047
+
 /* Both ends are included. */
 typedef struct bine_rule_range_t {
     size_t least;
@@ -41,6 +46,8 @@ typedef struct bine_user_rule_t {
     bool is_optional; /* does not match a call that its algorithm cannot serve */
     size_t segment_bytes;
     int radix;
+    bine_bound_t bound;
+    bool shares_memory; /* for the messages inside a node, whatever the algorithm */
 } bine_user_rule_t;
 
 typedef struct bine_rules_t {

@@ -17,6 +17,13 @@ uint32_t bine_trial_start(uint32_t call)
     return call >= PERIOD ? call - call % PERIOD : call >= PERIOD / 2 ? PERIOD / 2 : FIRST_TRIAL;
 }
 
+uint32_t bine_trial_next_start(uint32_t call)
+{
+    return call < FIRST_TRIAL  ? FIRST_TRIAL
+           : call < PERIOD / 2 ? PERIOD / 2
+                               : call - call % PERIOD + PERIOD;
+}
+
 bine_method_t bine_trial_winner(bine_method_t holder, const double costs[BINE_TRIAL_CALLS])
 {
     bine_method_t winner = BINE_AS_USUAL;

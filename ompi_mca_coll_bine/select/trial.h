@@ -29,6 +29,9 @@ typedef enum bine_method_t {
 /* The number of the call with which a call's latest trial began. Before the first, a later one. */
 uint32_t bine_trial_start(uint32_t call);
 
+/* The first such number after a call's. */
+uint32_t bine_trial_next_start(uint32_t call);
+
 static inline bine_method_t bine_trial_method(uint32_t place)
 {
     return (bine_method_t) (BINE_BY_CELLS + place / 2);

@@ -22,6 +22,14 @@ extern __attribute__((visibility("hidden"))) mca_coll_bine_pml_t mca_coll_bine_p
 /* Once Open MPI has selected it. */
 void mca_coll_bine_find_pml(void);
 
+/* What is known of the way from this rank to other nodes. */
+typedef struct mca_coll_bine_wire_t {
+    bool is_tcp;        /* and there is nothing faster */
+    size_t eager_bytes; /* or 0 */
+} mca_coll_bine_wire_t;
+
+mca_coll_bine_wire_t mca_coll_bine_find_wire(void);
+
 /* Whether the messages of a collective may overtake each other. */
 static inline bool mca_coll_bine_may_reorder(const ompi_communicator_t *comm)
 {

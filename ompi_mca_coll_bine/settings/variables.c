@@ -51,6 +51,27 @@ void mca_coll_bine_register_int(mca_coll_bine_variable_t variable, int *value)
     }
 }
 
+void mca_coll_bine_register_level(mca_coll_bine_variable_t variable, int highest, int *value)
+{
+    const char *text = register_variable(variable, MCA_BASE_VAR_TYPE_INT, NULL, value);
+    if (NULL != text && (!bine_parse_int(text, value) || *value < 0 || *value > highest)) {
+        char expected[48];
+        snprintf(expected, sizeof(expected), "a number from 0 to %d", highest);
+        mca_coll_bine_note_mistake("bad-parameter", variable.name, text, expected);
+    }
+}
+
+void mca_coll_bine_register_count(mca_coll_bine_variable_t variable, size_t *value)
+{
+    const char *text = register_variable(variable, MCA_BASE_VAR_TYPE_SIZE_T, NULL, value);
+    int count = 0;
+    if (NULL != text && (!bine_parse_int(text, &count) || count < 0)) {
+        mca_coll_bine_note_mistake("bad-parameter", variable.name, text,
+                                   "a whole number, without a unit");
+    }
+    *value = NULL == text ? *value : (size_t) count;
+}
+
 void mca_coll_bine_register_size(mca_coll_bine_variable_t variable, size_t *value)
 {
     const char *text = register_variable(variable, MCA_BASE_VAR_TYPE_SIZE_T, NULL, value);

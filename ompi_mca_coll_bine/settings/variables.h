@@ -23,6 +23,8 @@ typedef struct mca_coll_bine_variable_t {
 } mca_coll_bine_variable_t;
 
 void mca_coll_bine_register_int(mca_coll_bine_variable_t variable, int *value);
+void mca_coll_bine_register_level(mca_coll_bine_variable_t variable, int highest, int *value);
+void mca_coll_bine_register_count(mca_coll_bine_variable_t variable, size_t *value);
 void mca_coll_bine_register_bool(mca_coll_bine_variable_t variable, bool *value);
 void mca_coll_bine_register_size(mca_coll_bine_variable_t variable, size_t *value);
 /* `is_valid` may be NULL. It does not see an empty text. */

@@ -43,6 +43,18 @@ def test_sums_are_the_same_without_shared_memory(bits, ranks, nodes):
                    for row in unshared.report if row.collective == collective)
 
 
+@pytest.mark.parametrize("ranks, nodes", [(5, "1"), (6, "3+3")])
+def test_switches_of_the_tuner_change_no_bit(bits, ranks, nodes):
+    assert digests(bits(ranks, "--ties", fake_nodes=nodes, adapt_restlessly=1)) \
+        == digests(bits(ranks, "--ties", fake_nodes=nodes, adapt=0))
+
+
+def test_they_do_at_level_2(mpirun, program):
+    job = mpirun(5, program("mpi/bits"), 5, check=False,
+                 bine={"fake_nodes": 1, "adapt": 2, "adapt_restlessly": 1})
+    assert job.returncode != 0 and "other bits in call" in job.stderr
+
+
 PLACEMENTS = [{"fake_nodes": "3"}, {"fake_nodes": "round-robin:3", "shm_size": 0},
               {"fake_nodes": "1+2/3+1+2", "fake_groups": "4+2", "allreduce_segment_size": "1k"}]
 

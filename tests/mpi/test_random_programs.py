@@ -16,6 +16,17 @@ def test_a_random_program(mpirun, seed):
     assert len(job.report) > 30 and "fallback" not in {row.algorithm for row in job.report}
 
 
+@pytest.mark.parametrize("seed", [seed for seed in SEEDS if draw.spans_nodes(seed)])
+def test_a_random_program_with_a_switch_at_every_chance(mpirun, seed):
+    program = draw.draw(seed, is_restless=True)
+    job = search.run(program)
+    assert job.returncode == 0, job
+    algorithms = {row.algorithm for row in job.report}
+    assert "fallback" not in algorithms
+    assert program.ranks == 2 or algorithms & {"GB", "binomial", "binomial_tree", "flat_tree",
+                                               "flattree", "nonoverlapping", "redbcast"}
+
+
 def test_the_seeds_cover_every_line_form_and_habit():
     skip_truncation_over_ofi()
     lines = [line.split() for seed in SEEDS for line in draw.draw(seed).lines]

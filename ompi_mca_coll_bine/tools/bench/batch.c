@@ -193,3 +193,21 @@ bench_batch_t bench_batch_run(bench_workload_t *workload, const bench_side_t *si
     bench_free_requests(workload);
     return batch;
 }
+
+bool bench_batch_teach(bench_workload_t *workload, const bench_side_t *side, int calls)
+{
+    bine_form_t form = workload->function.form;
+    bool synchronises = bine_collective_in(workload->function.collective, BINE_SYNCHRONISING);
+    sequence_t sequence = sequence_from(workload, 0);
+    workload->function.form = BINE_BLOCKING;
+    reset(workload, &sequence);
+    for (int call = 0; call < calls && !workload->is_idle; ++call) {
+        MPI_Comm comm = side->comms[sequence.turns.place];
+        run_calls(workload, side->comms, 1, workload->variant.rewrites, &sequence);
+        if (!synchronises) {
+            MPI_Barrier(comm);
+        }
+    }
+    workload->function.form = form;
+    return sequence.right;
+}

@@ -30,4 +30,8 @@ size_t bench_batch_runner(size_t turn, int round, size_t runners);
 bench_batch_t bench_batch_run(bench_workload_t *workload, const bench_side_t *side, int round,
                               int calls);
 
+/* Collective. Untimed blocking calls, with the barriers that bine needs to agree in. False if
+ * wrong. */
+bool bench_batch_teach(bench_workload_t *workload, const bench_side_t *side, int calls);
+
 #endif

@@ -26,8 +26,6 @@
 #define SLOW_CALL_SECONDS 0.02
 #define MAX_ROUNDS 41
 #define FEWEST_FINAL_ROUNDS 5
-/* After n rounds, a runner is dropped if it trails the fastest by this fraction over n. */
-#define DROP_MARGIN 0.6
 
 typedef struct runner_t {
     bench_candidate_t candidate;
@@ -128,7 +126,7 @@ static void judge(runner_t *runner, int round, double shortest, bool may_drop)
 {
     runner->lag[round] = runner->seconds[round] / shortest;
     runner->median_lag = bench_quartiles(runner->lag, (size_t) round + 1).median;
-    runner->is_dropped = may_drop && runner->lag[round / 4] > 1 + DROP_MARGIN / (round + 1);
+    runner->is_dropped = may_drop && bine_race_drops(runner->lag[round / 4], round + 1);
 }
 
 static int compare_runners(const void *a, const void *b)
@@ -173,7 +171,7 @@ static bench_lead_t lead_of(const runner_t *runner, const runner_t *first, int r
     bench_quartiles_t speedup = bench_quartiles(ratios, (size_t) rounds);
     /* The notch of a box plot: about the 95% confidence interval of a median. */
     double noise = 1.58 * (speedup.upper - speedup.lower) / sqrt(rounds);
-    return (bench_lead_t){speedup.median, speedup.median - 1 > fmax(noise, BENCH_LEAST_GAIN)};
+    return (bench_lead_t){speedup.median, speedup.median - 1 > fmax(noise, BINE_LEAST_GAIN)};
 }
 
 void bench_final(bench_track_t *track, const bench_field_t *finalists, bench_lead_t *leads)

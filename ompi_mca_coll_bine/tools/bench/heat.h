@@ -8,11 +8,9 @@
 #ifndef BINE_BENCH_HEAT_H
 #define BINE_BENCH_HEAT_H
 
+#include "select/race.h"
 #include "tools/bench/candidate.h"
 #include "tools/bench/workload.h"
-
-/* Times that differ by less than this fraction count as equal, however steady they are. */
-#define BENCH_LEAST_GAIN 0.03
 
 typedef enum bench_track_state_t {
     BENCH_TRACK_OPEN,

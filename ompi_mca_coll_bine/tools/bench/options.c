@@ -53,6 +53,8 @@ static const char usage[] =
     "                        (default: 0.1)\n"
     "  --batches N           exactly N batches instead\n"
     "  --calls N             calls in a batch (default: enough for about 2 ms)\n"
+    "  --learn N             before each case, let auto learn from N calls on a new communicator;\n"
+    "                        a barrier follows each call that does not synchronise the ranks\n"
     "  --counters FILES      files such as /sys/class/net/eth0/statistics/tx_bytes, which\n"
     "                        rank 0 reads between batches; the CSV has their growth per call\n"
     "  --csv FILE            also write CSV; with -, print it instead of the table\n"
@@ -92,6 +94,7 @@ static const struct option known_options[] = {
     {"time", required_argument, NULL, 't'},
     {"batches", required_argument, NULL, 'b'},
     {"calls", required_argument, NULL, 'n'},
+    {"learn", required_argument, NULL, 'z'},
     {"counters", required_argument, NULL, 'k'},
     {"csv", required_argument, NULL, 'o'},
     {"help", no_argument, NULL, 'h'},
@@ -343,6 +346,8 @@ static bool apply(bench_options_t *options, int key, char *value, const char *wo
         return parse_count(&options->budget.batches, "--batches", value, BENCH_MAX_BATCHES);
     case 'n':
         return parse_count(&options->budget.calls, "--calls", value, BENCH_MAX_CALLS);
+    case 'z':
+        return parse_count(&options->budget.lessons, "--learn", value, BENCH_MAX_CALLS);
     case 'k':
         split(&options->counters, value);
         return true;
@@ -397,6 +402,10 @@ static bool suits_replay(const bench_options_t *options)
 
 static bool go_together(const bench_options_t *options)
 {
+    if (0 != options->budget.lessons
+        && (NULL != options->tune_path || 0 != options->variant.fresh_calls)) {
+        return bench_complain("--learn goes with neither --tune nor --fresh");
+    }
     if (!suits_replay(options)) {
         return false;
     }

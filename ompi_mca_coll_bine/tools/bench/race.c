@@ -104,8 +104,24 @@ static bool is_spent(const race_t *race, const bench_budget_t *budget)
     return race->rounds >= BENCH_MAX_BATCHES || (race->rounds >= MIN_ROUNDS && time_is_up);
 }
 
+static void teach(race_t *race, int lessons)
+{
+    bench_sides_renew();
+    for (runner_t *runner = race->runners + 1; runner < race->runners + race->runner_count;
+         ++runner) {
+        if (BINE_AUTO == runner->candidate->number) {
+            const bench_side_t *side = bench_sides_select(
+                race->workload->call.collective, &race->workload->variant, runner->candidate);
+            runner->wrong |= !bench_batch_teach(race->workload, side, lessons);
+        }
+    }
+}
+
 static void run_rounds(race_t *race, const bench_budget_t *budget)
 {
+    if (0 != budget->lessons) {
+        teach(race, budget->lessons);
+    }
     /* A first call pays for connections, plans and page faults. */
     restart(race, bench_variant_communicators(&race->workload->variant));
     run_round(race);

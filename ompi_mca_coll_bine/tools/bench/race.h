@@ -20,6 +20,7 @@ typedef struct bench_budget_t {
     double seconds; /* for each candidate, and as much again for stock */
     int batches;    /* instead of seconds, unless 0 */
     int calls;      /* in a batch; 0 to fit them to the clock */
+    int lessons;    /* calls from which `auto` may learn before the timing */
 } bench_budget_t;
 
 typedef enum bench_status_t {

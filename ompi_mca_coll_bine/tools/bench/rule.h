@@ -8,18 +8,11 @@
 #ifndef BINE_BENCH_RULE_H
 #define BINE_BENCH_RULE_H
 
+#include "select/rules.h"
 #include "tools/bench/candidate.h"
 #include "tools/bench/variant.h"
 
 #include <mpi.h>
-
-/* Open MPI 5's mpirun takes only this form of a setting, and cuts a longer line in two. */
-#if OMPI_MAJOR_VERSION >= 5
-#    define BENCH_SETTING_FORMAT "--mca coll_bine_%s_rules "
-#else
-#    define BENCH_SETTING_FORMAT "coll_bine_%s_rules = "
-#endif
-#define BENCH_LONGEST_LINE_BYTES 2047
 
 typedef struct bench_rule_t {
     char text[256];

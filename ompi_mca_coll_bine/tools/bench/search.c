@@ -99,7 +99,7 @@ static void hold_final(bench_track_t *track, bench_field_t *finalists, bench_can
     double least = is_in_one_node(track->workload) ? LEAST_SPEEDUP_IN_ONE_NODE : 1;
     for (size_t i = 1; i < finalists->count && BENCH_TRACK_OPEN == track->state; ++i) {
         if (leads[i].beats_noise && leads[i].speedup > least
-            && leads[i].speedup > finding->speedup * (1 + BENCH_LEAST_GAIN)) {
+            && leads[i].speedup > finding->speedup * (1 + BINE_LEAST_GAIN)) {
             finding->winner = finalists->members[i];
             finding->speedup = leads[i].speedup;
         }

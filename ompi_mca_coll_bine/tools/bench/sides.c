@@ -205,11 +205,16 @@ bool bench_sides_open(void)
     return true;
 }
 
-void bench_sides_close(void)
+void bench_sides_renew(void)
 {
     step_aside();
     free_communicators(&with_bine);
     free_communicators(&stock);
+}
+
+void bench_sides_close(void)
+{
+    bench_sides_renew();
     MPI_Info_free(&with_bine.preference);
     MPI_Info_free(&stock.preference);
     for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {

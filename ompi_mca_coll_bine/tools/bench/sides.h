@@ -23,6 +23,9 @@ typedef struct bench_side_t {
 bool bench_sides_open(void);
 void bench_sides_close(void);
 
+/* Collective. Later calls get new communicators, on which bine has learnt nothing. */
+void bench_sides_renew(void);
+
 /* Reads coll_bine_<stem><suffix>, if there is one. The caller frees a text, which may be empty. */
 bool bench_sides_read(const char *stem, const char *suffix, void *value);
 char *bench_sides_read_text(const char *stem, const char *suffix);

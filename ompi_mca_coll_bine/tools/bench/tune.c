@@ -5,10 +5,10 @@
 
 #include "tools/bench/tune.h"
 
+#include "site/replace.h"
 #include "tools/bench/allocation.h"
 #include "tools/bench/heat.h"
 #include "tools/bench/job.h"
-#include "tools/bench/replace.h"
 #include "tools/bench/rule.h"
 #include "tools/bench/search.h"
 #include "tools/bench/sides.h"
@@ -61,7 +61,7 @@ static void write_rules(FILE *file, const bench_findings_t *findings)
         if (has_rule) {
             fputc('/', file);
         } else {
-            fprintf(file, BENCH_SETTING_FORMAT, name);
+            fprintf(file, BINE_RULES_SETTING(OMPI_MAJOR_VERSION), name);
         }
         fputs(bench_rule(findings->function.collective, &findings->variant, winner,
                          lower_end(findings, first), upper_end(findings, end - 1))
@@ -107,7 +107,7 @@ static size_t line_bytes(const bench_findings_t *findings)
 static int shorten(bench_findings_t *findings)
 {
     int dropped = 0;
-    for (; line_bytes(findings) > BENCH_LONGEST_LINE_BYTES; ++dropped) {
+    for (; line_bytes(findings) > BINE_LONGEST_LINE_BYTES; ++dropped) {
         bench_finding_t *least = findings->at;
         for (bench_finding_t *at = findings->at; at < findings->at + findings->count; ++at) {
             least = least->speedup <= 1 || (at->speedup > 1 && at->speedup < least->speedup)
@@ -146,6 +146,8 @@ void bench_tune_set_rules_aside(const char *path)
     if (NULL != taken && 0 == strcmp(taken, path)) {
         unsetenv(tune_files);
     }
+    /* A rule must beat the first choice, and not whatever `auto` happens to be trying. */
+    setenv("OMPI_MCA_coll_bine_adapt", "0", 1);
     for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {
         char name[64];
         snprintf(name, sizeof(name), "OMPI_MCA_coll_bine_%s_rules",
@@ -190,11 +192,19 @@ static bool search_all(const bench_options_t *options, FILE *file)
     return going && (measured > 0 || bench_complain("--budget was too short for any size"));
 }
 
+/* Without a text, only finds out whether it could. */
+static bool replace_file(const char *path, const char *text)
+{
+    bine_complaint_t cause;
+    return (NULL == text ? bine_can_replace(path, &cause) : bine_replace(path, text, &cause))
+           || bench_complain("cannot write %s: %s", path, cause.text);
+}
+
 bool bench_tune(const bench_options_t *options, const bench_mix_t *mix)
 {
     const char *path = options->tune_path;
     bool is_first = 0 == bench_rank();
-    if (!has_no_rules(options) || bench_any(is_first && !bench_can_replace(path))) {
+    if (!has_no_rules(options) || bench_any(is_first && !replace_file(path, NULL))) {
         return false;
     }
     char *text = NULL;
@@ -212,7 +222,7 @@ bool bench_tune(const bench_options_t *options, const bench_mix_t *mix)
 
     bool succeeded = NULL == mix ? search_all(options, file) : bench_tune_mix(options, mix, file);
     close_text(file);
-    succeeded = succeeded && !bench_any(is_first && !bench_replace(path, text));
+    succeeded = succeeded && !bench_any(is_first && !replace_file(path, text));
     if (succeeded && is_first) {
         printf("\nWrote %s. Use it with: mpirun --tune %s ...\n", path, path);
     }

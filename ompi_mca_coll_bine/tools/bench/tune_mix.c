@@ -21,7 +21,7 @@
 #include <string.h>
 
 typedef struct line_t {
-    char text[BENCH_LONGEST_LINE_BYTES]; /* the last byte is the newline's */
+    char text[BINE_LONGEST_LINE_BYTES]; /* the last byte is the newline's */
     int rule_count;
 } line_t;
 
@@ -78,7 +78,7 @@ static bool add_rule(line_t *line, const bench_mix_row_t *row, const bench_candi
     bench_rule_t rule =
         bench_rule(collective, &row->variant, winner, least, 0 == least ? 0 : 2 * least - 1);
     if (0 == line->rule_count) {
-        snprintf(line->text, sizeof(line->text), BENCH_SETTING_FORMAT,
+        snprintf(line->text, sizeof(line->text), BINE_RULES_SETTING(OMPI_MAJOR_VERSION),
                  bine_collective_name(collective));
     }
     size_t used = strlen(line->text);

@@ -3,10 +3,11 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* `bine-probe`: finds a network's groups by timing it, and prints a topology file. */
+/* `bine-probe`: finds a network's groups by timing it, or the parameters of its cost model. */
 
 #include "site/hostlist.h"
 #include "tools/probe/grouping.h"
+#include "tools/probe/model.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,9 +20,12 @@ typedef char name_t[BINE_MAX_HOST_NAME + 1];
 
 static const char help[] =
     "Usage: mpirun --map-by ppr:1:node bine-probe > FILE\n"
+    "  or:  mpirun --map-by ppr:2:node bine-probe --model > FILE\n"
     "Find the groups of a network by timing it, and print them for coll_bine_topology_file.\n\n"
     "It times one pair of hosts at a time, so the network should be quiet. If it finds no\n"
     "structure, it says so, and the file has only comments.\n\n"
+    "  --model            instead, measure the latency, overhead, bandwidth and eager limit in a\n"
+    "                     node and between two, and print them for mpirun --tune\n"
     "  --help, --version\n\n"
     "Exit status: 0 with or without structure, 1 on a failure, 2 on bad usage.\n";
 
@@ -79,33 +83,41 @@ static bool probe(MPI_Comm hosts)
     return has_printed;
 }
 
-int main(int argc, char **argv)
+static bool probe_groups(void)
 {
-    if (argc > 1) {
-        bool is_version = 0 == strcmp(argv[1], "--version");
-        if (!is_version && 0 != strcmp(argv[1], "--help") && 0 != strcmp(argv[1], "-h")) {
-            fprintf(stderr, "bine-probe: unexpected '%s'; see 'bine-probe --help'\n", argv[1]);
-            return EXIT_USAGE;
-        }
-        fputs(is_version ? "bine-probe " BINE_VERSION "\n" : help, stdout);
-        return EXIT_SUCCESS;
-    }
-    MPI_Init(&argc, &argv);
     MPI_Comm node;
     MPI_Comm hosts;
     int place;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_rank(node, &place);
     MPI_Comm_split(MPI_COMM_WORLD, 0 == place ? 0 : MPI_UNDEFINED, 0, &hosts);
+    MPI_Comm_free(&node);
     bool has_succeeded = true;
     if (0 == place) {
         has_succeeded = probe(hosts);
         MPI_Comm_free(&hosts);
     }
+    return has_succeeded;
+}
+
+int main(int argc, char **argv)
+{
+    bool measures_model = argc > 1 && 0 == strcmp(argv[1], "--model");
+    if (argc > 1 + measures_model) {
+        const char *word = argv[1 + measures_model];
+        bool is_version = 0 == strcmp(word, "--version");
+        if (!is_version && 0 != strcmp(word, "--help") && 0 != strcmp(word, "-h")) {
+            fprintf(stderr, "bine-probe: unexpected '%s'; see 'bine-probe --help'\n", word);
+            return EXIT_USAGE;
+        }
+        fputs(is_version ? "bine-probe " BINE_VERSION "\n" : help, stdout);
+        return EXIT_SUCCESS;
+    }
+    MPI_Init(&argc, &argv);
+    bool has_succeeded = measures_model ? probe_print_model() : probe_groups();
     MPI_Request end;
     MPI_Ibarrier(MPI_COMM_WORLD, &end);
     probe_wait(&end);
-    MPI_Comm_free(&node);
     MPI_Finalize();
     return has_succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

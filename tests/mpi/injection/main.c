@@ -57,6 +57,9 @@ static void empty_the_cache(void)
 {
     size_t size = settings_swap_cache_size(0);
     EXPECT(MPI_SUCCESS == MPI_Barrier(spared));
+    /* A type with gaps takes its operation from the other pool. */
+    double pairs[4] = {0};
+    EXPECT(MPI_SUCCESS == MPI_Bcast(pairs, 2, MPI_DOUBLE_INT, 0, spared));
     settings_swap_cache_size(size);
     /* A group that is known asks nothing more, and only the last to be freed is kept. */
     if (exchanges) {

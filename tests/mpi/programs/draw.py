@@ -131,11 +131,18 @@ class Author:
                      for line in step())
 
 
-def draw(seed, steps=400):
+def spans_nodes(seed):
+    return LAYOUTS[seed % len(LAYOUTS)][1] is not None
+
+
+def draw(seed, steps=400, is_restless=None):
+    """Unless told, every other round of the layouts has a tuner that switches at every chance."""
+    is_restless = seed // len(LAYOUTS) % 2 == 1 if is_restless is None else is_restless
     dice = random.Random(seed)
     ranks, nodes, groups = LAYOUTS[seed % len(LAYOUTS)]
     # Ranks that share a core copy in other ways, so some jobs pretend to have a core for each.
-    bine = {"fake_nodes": nodes, "fake_groups": groups, "shm_cores": dice.choice([1, ranks])}
+    bine = {"fake_nodes": nodes, "fake_groups": groups, "shm_cores": dice.choice([1, ranks]),
+            "adapt_restlessly": int(is_restless)}
     author = Author(dice, ranks, is_straight=nodes is None or ranks == 2)
     return Program(ranks, {name: value for name, value in bine.items() if value},
                    dice.random() < .25, author.write(steps))
