@@ -22,7 +22,8 @@ SLOW = ("test_matrix.py", "test_injection.py", "test_thread_sanitizer.py",
         "test_known_inputs_give_right_results", "test_the_matrix_on_one_node",
         "test_every_algorithm_is_right_in_any_order", "test_prefix_installation",
         "test_the_module_file", "test_the_probe", "at_two_levels_at_once", "test_nodes_in_groups",
-        "test_reproducible_mode_has_one_digest", "test_mixed_calls_on_overlapping", "test_a_flood")
+        "test_reproducible_mode_has_one_digest", "test_mixed_calls_on_overlapping", "test_a_flood",
+        "test_one_command_times")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -21,8 +21,8 @@ from apps.places import Bed, Node  # noqa: E402
 from apps.report import Report, start_csv  # noqa: E402
 from bed import isolation, launch  # noqa: E402
 from bed.layout import Layout, parse_groups  # noqa: E402
-from bed.options import (add_job_options, bench_beside, explained, find_plugin,  # noqa: E402
-                         parse_count)
+from bed.options import (add_job_options, bench_beside, explained,  # noqa: E402
+                         find_delay_program, find_plugin, parse_count, uplink_rate)
 
 ROUNDS = {"node": 5, "bed": 3}
 
@@ -103,7 +103,8 @@ def run(options: argparse.Namespace, layout: Layout, plugin: Path, directory: Pa
         try:
             isolation.check_prerequisites()
             bed_status = isolation.run_isolated(lambda: run_in(
-                Bed(layout, options.rate, options.topology, mca, environment), *rest))
+                Bed(layout, uplink_rate(options), options.delay_program, options.topology, mca,
+                    environment), *rest))
         except isolation.Unavailable as problem:
             bed_status = problem.report()
     return node_status or bed_status
@@ -117,6 +118,7 @@ def main(arguments: list[str]) -> int:
     if layout.ranks < 2:
         parser.error("the bed has one rank, and bine serves jobs of 2 ranks or more")
     plugin = find_plugin(parser, options.build_dir)
+    options.delay_program = find_delay_program(parser, options)
     refuse_missing(parser, options.codes)
 
     with contextlib.ExitStack() as stack:

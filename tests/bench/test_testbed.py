@@ -191,3 +191,29 @@ def test_the_probe_recovers_uneven_groups(bed, seed):
 def test_the_probe_finds_nothing_on_a_flat_bed(bed):
     groups, messages = probe(bed, "6")
     assert groups == [] and "found no structure among 6 hosts" in messages
+
+
+def test_the_probe_finds_slow_motion_no_faster_than_it_was_built(bed, mpirun, program, tmp_path):
+    """A busy machine can only slow the bed down, so the bounds are on one side."""
+    job = bed("1+1", "--ranks-per-host", 2, "--slow-motion", "--program", "--",
+              harness.built(harness.COMPONENT_DIR / "bine-probe"), "--model")
+    found = {name: int(value)
+             for name, value in re.findall(r"coll_bine_(\w+) =? ?(\d+)", job.stdout)}
+    assert len(found) == 8 and found["network_latency"] > 900_000
+    assert 1 <= found["network_bandwidth"] <= 13 and found["node_bandwidth"] > 13
+
+    settings = tmp_path / "model.conf"
+    settings.write_text("".join(re.findall(r"^(?!testbed).*\n", job.stdout, re.M)))
+    job = mpirun(2, program("mpi/calls"), "barrier", bine={"fake_nodes": 1, "verbose": 1},
+                 options=["--tune", settings])
+    assert f"a round costs {found['network_latency'] * found['network_bandwidth'] // 1000} bytes" \
+        in job.stderr
+
+
+def test_one_command_times_several_networks(bed, tmp_path):
+    job = harness.run(sys.executable, Path(__file__).with_name("networks.py"), "software/vader",
+                      "slow-motion/4x4", "--launches", 1, "--csv", tmp_path / "cases.csv", "--",
+                      "--collectives", "bcast", "--sizes", 8, "--batches", 1, "--learn", 2)
+    assert re.findall(r"^(\S+)(?: +[\d.]+ +[01] [\d.]+ bcast 8){2}$", job.stdout, re.M) \
+        == ["software/vader", "slow-motion/4x4"]
+    assert len((tmp_path / "cases.csv").read_text().splitlines()) == 1 + 2 * 2

@@ -18,8 +18,8 @@ sys.dont_write_bytecode = True
 
 from bed import isolation, launch, network  # noqa: E402
 from bed.layout import Layout, parse_groups  # noqa: E402
-from bed.options import (add_job_options, bench_beside, explained, find_plugin,  # noqa: E402
-                         parse_count)
+from bed.options import (add_job_options, bench_beside, explained,  # noqa: E402
+                         find_delay_program, find_plugin, parse_count, uplink_rate)
 from bed.report import MIB, Report  # noqa: E402
 
 # The caller's arguments come after these, and so override them.
@@ -34,6 +34,7 @@ examples:
   %(prog)s 3+5+6+2 -- --algorithms bine --collectives bcast,allgather
   %(prog)s 3+5+6+2 --topology -- --forms all --collectives allreduce
   %(prog)s 1+1+1+1 --ranks-per-host 4 --mca coll_han_priority 100
+  %(prog)s 3+5+6+2 --slow-motion -- --sizes 8,32k --learn 200
   %(prog)s 2+3 --program -- ./app input
 
 The exit status is the job's, or {isolation.EXIT_UNAVAILABLE} if the bed cannot run here."""
@@ -91,10 +92,11 @@ def run_on_bed(options: argparse.Namespace, program: list[str], plugin: Path,
                csv_file: TextIO | None) -> int:
     layout = Layout(options.groups, options.ranks_per_host, options.interleaved, options.pods,
                     options.count_pods)
-    network.build(layout, options.rate)
+    network.build(layout, options.rate, options.delay_program)
     command = launch.prepare_mpirun(layout, options.topology, dict(options.mca)) + program
     env = launch.job_environment(plugin, isolation.PRIVATE_DIR)
     print(f"testbed: {layout.ranks} ranks on {layout} hosts"
+          f"{' in slow motion' if options.slow_motion else ''}"
           f"{', interleaved' if layout.interleaved else ''}, uplinks of {options.rate / 1e6:g} "
           f"Mbit/s, {'with a' if options.topology else 'no'} topology file", flush=True)
     if options.program:
@@ -108,6 +110,8 @@ def main(arguments: list[str]) -> int:
     options = parser.parse_args(arguments[:split])
     program = arguments[split + 1:]
     plugin = find_plugin(parser, options.build_dir)
+    options.rate = uplink_rate(options)
+    options.delay_program = find_delay_program(parser, options)
 
     if (options.pods or options.count_pods) and sum(options.pods) != len(options.groups):
         parser.error(f"--pods must add up to the {len(options.groups)} groups")

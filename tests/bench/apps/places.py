@@ -67,10 +67,10 @@ class Bed(Node):
     name = "bed"
     replay_options = ["--passes", "3", "--batches", "3"]
 
-    def __init__(self, layout: Layout, rate: int, with_topology: bool, mca: dict[str, str],
-                 environment: dict[str, str]) -> None:
+    def __init__(self, layout: Layout, rate: int, delay_program: Path | None, with_topology: bool,
+                 mca: dict[str, str], environment: dict[str, str]) -> None:
         super().__init__(layout.ranks, {}, environment)
-        network.build(layout, rate)
+        network.build(layout, rate, delay_program)
         self.bed_mca = mca
         self.layout = layout
         self.with_topology = with_topology

@@ -8,13 +8,16 @@ r"""Builds the bed's network, from inside its namespaces.
              +------- core -------+           a bridge, with mpirun's address
 
 With a second level, the groups' uplinks end at the bridges of their pods, which have such uplinks.
+
+In slow motion, a host's own link is shaped too, and is a pair of tap devices that delay.c joins.
 """
 
 import re
+import subprocess
 from pathlib import Path
 
 from bed.bounds import Traffic
-from bed.isolation import PRIVATE_DIR, set_up
+from bed.isolation import PRIVATE_DIR, Unavailable, set_up
 from bed.layout import Layout
 
 SUBNET = "10.77.0.0/24"
@@ -22,6 +25,12 @@ MTU = 9000
 # mpirun's place in the subnet; host i has i + 1.
 CORE_STATION = 254
 SYSFS = PRIVATE_DIR / "sys"
+
+# A fabric of 100 Gbit/s and 1 us, a thousand times slower. A frame passes two hosts' links.
+SLOW_HOST_RATE = 100_000_000
+SLOW_UPLINK_RATE = 200_000_000
+SLOW_LINK_MICROSECONDS = 500
+SLOW_MTU = 4000
 
 
 def parse_rate(text: str) -> int:
@@ -40,16 +49,16 @@ def hardware_address(station: int) -> str:
     return f"02:00:00:00:00:{station:02x}"
 
 
-def bring_up(device: str, settings: str = "") -> list[str]:
+def bring_up(device: str, settings: str = "", mtu: int = MTU) -> list[str]:
     # Without an IPv6 address a link sends nothing of its own accord.
-    return [f"link set dev {device} mtu {MTU} addrgenmode none {settings}",
+    return [f"link set dev {device} mtu {mtu} addrgenmode none {settings}",
             f"link set dev {device} up"]
 
 
-def join_subnet(device: str, station: int, stations: list[int]) -> list[str]:
+def join_subnet(device: str, station: int, stations: list[int], mtu: int) -> list[str]:
     # Fixed neighbours keep ARP off the uplinks, and out of a table that all namespaces share.
     return ["link set lo up",
-            *bring_up(device, f"address {hardware_address(station)}"),
+            *bring_up(device, f"address {hardware_address(station)}", mtu),
             f"address add {address(station)}/24 dev {device}",
             *(f"neighbour add {address(other)} lladdr {hardware_address(other)} dev {device}"
               for other in stations if other != station)]
@@ -79,10 +88,33 @@ def set_rate(layout: Layout, bits_per_second: int) -> None:
                            for end in uplink_ends(layout, False) + uplink_ends(layout, True)])
 
 
-def build(layout: Layout, bits_per_second: int) -> None:
+def start_wires(layout: Layout, delay_program: Path) -> None:
+    """The process ends with the bed."""
+    taps = [name for host in layout.hosts for name in (host.name, f"wire{host.index}")]
+    wires = subprocess.Popen([delay_program, str(SLOW_LINK_MICROSECONDS), *taps], text=True,
+                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    assert wires.stdout is not None
+    answer = wires.stdout.readline().strip()
+    if answer != "ready":
+        raise Unavailable(answer)
+
+
+def slow_down_hosts(layout: Layout) -> None:
+    shaper = f"root tbf rate {SLOW_HOST_RATE}bit burst 5k limit 16m"
+    run_batch("tc", lines=[f"qdisc replace dev {host.name} {shaper}" for host in layout.hosts])
+    for host in layout.hosts:
+        run_batch("nsenter", f"--net=/run/netns/{host.name}", "tc",
+                  lines=[f"qdisc replace dev eth0 {shaper}"])
+
+
+def build(layout: Layout, bits_per_second: int, delay_program: Path | None = None) -> None:
+    """With a delay program, the bed is in slow motion."""
+    mtu = SLOW_MTU if delay_program else MTU
+    if delay_program:
+        start_wires(layout, delay_program)
     stations = [host.index + 1 for host in layout.hosts] + [CORE_STATION]
     lines = ["link add core type bridge mcast_snooping 0",
-             *join_subnet("core", CORE_STATION, stations)]
+             *join_subnet("core", CORE_STATION, stations, mtu)]
     for pod in range(len(layout.groups_per_pod)):
         lines += add_switch(f"pod{pod}", uplink_ends(layout, True)[2 * pod:][:2], "core")
     for group in range(len(layout.hosts_per_group)):
@@ -90,12 +122,15 @@ def build(layout: Layout, bits_per_second: int) -> None:
                             f"pod{layout.pod_of_group[group]}" if layout.groups_per_pod else "core")
     for host in layout.hosts:
         lines += [f"netns add {host.name}",
-                  f"link add {host.name} type veth peer name eth0 netns {host.name}",
-                  *bring_up(host.name, f"master group{host.group}")]
+                  f"link set dev wire{host.index} netns {host.name} name eth0" if delay_program
+                  else f"link add {host.name} type veth peer name eth0 netns {host.name}",
+                  *bring_up(host.name, f"master group{host.group}", mtu)]
     run_batch("ip", lines=lines)
     for host in layout.hosts:
         run_batch("nsenter", f"--net=/run/netns/{host.name}", "ip",
-                  lines=join_subnet("eth0", host.index + 1, stations))
+                  lines=join_subnet("eth0", host.index + 1, stations, mtu))
+    if delay_program:
+        slow_down_hosts(layout)
     set_rate(layout, bits_per_second)
     # A sysfs shows the links of the namespace that mounted it, so every host can read these.
     SYSFS.mkdir()

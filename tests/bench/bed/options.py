@@ -31,8 +31,10 @@ def parse_count(text: str) -> int:
 
 def add_job_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--rate", type=explained(network.parse_rate), default="100mbit",
-        help="of each uplink, in each direction (default: %(default)s)")
+    add("--rate", type=explained(network.parse_rate),
+        help="of each uplink, in each direction (default: 100mbit; in slow motion, 200mbit)")
+    add("--slow-motion", action="store_true",
+        help="give each host a link of 100 Mbit/s, and put hosts 1 ms apart")
     add("--topology", action="store_true", help="give bine the groups in coll_bine_topology_file")
     add("--mca", nargs=2, metavar=("NAME", "VALUE"), action="append", default=[],
         help="an MCA parameter, for both sides; may be repeated")
@@ -50,3 +52,15 @@ def find_plugin(parser: argparse.ArgumentParser, build_dir: Path) -> Path:
 
 def bench_beside(plugin: Path) -> Path:
     return plugin.parents[1] / "bine-bench"
+
+
+def uplink_rate(options: argparse.Namespace) -> int:
+    default = network.SLOW_UPLINK_RATE if options.slow_motion else network.parse_rate("100mbit")
+    return options.rate or default
+
+
+def find_delay_program(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Path | None:
+    program = options.build_dir.resolve() / "tests" / "bench" / "delay"
+    if options.slow_motion and not program.exists():
+        parser.error(f"{program} is missing: run `make check-programs`")
+    return program if options.slow_motion else None
