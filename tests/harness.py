@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -229,7 +230,10 @@ def mpirun(ranks, *command, bine=None, mca=None, options=(), launcher=(), **run_
         if value is not None:
             words += ["--mca", name, value]
     # Where tests run side by side, a job whose waits spin must have the cores to itself.
-    with open("/proc/cpuinfo") as lock:
+    with open("/proc/cpuinfo") as lock, tempfile.TemporaryDirectory() as session:
+        if open_mpi_major() >= 5:
+            # It fails on the directory that a killed mpirun with the same process id has left.
+            words += ["--prtemca", "prte_tmpdir_base", session]
         fcntl.flock(lock, fcntl.LOCK_SH if parameters["mpi_yield_when_idle"] else fcntl.LOCK_EX)
         try:
             return run(*words, *DIRTY_HEAP, *command, **run_options)
