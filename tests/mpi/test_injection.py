@@ -28,8 +28,9 @@ def inject(mpirun, plugin, program):
         discovery, bine = SETTINGS[setting]
         # Communicators that exchange hand their nonblocking calls over.
         forms = FORMS if discovery == "derive" else ("--forms", "blocking,persistent")
+        # Under OFI, Open MPI would patch the saboteur's mmap out.
         job = mpirun(4, program("mpi/inject"), discovery, *forms, *options, bine=bine,
-                     timeout=1800)
+                     mca={"memory": "^patcher"}, timeout=1800)
         failed = re.findall(r"^failed (\w+) (i?)\w+?(_init)?$", job.stdout, re.M)
         print(f"{len(failed)} failures injected")
         return {(function, f"{prefix}*{suffix}") for function, prefix, suffix in failed}
