@@ -33,6 +33,15 @@ static bool may_be_internal(const bine_arguments_t *arguments)
                    : BINE_BCAST == arguments->collective || BINE_REDUCE == arguments->collective);
 }
 
+/*
+ * Open MPI's own calls come in any order and from any thread, so they must not. They are told by
+ * their size, since the ranks of a bcast may describe one int with different types.
+ */
+static bool may_follow_tuner(const bine_binding_t *binding, bine_form_t form)
+{
+    return BINE_NONBLOCKING != form || sizeof(int) != binding->bytes;
+}
+
 /* What the first call on a communicator has to find out. */
 static int get_acquainted(const bine_arguments_t *arguments, bine_form_t form,
                           mca_coll_bine_module_t *module)
@@ -111,7 +120,7 @@ static int look_up(bine_operation_t *operation, const bine_arguments_t *argument
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
     bool is_internal = BINE_NONBLOCKING == form && may_be_internal(arguments);
-    if (!is_internal && NULL != module->tuner
+    if (may_follow_tuner(binding, form) && NULL != module->tuner
         && mca_coll_bine_consult_tuner(arguments, binding, &operation->entry->decision, module,
                                        series)) {
         bine_entry_release(operation->entry);
@@ -250,9 +259,8 @@ int mca_coll_bine_request(const bine_arguments_t *arguments, const bine_binding_
     if (OPAL_UNLIKELY(NULL == request)) {
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
-    /* Open MPI's own calls come in any order, and from any thread. */
-    if (BINE_PERSISTENT == form || !may_be_internal(arguments)) {
-        module->requests += !bine_collective_has_edges(arguments->collective) && !is_empty(binding);
+    if (!bine_collective_has_edges(arguments->collective) && may_follow_tuner(binding, form)) {
+        module->requests += !is_empty(binding);
     }
     int error = is_empty(binding) ? OMPI_SUCCESS : prepare_request(request, form, module);
     if (OMPI_SUCCESS != error) {

@@ -10,6 +10,7 @@
  *   message=NS   from now on, a message costs this much
  *   leaf=NS      and this much more if another rank than 0 sends it
  *   calls=N      so many broadcasts
+ *   mixed        an MPI_Ibcast of one int, which the root alone calls MPI_INT
  *   show         rank 0 prints "sends N" for one more, and then for one of each other form
  */
 
@@ -66,11 +67,11 @@ static int pml_isend(const void *data, size_t count, ompi_datatype_t *type, int 
 static int broadcast(form_t form)
 {
     static int calls;
-    int value = 0 == rank_in(MPI_COMM_WORLD) ? calls : -1;
+    long long value = 0 == rank_in(MPI_COMM_WORLD) ? calls : -1;
     MPI_Request request = MPI_REQUEST_NULL;
     sends = 0;
     is_broadcasting = true;
-    CALL_FORM(form, &request, Bcast, Ibcast, &value, 1, MPI_UNSIGNED, 0, MPI_COMM_WORLD);
+    CALL_FORM(form, &request, Bcast, Ibcast, &value, 1, MPI_LONG_LONG, 0, MPI_COMM_WORLD);
     if (FORM_PERSISTENT == form) {
         MPI_Start(&request);
     }
@@ -85,12 +86,28 @@ static int broadcast(form_t form)
     return sent;
 }
 
+static void broadcast_mixed_types(void)
+{
+    bool is_root = 0 == rank_in(MPI_COMM_WORLD);
+    int value = is_root;
+    MPI_Datatype type;
+    MPI_Request request;
+    MPI_Type_contiguous(1, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    MPI_Ibcast(&value, 1, is_root ? MPI_INT : type, 0, MPI_COMM_WORLD, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Type_free(&type);
+    EXPECT(1 == value);
+}
+
 static void take(const char *step, int number)
 {
     if (0 == strcmp(step, "message")) {
         message_ns = number;
     } else if (0 == strcmp(step, "leaf")) {
         leaf_ns = number;
+    } else if (0 == strcmp(step, "mixed")) {
+        broadcast_mixed_types();
     } else if (0 == strcmp(step, "calls")) {
         for (int i = 0; i < number; ++i) {
             broadcast(FORM_BLOCKING);

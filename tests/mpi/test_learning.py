@@ -27,6 +27,11 @@ def test_all_forms_follow_what_blocking_calls_have_learnt(learn):
                      r"binomial_tree was 133% faster than knomial$", job.stderr, re.M), job
 
 
+def test_an_ibcast_of_one_int_in_mixed_types_takes_one_algorithm_on_all_ranks(learn):
+    job = learn("message=1000 calls=200 mixed")
+    assert "binomial_tree" in job.served("bcast") and job.served("ibcast") == {"knomial": 1}
+
+
 def test_a_network_that_changes_is_followed(learn):
     job = learn("message=1000 calls=200 show leaf=100000 calls=1000 show")
     assert numbers_after("sends", job) == [BINOMIAL] * 3 + [FLAT] * 3
