@@ -55,7 +55,6 @@ struct bine_tuner_t {
     bool is_restless;
     bine_series_t *series[BINE_COLLECTIVE_COUNT];
     uint64_t switches;
-    uint64_t created_at;
     uint64_t proposed_at;
     uint64_t agreed_at;
     uint64_t interval; /* the synchronising calls from that agreement to the next */
@@ -113,7 +112,7 @@ bine_tuner_t *bine_tuner_create(const bine_call_t *shape, uint64_t now, bool is_
                                  .grid = shape->grid};
     tuner->search = search;
     tuner->is_restless = is_restless;
-    tuner->created_at = tuner->proposed_at = tuner->agreed_at = now;
+    tuner->proposed_at = tuner->agreed_at = now;
     tuner->interval = BINE_FIRST_INTERVAL;
     return tuner;
 }
