@@ -52,7 +52,7 @@ static bine_decision_t decide(const bine_binding_t *binding, const bine_constrai
     if (NULL != hazard) {
         return bine_step_aside(call, binding->forced, hazard);
     }
-    if (!bine_candidates_equal(&binding->candidate, &(bine_candidate_t){0})) {
+    if (!bine_candidate_is_default(&binding->candidate)) {
         return bine_candidate_decide(call, &binding->candidate);
     }
     bine_decision_t decision =

@@ -201,8 +201,7 @@ __attribute__((flatten)) int mca_coll_bine_call(const bine_arguments_t *argument
     if (OPAL_UNLIKELY(module->is_stand_in)) {
         return OMPI_ERR_OUT_OF_RESOURCE;
     }
-    if (bine_collective_in(arguments->collective, BINE_SYNCHRONISING)
-        && 0 == --module->calls_to_agreement) {
+    if (binding->synchronises && 0 == --module->calls_to_agreement) {
         int error = mca_coll_bine_agree(arguments->comm, module);
         if (OMPI_SUCCESS != error) {
             return error;

@@ -26,8 +26,7 @@ static inline bool mca_coll_bine_has_changed(const bine_repeat_t *repeat,
     return kept->forced != mca_coll_bine_forced(arguments->collective)
            || kept->call.segment_bytes != choice->segment_size || kept->call.radix != choice->radix
            || mca_coll_bine_may_reorder(arguments->comm) || bine_next_call_is_due(repeat->count)
-           || (bine_collective_in(arguments->collective, BINE_SYNCHRONISING)
-               && 1 == module->calls_to_agreement);
+           || (kept->synchronises && 1 == module->calls_to_agreement);
 }
 
 /* Finds and counts a call that is a repeat. NULL for any other. */
@@ -42,7 +41,7 @@ mca_coll_bine_find_repeat(const bine_arguments_t *arguments, mca_coll_bine_modul
         bine_repeat_drop(repeat);
         return NULL;
     }
-    module->calls_to_agreement -= bine_collective_in(arguments->collective, BINE_SYNCHRONISING);
+    module->calls_to_agreement -= repeat->binding.synchronises;
     repeat->count->calls++;
     bine_tally_count(repeat->operation->entry->tally, repeat->binding.bytes);
     if (!bine_collective_has_edges(arguments->collective) && !bine_repeat_is_handed_over(repeat)) {

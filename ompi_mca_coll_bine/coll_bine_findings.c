@@ -51,12 +51,12 @@ static noted_t in_words(const bine_finding_t *finding)
     const bine_candidate_t first = {0};
     noted_t noted = {.collective = call->collective,
                      .keeps_brackets = finding->keeps_brackets,
-                     .is_default = bine_candidates_equal(winner, &first),
+                     .is_default = bine_candidate_is_default(winner),
                      .gain = finding->gain,
                      .first_choice = bine_candidate_decide(call, &first).algorithm->name};
     int nodes = bine_call_clusters(call, BINE_NODE);
     APPEND(noted.calls, "ranks=%d:nodes=%d", call->size, nodes);
-    if (BINE_BARRIER != call->collective) {
+    if (BINE_BARRIER != call->collective && !bine_collective_has_edges(call->collective)) {
         APPEND(noted.calls, ":bytes=%zu-%zu", finding->least_bytes, finding->most_bytes);
     }
     if (bine_collective_reduces(call->collective)) {
@@ -66,6 +66,9 @@ static noted_t in_words(const bine_finding_t *finding)
     APPEND(noted.winner, "%s%s",
            is_auto ? "auto" : bine_candidate_decide(call, winner).algorithm->name,
            !is_auto && nodes < call->size ? ":shared" : "");
+    if (0 != winner->radix) {
+        APPEND(noted.winner, ":radix=%d", winner->radix);
+    }
     if (BINE_AS_MODELLED != winner->bound) {
         APPEND(noted.winner, ":bound=%s", bine_bound_name(winner->bound));
     }

@@ -125,5 +125,5 @@ bool mca_coll_bine_consult_tuner(const bine_arguments_t *arguments, bine_binding
         binding->candidate =
             NULL == of_blocking_calls ? binding->candidate : of_blocking_calls->holder;
     }
-    return !bine_candidates_equal(&binding->candidate, &(bine_candidate_t){0});
+    return !bine_candidate_is_default(&binding->candidate);
 }

@@ -57,14 +57,6 @@ void bine_allgather_sparbit(bine_plan_t *plan)
         bine_blocks_are_short(&plan->call);
 }
 
-void bine_allgather_gather_bcast(bine_plan_t *plan)
-{
-    bine_mark_t mark = bine_mark(plan);
-    bine_tree_scatter(plan, plan->world, blocks(plan), 0, bine_tree_binomial);
-    bine_reverse(plan, mark, BINE_COLLECT_BLOCKS);
-    bine_tree_broadcast(plan, plan->world, bine_call_vector(&plan->call), 0, bine_tree_binomial);
-}
-
 void bine_allgather_blocking_ring(bine_plan_t *plan)
 {
     bine_ring_allgather(plan, plan->world, blocks(plan))->lockstep = true;

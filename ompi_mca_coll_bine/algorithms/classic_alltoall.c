@@ -32,7 +32,12 @@ DIRECT(linear, BINE_BY_NUMBER, BINE_ALL_AT_ONCE)
 
 void bine_alltoall_bruck(bine_plan_t *plan)
 {
-    bine_bruck_alltoall(plan);
+    bine_bruck_alltoall(plan, 2);
+}
+
+void bine_alltoall_k_bruck(bine_plan_t *plan)
+{
+    bine_bruck_alltoall(plan, bine_call_radix(&plan->call));
 }
 
 /*

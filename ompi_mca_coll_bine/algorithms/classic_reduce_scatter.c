@@ -11,7 +11,6 @@
 #include "compose/segments.h"
 #include "patterns/butterfly_stages.h"
 #include "patterns/ring.h"
-#include "patterns/tree.h"
 
 /* With `by_position`, one extra exchange makes every message a single run. */
 static void with_xor_partners(bine_plan_t *plan, bine_fold_style_t style, bine_rule_t rule,
@@ -66,12 +65,4 @@ void bine_reduce_scatter_direct(bine_plan_t *plan)
 {
     bine_allgather_spread(plan);
     bine_orient(plan);
-}
-
-void bine_reduce_scatter_at_root(bine_plan_t *plan)
-{
-    bine_mark_t mark = bine_mark(plan);
-    bine_tree_broadcast(plan, plan->world, bine_call_vector(&plan->call), 0, bine_tree_binomial);
-    bine_reverse(plan, mark, BINE_COLLECT_REDUCING);
-    bine_tree_scatter(plan, plan->world, bine_view_of_call(&plan->call), 0, bine_tree_binomial);
 }

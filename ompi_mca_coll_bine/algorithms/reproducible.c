@@ -91,7 +91,7 @@ static void scan_runs(bine_plan_t *plan, const bine_team_t *team, int stride, bi
     int first = bine_min(bine_max(team->me, 0) / stride, takers - 1) / RUN * RUN;
     bine_prefix_t run = {
         bine_team_slice(team, (first + 1) * stride - 1, stride, bine_min(RUN, takers - first)),
-        bine_min(RUN, takers), true};
+        bine_min(RUN, takers), BINE_CHAIN};
     bine_prefix_inclusive(plan, &run, own);
 }
 

@@ -14,14 +14,20 @@
 
 void bine_scan_doubling(bine_plan_t *plan)
 {
-    bine_scan_flat(plan, false);
+    bine_scan_flat(plan, 2);
+    bine_overlap(plan);
+}
+
+void bine_scan_multiplying(bine_plan_t *plan)
+{
+    bine_scan_flat(plan, bine_call_radix(&plan->call));
     bine_overlap(plan);
 }
 
 void bine_scan_chain(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
-    bine_scan_flat(plan, true);
+    bine_scan_flat(plan, BINE_CHAIN);
     if (call->size > 2) {
         bine_pipeline(plan, bine_call_bytes(call), 8 * (size_t) (call->size - 1));
     } else {
@@ -33,10 +39,10 @@ void bine_scan_one_node(bine_plan_t *plan)
 {
     if (BINE_EXSCAN == plan->call.collective && 2 == plan->call.size) {
         /* One copy, with no arithmetic to overlap. */
-        bine_scan_flat(plan, true);
+        bine_scan_flat(plan, BINE_CHAIN);
         return;
     }
-    bool is_chain = bine_chain_pays(&plan->call, plan->call.size);
+    bool is_chain = BINE_CHAIN == bine_cheapest_prefix(&plan->call, plan->call.size, 2);
     (is_chain ? bine_scan_chain : bine_scan_doubling)(plan);
 }
 

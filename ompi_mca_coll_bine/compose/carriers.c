@@ -11,12 +11,6 @@
 #include "patterns/edges.h"
 #include "patterns/moves.h"
 
-/* Three more steps in a node cost about as much as this many short messages out of it. */
-#define LEAST_REMOTE_RANKS 8
-
-/* In a group those steps are messages too, up to three for each other member. */
-#define LEAST_GROUPS 8
-
 /* One direction of a plan that is being built. */
 typedef struct side_t {
     const bine_call_t *call;
@@ -142,16 +136,4 @@ void bine_carry_edges(bine_plan_t *plan)
     bine_send_edges(plan, out.is_carried);
     bine_parallel_join(plan, &parallel);
     meet_mates(plan, &in, blocks);
-}
-
-bool bine_carriers_pay(const bine_call_t *call)
-{
-    if (!bine_has_hierarchy(call)) {
-        return false;
-    }
-    int level = bine_shared_level(call);
-    int clusters = bine_call_clusters(call, level);
-    return call->size >= 2 * clusters
-           && (BINE_NODE == level ? call->size - call->size / clusters >= LEAST_REMOTE_RANKS
-                                  : clusters >= LEAST_GROUPS);
 }

@@ -16,8 +16,4 @@
 /* For a call that has a hierarchy, and its survey. */
 void bine_carry_edges(bine_plan_t *plan);
 
-/* For an alltoallv or -w: whether the messages that it saves are worth its steps, if all pairs are
- * short. */
-bool bine_carriers_pay(const bine_call_t *call);
-
 #endif

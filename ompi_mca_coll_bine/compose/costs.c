@@ -6,13 +6,17 @@
 #include "compose/costs.h"
 
 #include "compose/segments.h"
+#include "patterns/prefix.h"
 #include "patterns/recursive_exchange.h"
 #include "patterns/tree.h"
 
 #include <math.h>
 
-#define BINE_CONGESTION 1.5
+/* Where the groups are unknown, the links between them count as tapered 2:1, which is usual. */
 #define LONG_HOP_CONGESTION 2.0
+
+/* Bine's hops are two thirds as long as binomial ones, and leave a group that much less often. */
+#define BINE_CONGESTION (1 + (LONG_HOP_CONGESTION - 1) * 2 / 3)
 
 /* A ring, or a butterfly with scattered blocks, takes time to prepare for every member. */
 #define MOST_LINEAR_MEMBERS 256
@@ -47,12 +51,6 @@ static double lanes_overhead(const bine_task_t *task)
 static double congestion(const bine_task_t *task, double of_hops)
 {
     return BINE_ON_UNMAPPED_NETWORK == task->medium && task->members > 2 ? of_hops : 1;
-}
-
-/* Between groups, the messages to one peer seldom get all of a group's uplinks. */
-static double narrowness(const bine_task_t *task, int peers)
-{
-    return BINE_ON_MAPPED_NETWORK == task->medium && task->ports > 1 ? 1 + 0.5 / peers : 1;
 }
 
 /* The peers of a member that has radix - 1 in each round, but only as many as are left. */
@@ -145,14 +143,13 @@ static double circulant_cost(const bine_task_t *task, int radix)
     double share = (double) task->bytes * (members - 1) / members;
     return bine_ceil_log(radix, members) * latency(task)
            + count_peers(members, radix) * lanes_overhead(task)
-           + congestion(task, LONG_HOP_CONGESTION) * narrowness(task, bine_min(radix, members) - 1)
-                 * share;
+           + congestion(task, LONG_HOP_CONGESTION) * share;
 }
 
 static double ring_cost(const bine_task_t *task)
 {
     int members = task->members;
-    double block = narrowness(task, 1) * (double) task->bytes / members;
+    double block = (double) task->bytes / members;
     return members > MOST_LINEAR_MEMBERS
                ? INFINITY
                : (members - 1) * (latency(task) + lanes_overhead(task) + block);
@@ -189,9 +186,9 @@ bine_choice_t bine_cheapest_broadcast(const bine_task_t *task)
 static double whole_cost(const bine_task_t *task, int radix)
 {
     int core = bine_recursive_exchange_size(task->members, radix);
-    double copy = congestion(task, 2 == radix ? BINE_CONGESTION : LONG_HOP_CONGESTION)
-                      * narrowness(task, bine_min(radix, core) - 1) * (double) task->bytes
-                  + lanes_overhead(task);
+    double copy =
+        congestion(task, 2 == radix ? BINE_CONGESTION : LONG_HOP_CONGESTION) * (double) task->bytes
+        + lanes_overhead(task);
     return bine_ceil_log(radix, core) * latency(task) + count_peers(core, radix) * copy
            + (core < task->members ? 2 * (latency(task) + copy) : 0);
 }
@@ -226,28 +223,47 @@ bine_choice_t bine_cheapest_scatter(const bine_task_t *task)
     return best;
 }
 
-bool bine_relaying_pays(const bine_call_t *call, int level)
-{
-    bine_prices_t network = bine_network_prices(call);
-    double bytes = (double) bine_call_bytes(call);
-    double ranks = call->size;
-    if (BINE_LEVELS == level) {
-        /* Each round of a butterfly sends half of the blocks. */
-        return bine_ceil_log2(call->size) * ((double) (network.round + network.message) + bytes / 2)
-               < (double) network.round + (ranks - 1) * (double) network.message + bytes;
-    }
-    /* A round in the cluster lets a rank send one message where each of its members would. */
-    bine_prices_t near = BINE_NODE == level ? bine_node_prices(call) : network;
-    double members = ranks / bine_call_clusters(call, level);
-    return (double) near.round + (members - 1) * (double) near.message + bytes
-           < (ranks - members) * (1 - 1 / members) * (double) network.message;
-}
-
-/* Three members need two rounds either way. */
-bool bine_chain_pays(const bine_call_t *call, int members)
+/* Each round sends all blocks but a radix-th. With the radix of all ranks, none is relayed. */
+int bine_cheapest_alltoall(const bine_call_t *call)
 {
     bine_prices_t prices = bine_network_prices(call);
-    double round =
-        (double) (prices.round + prices.message) + BINE_CONGESTION * (double) bine_call_bytes(call);
-    return members <= 3 || bine_chain_cost(call, members) < bine_ceil_log2(members) * round;
+    double bytes = (double) bine_call_bytes(call);
+    int ranks = call->size;
+    bine_choice_t best = {BINE_BY_CIRCULANT, ranks,
+                          (double) prices.round + (ranks - 1.0) * (double) prices.message + bytes};
+    for (int radix = 2; radix <= BINE_WIDEST_RADIX && radix < ranks; radix *= 2) {
+        consider(&best, BINE_BY_CIRCULANT, radix,
+                 bine_ceil_log(radix, ranks) * ((double) prices.round + bytes * (radix - 1) / radix)
+                     + count_peers(ranks, radix) * (double) prices.message);
+    }
+    return best.radix;
+}
+
+/* After the steps in its cluster, a rank sends one message where each of the members would. */
+bool bine_pooling_pays(const bine_call_t *call, int level)
+{
+    bine_prices_t network = bine_network_prices(call);
+    bine_prices_t near = BINE_NODE == level ? bine_node_prices(call) : network;
+    double ranks = call->size;
+    double members = ranks / bine_call_clusters(call, level);
+    double step = (double) near.round + (members - 1) * (double) near.message;
+    /* Unequal blocks take a survey, a step to the carriers and one from them, and count as short.
+     */
+    double cost = bine_collective_has_edges(call->collective)
+                      ? 3 * step
+                      : step + (double) bine_call_bytes(call);
+    return cost < (ranks - members) * (1 - 1 / members) * (double) network.message;
+}
+
+int bine_cheapest_prefix(const bine_call_t *call, int members, int widest_radix)
+{
+    bine_prices_t prices = bine_network_prices(call);
+    double copy = (double) prices.message + BINE_CONGESTION * (double) bine_call_bytes(call);
+    bine_choice_t best = {BINE_BY_NEIGHBOURS, BINE_CHAIN, bine_chain_cost(call, members)};
+    for (int radix = 2; members > 2 && radix <= widest_radix && radix < 2 * members; radix *= 2) {
+        consider(&best, BINE_BY_WHOLE, radix,
+                 bine_ceil_log(radix, members) * (double) prices.round
+                     + count_peers(members, radix) * copy);
+    }
+    return best.radix;
 }

@@ -66,11 +66,11 @@ bine_choice_t bine_cheapest_allgather(const bine_task_t *task);
 bine_choice_t bine_cheapest_allreduce(const bine_task_t *task);
 bine_choice_t bine_cheapest_scatter(const bine_task_t *task);
 
-/*
- * Whether an alltoall of relayable blocks costs less relayed than sent directly: pooled in the
- * clusters of a level, or along a butterfly if that is BINE_LEVELS.
- */
-bool bine_relaying_pays(const bine_call_t *call, int level);
+/* The radix of an alltoall of relayable blocks, on a network without levels. */
+int bine_cheapest_alltoall(const bine_call_t *call);
+
+/* Whether an alltoall of any kind costs less with its short blocks pooled in a level's clusters. */
+bool bine_pooling_pays(const bine_call_t *call, int level);
 
 /* Into how many blocks a circulant broadcast best cuts its vector. */
 int bine_circulant_blocks(const bine_call_t *call);
@@ -78,7 +78,7 @@ int bine_circulant_blocks(const bine_call_t *call);
 /* A pipeline through all members of an unmapped network. */
 double bine_chain_cost(const bine_call_t *call, int members);
 
-/* For a scan, against doubling. */
-bool bine_chain_pays(const bine_call_t *call, int members);
+/* The radix of a scan, or BINE_CHAIN. */
+int bine_cheapest_prefix(const bine_call_t *call, int members, int widest_radix);
 
 #endif

@@ -19,7 +19,8 @@ typedef struct runs_t {
 
 static bine_prefix_t prefix_of(const bine_plan_t *plan, bine_team_t team, int most_members)
 {
-    return (bine_prefix_t){team, most_members, bine_chain_pays(&plan->call, most_members)};
+    return (bine_prefix_t){team, most_members,
+                           bine_cheapest_prefix(&plan->call, most_members, BINE_WIDEST_RADIX)};
 }
 
 static runs_t cut(bine_plan_t *plan, const bine_team_t *team, int level)
@@ -116,10 +117,10 @@ static bine_range_t vector_or_copy(bine_plan_t *plan, bool needs_copy)
     return own;
 }
 
-void bine_scan_flat(bine_plan_t *plan, bool is_chain)
+void bine_scan_flat(bine_plan_t *plan, int radix)
 {
     const bine_call_t *call = &plan->call;
-    bine_prefix_t prefix = {plan->world, call->size, is_chain};
+    bine_prefix_t prefix = {plan->world, call->size, radix};
     if (BINE_SCAN == call->collective) {
         bine_prefix_inclusive(plan, &prefix, bine_call_vector(call));
         return;
@@ -135,7 +136,7 @@ void bine_scan_in_runs(bine_plan_t *plan)
     bine_range_t vector = bine_call_vector(call);
     runs_t runs;
     if (!find_runs(plan, &plan->world, BINE_NODE, &runs)) {
-        bine_scan_flat(plan, bine_chain_pays(call, call->size));
+        bine_scan_flat(plan, bine_cheapest_prefix(call, call->size, BINE_WIDEST_RADIX));
     } else if (BINE_EXSCAN == call->collective) {
         exclusive_in_runs(plan, &runs, vector_or_copy(plan, 0 != runs.own.team.me), vector);
     } else {

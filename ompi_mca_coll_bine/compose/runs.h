@@ -21,7 +21,7 @@
 #include "patterns/prefix.h"
 
 /* The call's scan or exscan on all ranks, as one team. */
-void bine_scan_flat(bine_plan_t *plan, bool is_chain);
+void bine_scan_flat(bine_plan_t *plan, int radix);
 
 /* The same, by the runs of any level that has them. The call has a topology. */
 void bine_scan_in_runs(bine_plan_t *plan);

@@ -25,7 +25,7 @@ bine_stage_t *bine_bruck_allgather(bine_plan_t *plan, bine_team_t team, bine_vie
 /* The same cost upwards, farthest first, so that most bytes travel least (Loch and Koslovski). */
 bine_stage_t *bine_sparbit_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view);
 
-/* The call's alltoall: log p rounds, about (n / 2) log p bytes. */
-void bine_bruck_alltoall(bine_plan_t *plan);
+/* The call's alltoall: log_radix p rounds, with n(radix - 1)/radix bytes in each. */
+void bine_bruck_alltoall(bine_plan_t *plan, int radix);
 
 #endif

@@ -33,7 +33,24 @@ static void add_shift(const bine_stage_t *stage, int distance, bool sends, bool 
 
 static void doubling_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {
-    add_shift(stage, 1 << round, true, true, step);
+    long long width = bine_power(stage->radix, round);
+    for (int turn = 1; turn < stage->radix && turn * width < stage->team.size; ++turn) {
+        add_shift(stage, (int) (turn * width), true, true, step);
+    }
+}
+
+/* After a shift by one, this makes up an exclusive scan's first round. It waits for nothing. */
+static void farther_shifts_round(const bine_stage_t *stage, int round, bine_step_t *step)
+{
+    (void) round;
+    for (int distance = 2; distance <= stage->radix; ++distance) {
+        add_shift(stage, distance, true, true, step);
+    }
+}
+
+static void later_doubling_round(const bine_stage_t *stage, int round, bine_step_t *step)
+{
+    doubling_round(stage, round + 1, step);
 }
 
 static void local_round(const bine_stage_t *stage, int round, bine_step_t *step)
@@ -59,6 +76,14 @@ static bine_stage_t *add_stage(bine_plan_t *plan, bine_pattern_t *pattern, bine_
     return stage;
 }
 
+static bine_stage_t *add_reduction(bine_plan_t *plan, bine_pattern_t *pattern, bine_team_t team,
+                                   bine_range_t from, bine_range_t to, int rounds)
+{
+    bine_stage_t *stage = add_stage(plan, pattern, team, from, to, rounds);
+    stage->reduces = true;
+    return stage;
+}
+
 static bine_stage_t *add_local(bine_plan_t *plan, bool is_active, bine_range_t from,
                                bine_range_t to)
 {
@@ -80,24 +105,24 @@ void bine_local_prepend(bine_plan_t *plan, bool is_active, bine_range_t from, bi
 void bine_prefix_inclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_range_t own)
 {
     int members = prefix->most_members;
-    bine_stage_t *stage =
-        add_stage(plan, prefix->is_chain ? chain_round : doubling_round, prefix->team, own, own,
-                  prefix->is_chain ? members - 1 : bine_ceil_log2(members));
-    stage->reduces = true;
-    stage->radix = 1;
+    bool is_chain = BINE_CHAIN == prefix->radix;
+    int rounds = is_chain ? members - 1 : bine_ceil_log(prefix->radix, members);
+    add_reduction(plan, is_chain ? chain_round : doubling_round, prefix->team, own, own, rounds)
+        ->radix = prefix->radix;
 }
 
 void bine_prefix_shift(bine_plan_t *plan, bine_team_t team, bine_range_t own, bine_range_t before)
 {
-    add_stage(plan, doubling_round, team, own, before, 1);
+    add_stage(plan, doubling_round, team, own, before, 1)->radix = 2;
 }
 
 void bine_prefix_exclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_range_t own,
                            bine_range_t before, bool needs_total)
 {
     const bine_team_t *team = &prefix->team;
-    bool adds_own = team->me > 0 && (team->me < team->size - 1 ? prefix->is_chain : needs_total);
-    if (prefix->is_chain) {
+    bool is_chain = BINE_CHAIN == prefix->radix;
+    bool adds_own = team->me > 0 && (team->me < team->size - 1 ? is_chain : needs_total);
+    if (is_chain) {
         /* A member adds its own in the round between its two hops. */
         int start = plan->rounds;
         add_stage(plan, chain_round, *team, own, before, 2 * (prefix->most_members - 1))->radix = 2;
@@ -109,11 +134,13 @@ void bine_prefix_exclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_
     }
 
     bine_prefix_shift(plan, *team, own, before);
-    bine_prefix_t others = {*team, bine_max(prefix->most_members - 1, 1), false};
-    if (team->size > 1) {
-        others.team = bine_team_slice(team, 1, 1, team->size - 1);
+    int rounds = bine_ceil_log(prefix->radix, bine_max(prefix->most_members - 1, 1));
+    if (rounds > 0) {
+        bine_team_t others = team->size > 1 ? bine_team_slice(team, 1, 1, team->size - 1) : *team;
+        add_reduction(plan, farther_shifts_round, *team, own, before, 1)->radix = prefix->radix;
+        add_reduction(plan, later_doubling_round, others, before, before, rounds - 1)->radix =
+            prefix->radix;
     }
-    bine_prefix_inclusive(plan, &others, before);
     if (needs_total) {
         bine_local_prepend(plan, adds_own, before, own);
     }

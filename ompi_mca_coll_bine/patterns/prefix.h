@@ -11,6 +11,7 @@
  *     round 1   0   0-1   0-2   0-3   1-4   2-5
  *     round 2   0   0-1   0-2   0-3   0-4   0-5
  *
+ *   with a higher radix k: log_k p rounds, in each of which a member hears from k - 1 others
  *   along a chain: p - 1 steps, in which each member adds its own and passes the result on
  */
 
@@ -23,10 +24,13 @@
  */
 #define BINE_REPRODUCIBLE_RUN 16
 
+/* The radix that stands for a chain. */
+#define BINE_CHAIN 1
+
 typedef struct bine_prefix_t {
     bine_team_t team;
     int most_members; /* of any team that runs beside it, and takes the same rounds */
-    bool is_chain;
+    int radix;
 } bine_prefix_t;
 
 /* Replaces `own` with the result of the members up to this one. */

@@ -80,6 +80,9 @@ typedef enum bine_form_t {
     (BINE_BIT(BINE_ALLGATHER) | BINE_BIT(BINE_ALLREDUCE) | BINE_BIT(BINE_ALLTOALL)                 \
      | BINE_BIT(BINE_BARRIER) | BINE_BIT(BINE_REDUCE_SCATTER_BLOCK))
 
+/* The same holds for these if none of their blocks is empty, which every rank can tell. */
+#define BINE_SYNCHRONISING_IF_FULL (BINE_BIT(BINE_ALLGATHERV) | BINE_BIT(BINE_REDUCE_SCATTER))
+
 /* Such as allreduce, iallreduce or allreduce_init. */
 const char *bine_form_name(bine_collective_t collective, bine_form_t form);
 

@@ -39,6 +39,7 @@ typedef struct bine_binding_t {
     char *input;
     char *output;
     bool is_in_blocks; /* see program/blocks.h */
+    bool synchronises; /* no rank can finish it before all have started it */
     /* As bytes, these would be written one by one and tested together, which stalls a processor. */
     bool input_has_gaps : 1;
     bool output_has_gaps : 1;
@@ -104,6 +105,21 @@ bine_arguments_uneven_bytes(const bine_arguments_t *arguments)
     }
 }
 
+static inline __opal_attribute_always_inline__ bool
+bine_arguments_synchronise(const bine_arguments_t *arguments)
+{
+    if (!bine_collective_in(arguments->collective, BINE_SYNCHRONISING_IF_FULL)) {
+        return bine_collective_in(arguments->collective, BINE_SYNCHRONISING);
+    }
+    const bine_operand_t *vector =
+        BINE_NO_ARRAY != arguments->receive.counts ? &arguments->receive : &arguments->send;
+    bool is_full = true;
+    for (int block = 0; block < vector->blocks; ++block) {
+        is_full &= 0 != bine_operand_count(vector, block);
+    }
+    return is_full;
+}
+
 /*
  * Touches no user data. Where blocks differ, the description lacks its tables. Inlined in an entry
  * point, most of it folds away.
@@ -128,6 +144,7 @@ bine_arguments_describe(const bine_arguments_t *arguments, bine_binding_t *bindi
     call->has_kernel = NULL != binding->kernel;
     binding->layout = (bine_layout_t){.in_place = arguments->in_place};
     binding->candidate = (bine_candidate_t){0};
+    binding->synchronises = bine_arguments_synchronise(arguments);
     binding->table_length = 0;
     binding->input = bine_operand_start(send);
     binding->output = bine_operand_start(receive);

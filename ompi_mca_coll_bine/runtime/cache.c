@@ -35,11 +35,11 @@ static inline bine_entry_t **set_of(const bine_binding_t *binding, uint64_t leng
 {
     const bine_call_t *call = &binding->call;
     const bine_candidate_t *candidate = &binding->candidate;
-    uint64_t shape =
-        length + 67 * (uint64_t) call->size
-        + 1021 * (3 * (uint64_t) call->collective + binding->form)
-        + 8191
-              * (candidate->segment_bytes + 4 * (uint64_t) candidate->algorithm + candidate->bound);
+    uint64_t shape = length + 67 * (uint64_t) call->size
+                     + 1021 * (3 * (uint64_t) call->collective + binding->form)
+                     + 8191
+                           * (candidate->segment_bytes + 4 * (uint64_t) candidate->algorithm
+                              + candidate->bound + 512 * (uint64_t) candidate->radix);
     /* The root comes last, so that successive ones take successive sets. */
     return entries[((shape * UINT64_C(0x9E3779B97F4A7C15) >> 40) + (uint64_t) call->root) % SETS];
 }

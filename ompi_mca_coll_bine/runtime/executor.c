@@ -11,12 +11,11 @@
 
 #include "runtime/executor.h"
 
-#include "plan/arithmetic.h"
+#include "compose/thresholds.h"
 #include "shm/quick.h"
 #include "shm/spill.h"
 
-/* Messages up to here complete at once, and have nothing to overlap with. */
-#define PML_IN_ORDER_BYTES (2 * BINE_KIB)
+/* Messages in shared memory complete at once up to here, and have nothing to overlap with. */
 #define SHM_IN_ORDER_BYTES (128 * BINE_KIB)
 
 /* UCX's default for UCX_RNDV_SEND_NBR_THRESH. */
@@ -608,12 +607,14 @@ bool bine_executor_advance(bine_executor_t *executor)
     return false;
 }
 
-static inline bool starts_in_order(const bine_executor_t *executor)
+/* Whether every message completes at once, and is too short to be worth overlapping. */
+static inline bool has_short_messages(const bine_context_t *context, size_t longest, bool uses_pml)
 {
-    size_t longest = executor->longest_bytes;
-    return longest <= PML_IN_ORDER_BYTES
-           || (!executor->uses_pml && longest <= SHM_IN_ORDER_BYTES
-               && longest < executor->context.route.envelope.single_copy_bytes);
+    if (!uses_pml) {
+        return longest <= SHM_IN_ORDER_BYTES && longest < context->route.envelope.single_copy_bytes;
+    }
+    bine_prices_t prices = bine_network_prices(&context->binding->call);
+    return longest <= prices.eager_bytes && longest < bine_efficient_bytes(prices);
 }
 
 static void number_publications(bine_executor_t *executor)
@@ -632,7 +633,7 @@ void bine_executor_rewind(bine_executor_t *executor)
     executor->idle_polls = 0;
     executor->polls = 0;
     executor->is_in_order = true;
-    if (!starts_in_order(executor)) {
+    if (!executor->starts_in_order) {
         switch_to_data_flow(executor);
     }
 }
@@ -640,7 +641,7 @@ void bine_executor_rewind(bine_executor_t *executor)
 bool bine_executor_run_again(bine_executor_t *executor)
 {
     const bine_context_t *context = &executor->context;
-    if (OPAL_UNLIKELY(!starts_in_order(executor) || needs_care(context))) {
+    if (OPAL_UNLIKELY(!executor->starts_in_order || needs_care(context))) {
         bine_executor_rewind(executor);
         return false;
     }
@@ -675,10 +676,10 @@ bool bine_executor_load(bine_executor_t *executor, const bine_program_t *program
     context->buffers[BINE_BOUNCE] = executor->bounce.start;
     executor->program = program;
     executor->flights = executor->bookkeeping.start;
-    executor->longest_bytes = program->longest_message * unit_bytes;
-    executor->uses_pml =
-        NULL == context->route.shm || bine_call_spans_nodes(&context->binding->call);
+    size_t longest = program->longest_message * unit_bytes;
+    bool uses_pml = NULL == context->route.shm || bine_call_spans_nodes(&context->binding->call);
+    executor->starts_in_order = has_short_messages(context, longest, uses_pml);
     bine_executor_rewind(executor);
-    return OPAL_LIKELY(0 == context->gaps) || !executor->uses_pml
-           || bine_spares_prepare(&context->spares, program->action_count, executor->longest_bytes);
+    return OPAL_LIKELY(0 == context->gaps) || !uses_pml
+           || bine_spares_prepare(&context->spares, program->action_count, longest);
 }

@@ -25,8 +25,7 @@ typedef struct bine_ready_t {
 typedef struct bine_executor_t {
     bine_context_t context;
     const bine_program_t *program;
-    size_t longest_bytes; /* of its messages */
-    bool uses_pml;
+    bool starts_in_order;
     bool is_in_order;
     int next; /* in order: the first action that has not started */
     bine_flight_t *flights;

@@ -76,8 +76,9 @@ static __opal_attribute_noinline__ int wait_for(bine_operation_t *operation)
 /* `error` is what its start has returned. */
 static inline int finish_blocking(bine_operation_t *operation, int error)
 {
-    /* After the sends, where it costs least. */
-    if (0 == ++operation->blocking_runs % CALLS_PER_PROGRESS) {
+    /* After the sends, where it costs least. Without shared memory, the PML does as for stock. */
+    if (NULL != bine_operation_route(operation)->shm
+        && 0 == ++operation->blocking_runs % CALLS_PER_PROGRESS) {
         opal_progress();
         error = BINE_PENDING == error ? bine_operation_advance(operation) : error;
     }

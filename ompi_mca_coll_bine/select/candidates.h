@@ -19,17 +19,23 @@
 /* All zeros is the default. */
 typedef struct bine_candidate_t {
     int algorithm; /* BINE_AUTO, or an algorithm's number */
+    int radix;
     bine_bound_t bound;
     size_t segment_bytes;
 } bine_candidate_t;
 
 static inline bool bine_candidates_equal(const bine_candidate_t *a, const bine_candidate_t *b)
 {
-    return a->algorithm == b->algorithm && a->bound == b->bound
+    return a->algorithm == b->algorithm && a->radix == b->radix && a->bound == b->bound
            && a->segment_bytes == b->segment_bytes;
 }
 
-/* Whether a call of this shape has other candidates than the default at any length. */
+static inline bool bine_candidate_is_default(const bine_candidate_t *candidate)
+{
+    return bine_candidates_equal(candidate, &(bine_candidate_t){0});
+}
+
+/* Whether a call has other candidates than the default. */
 bool bine_has_candidates(const bine_call_t *call);
 
 /* Both fill `list`, and return how many it has. The second keeps a reduction's brackets. */

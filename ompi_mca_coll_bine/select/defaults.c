@@ -6,10 +6,10 @@
 #include "select/defaults.h"
 
 #include "compose/allreduce.h"
-#include "compose/carriers.h"
 #include "compose/costs.h"
 #include "compose/hierarchy.h"
 #include "compose/segments.h"
+#include "patterns/prefix.h"
 
 #include <assert.h>
 
@@ -25,12 +25,32 @@ static bool has_long_personal_blocks(const bine_call_t *call)
     return BINE_ALLTOALL == call->collective && !bine_blocks_are_relayable(call);
 }
 
-static bool relays_too_few(const bine_call_t *call)
+static bool pooling_pays(const bine_call_t *call)
 {
-    return BINE_ALLTOALL == call->collective && bine_call_spans_nodes(call)
-           && bine_blocks_are_relayable(call)
-           && !bine_relaying_pays(call,
-                                  bine_has_hierarchy(call) ? bine_shared_level(call) : BINE_LEVELS);
+    return bine_has_hierarchy(call) && bine_pooling_pays(call, bine_shared_level(call));
+}
+
+static bine_decision_t with_radix(bine_decision_t decision, int radix)
+{
+    decision.radix = radix;
+    return decision;
+}
+
+static bine_decision_t for_alltoall(const bine_call_t *call)
+{
+    if (has_long_personal_blocks(call)) {
+        return choose(call, BINE_USE_DIRECT, "long blocks are faster sent directly");
+    }
+    if (pooling_pays(call)) {
+        return choose(call, BINE_USE_BINE_HIER, "there are nodes or groups to follow");
+    }
+    int radix = bine_cheapest_alltoall(call);
+    if (radix >= call->size) {
+        return choose(call, BINE_USE_DIRECT, "relaying would save too few messages");
+    }
+    const char *why = "messages cost more than rounds and bytes";
+    return 2 == radix ? choose(call, BINE_USE_BINE, why)
+                      : with_radix(choose(call, BINE_USE_ALLTOALL_K_BRUCK, why), radix);
 }
 
 static bine_decision_t for_flat_scatter(const bine_call_t *call, const bine_task_t *task)
@@ -39,10 +59,9 @@ static bine_decision_t for_flat_scatter(const bine_call_t *call, const bine_task
     if (!bine_blocks_are_short(call) || radix >= call->size) {
         return choose(call, BINE_USE_SCATTER_LINEAR, "these blocks are faster sent directly");
     }
-    bine_decision_t decision = choose(call, 2 == radix ? BINE_USE_BINE : BINE_USE_SCATTER_KNOMIAL,
-                                      "the root's messages cost more than a round");
-    decision.radix = 2 == radix ? 0 : radix;
-    return decision;
+    const char *why = "the root's messages cost more than a round";
+    return 2 == radix ? choose(call, BINE_USE_BINE, why)
+                      : with_radix(choose(call, BINE_USE_SCATTER_KNOMIAL, why), radix);
 }
 
 static bine_decision_t choose_by_cost(const bine_call_t *call, bine_choice_t choice,
@@ -95,13 +114,8 @@ static bine_decision_t for_flat_network(const bine_call_t *call)
     case BINE_REDUCE_SCATTER_BLOCK:
         return choose_by_cost(call, bine_cheapest_allgather(&task), BINE_USE_CIRCULANT,
                               BINE_USE_REDUCING_RING);
-    case BINE_GATHER:
-    case BINE_SCATTER:
-        return for_flat_scatter(call, &task);
     default:
-        return has_long_personal_blocks(call)
-                   ? choose(call, BINE_USE_DIRECT, "long blocks are faster sent directly")
-                   : choose(call, BINE_USE_BINE, "messages cost more than rounds and bytes");
+        return for_flat_scatter(call, &task);
     }
 }
 
@@ -129,7 +143,7 @@ static bine_decision_t for_edges(const bine_call_t *call)
     if (bine_collective_is(call->collective, BINE_HAS_NEIGHBORS | BINE_HAS_ROOT)) {
         return choose(call, BINE_USE_DIRECT, "a rank that has no data must not be needed");
     }
-    return bine_carriers_pay(call)
+    return pooling_pays(call)
                ? choose(call, BINE_USE_BINE_HIER, "there are nodes or groups to follow")
                : choose(call, BINE_USE_DIRECT, "combining blocks would save too few messages");
 }
@@ -139,9 +153,13 @@ static bine_decision_t for_prefix(const bine_call_t *call)
     if (bine_has_hierarchy(call)) {
         return choose(call, BINE_USE_BINE_HIER, "there are nodes or groups to follow");
     }
-    return bine_chain_pays(call, call->size)
-               ? choose(call, BINE_USE_SCAN_CHAIN, "bytes cost more than rounds")
-               : choose(call, BINE_USE_SCAN_DOUBLING, "rounds cost more than bytes");
+    int radix = bine_cheapest_prefix(call, call->size, BINE_WIDEST_RADIX);
+    if (BINE_CHAIN == radix) {
+        return choose(call, BINE_USE_SCAN_CHAIN, "bytes cost more than rounds");
+    }
+    const char *why = "rounds cost more than bytes";
+    return 2 == radix ? choose(call, BINE_USE_SCAN_DOUBLING, why)
+                      : with_radix(choose(call, BINE_USE_SCAN_MULTIPLYING, why), radix);
 }
 
 bine_decision_t bine_default(const bine_call_t *call)
@@ -160,8 +178,8 @@ bine_decision_t bine_default(const bine_call_t *call)
                       is_short_on_torus(call) ? BINE_USE_BINE_CART : BINE_USE_BINE_CART_MULTIPORT,
                       "the network is a torus");
     }
-    if (relays_too_few(call)) {
-        return choose(call, BINE_USE_DIRECT, "relaying would save too few messages");
+    if (BINE_ALLTOALL == call->collective && bine_call_spans_nodes(call)) {
+        return for_alltoall(call);
     }
     if (bine_has_hierarchy(call)) {
         return choose(call, BINE_USE_BINE_HIER, "there are nodes or groups to follow");

@@ -129,11 +129,10 @@ static void sort_runners(bine_search_t *search, double noise)
 
 static void thin_out(bine_search_t *search, double noise)
 {
-    double best = score_of(search, &search->runners[0], noise);
     int kept = 1;
     for (int i = 1; i < search->runner_count; ++i) {
         const bine_runner_t *runner = &search->runners[i];
-        double lag = score_of(search, runner, noise) / best;
+        double lag = score_of(search, runner, 0) / score_of(search, &search->runners[0], 0);
         bool has_lost =
             lag > 1 + 2 * noise || (search->heats > 1 && bine_race_drops(lag, search->heats));
         bool has_room = kept < most_runners[search->heats];
@@ -155,7 +154,7 @@ bool bine_search_judge(bine_search_t *search, const double *times)
     for (int i = 0; i < search->runner_count; ++i) {
         bine_runner_t *runner = &search->runners[i];
         add_samples(runner, times + (ptrdiff_t) i * calls, calls, longest);
-        if (bine_candidates_equal(&runner->candidate, &(bine_candidate_t){0})) {
+        if (bine_candidate_is_default(&runner->candidate)) {
             search->default_time = runner->time;
         }
         search->best_time = is_holder(search, runner) ? runner->time : search->best_time;

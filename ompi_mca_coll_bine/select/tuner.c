@@ -15,7 +15,9 @@
 #define SHORT_CLASS_BITS 11
 #define TYPICAL_SHORT_BYTES 256
 
+/* Between searches, a call is timed only after so many others, and after so much time in them. */
 #define CALLS_PER_SAMPLE 32
+#define NANOSECONDS_PER_SAMPLE 250000
 
 /* A series is searched only if it has had this many calls, and this share of the run's time. */
 #define FEWEST_CALLS 4
@@ -30,6 +32,9 @@
 
 /* A search is given up after so many agreements without a call of its series. */
 #define PATIENCE 3
+
+/* Pauses between calls count only while they are at most this many times as long as the calls. */
+#define LONGEST_PAUSES 4
 
 #define KEY_BITS 16
 
@@ -60,7 +65,7 @@ struct bine_tuner_t {
     uint64_t interval; /* the synchronising calls from that agreement to the next */
 
     bine_series_t *searched; /* or NULL */
-    bine_search_t *search;
+    bine_search_t search;
     uint64_t heat_start;  /* the calls of that series before the heat */
     uint64_t heat_origin; /* when all ranks left the agreement, so their clocks need no setting */
     int idle_agreements;
@@ -71,7 +76,9 @@ struct bine_tuner_t {
 
 static uint32_t key_of(const bine_call_t *call, bool keeps_brackets)
 {
-    uint64_t multiple = bine_call_bytes(call) >> SHORT_CLASS_BITS;
+    /* With edges, each rank has a size of its own. */
+    uint64_t multiple =
+        bine_collective_has_edges(call->collective) ? 0 : bine_call_bytes(call) >> SHORT_CLASS_BITS;
     uint32_t size_class = 0 == multiple ? 0 : 64 - (uint32_t) __builtin_clzll(multiple);
     return size_class << 7 | (uint32_t) keeps_brackets << 6 | (uint32_t) call->commutative << 5
            | call->collective;
@@ -99,10 +106,7 @@ static bine_finding_t describe(const bine_tuner_t *tuner, const bine_series_t *s
 bine_tuner_t *bine_tuner_create(const bine_call_t *shape, uint64_t now, bool is_restless)
 {
     bine_tuner_t *tuner = calloc(1, sizeof(*tuner));
-    bine_search_t *search = malloc(sizeof(*search));
-    if (NULL == tuner || NULL == search) {
-        free(tuner);
-        free(search);
+    if (NULL == tuner) {
         return NULL;
     }
     tuner->shape = (bine_call_t){.rank = shape->rank,
@@ -110,7 +114,6 @@ bine_tuner_t *bine_tuner_create(const bine_call_t *shape, uint64_t now, bool is_
                                  .model = shape->model,
                                  .topology = shape->topology,
                                  .grid = shape->grid};
-    tuner->search = search;
     tuner->is_restless = is_restless;
     tuner->proposed_at = tuner->agreed_at = now;
     tuner->interval = BINE_FIRST_INTERVAL;
@@ -126,7 +129,6 @@ void bine_tuner_free(bine_tuner_t *tuner)
             free(series);
         }
     }
-    free(NULL == tuner ? NULL : tuner->search);
     free(tuner);
 }
 
@@ -191,7 +193,7 @@ bine_series_t *bine_tuner_find_or_add(bine_tuner_t *tuner, const bine_call_t *ca
 static int place_in_heat(const bine_tuner_t *tuner, const bine_series_t *series)
 {
     uint64_t place = series->count.calls - 1 - tuner->heat_start;
-    return series == tuner->searched && place < (uint64_t) bine_search_heat_length(tuner->search)
+    return series == tuner->searched && place < (uint64_t) bine_search_heat_length(&tuner->search)
                ? (int) place
                : -1;
 }
@@ -200,7 +202,7 @@ bine_candidate_t bine_tuner_next(const bine_tuner_t *tuner, bine_series_t *serie
 {
     series->count.calls++;
     int place = place_in_heat(tuner, series);
-    return place < 0 ? series->holder : *bine_search_runner(tuner->search, place);
+    return place < 0 ? series->holder : *bine_search_runner(&tuner->search, place);
 }
 
 void bine_tuner_record(bine_tuner_t *tuner, bine_series_t *series, size_t bytes, uint64_t start,
@@ -210,16 +212,11 @@ void bine_tuner_record(bine_tuner_t *tuner, bine_series_t *series, size_t bytes,
     series->last_timed = series->count.calls;
     int place = place_in_heat(tuner, series);
     if (place >= 0) {
-        /* Elsewhere, some ranks may be done before the last has come, so the longest stay counts.
-         */
-        bool waits_for_all = bine_collective_in(tuner->search->call.collective,
-                                                BINE_SYNCHRONISING | BINE_BIT(BINE_ALLGATHERV)
-                                                    | BINE_BIT(BINE_REDUCE_SCATTER));
-        uint64_t origin = waits_for_all ? tuner->heat_origin : start;
-        tuner->timings[place] = (timing_t){start - origin, end - origin, bytes};
+        tuner->timings[place] =
+            (timing_t){start - tuner->heat_origin, end - tuner->heat_origin, bytes};
     } else {
-        series->count.next_due =
-            series->count.calls + bine_min_size(series->count.calls, CALLS_PER_SAMPLE);
+        uint64_t gap = bine_max_size(CALLS_PER_SAMPLE, NANOSECONDS_PER_SAMPLE / (end - start + 1));
+        series->count.next_due = series->count.calls + bine_min_size(series->count.calls, gap);
     }
 }
 
@@ -252,7 +249,7 @@ int bine_tuner_propose(bine_tuner_t *tuner, uint64_t requests, uint64_t now, uin
     tuner->proposed_at = now;
 
     uint64_t *word = words + FIRST_TIME;
-    for (int i = 0; NULL != tuner->searched && i < bine_search_heat_length(tuner->search); ++i) {
+    for (int i = 0; NULL != tuner->searched && i < bine_search_heat_length(&tuner->search); ++i) {
         *word++ = tuner->timings[i].start;
         *word++ = tuner->timings[i].end;
         *word++ = tuner->timings[i].bytes;
@@ -268,24 +265,39 @@ static void begin_heat(bine_tuner_t *tuner)
     tuner->idle_agreements = 0;
 }
 
-/* A call lasts from its last start to its last end, so that late ranks are no part of it. */
-static bool judge_heat(const bine_tuner_t *tuner, const uint64_t *words)
+/*
+ * A call lasts from its last start to its last end, so that late ranks are no part of it. But an
+ * algorithm can itself make ranks late, so what a pause has beyond the shortest counts too, unless
+ * the program does so much in its pauses that they would only be noise.
+ */
+static bool judge_heat(bine_tuner_t *tuner, const timing_t *latest)
 {
-    const bine_call_t *typical = &tuner->search->call;
-    double round = (double) bine_network_prices(typical).round;
+    int length = bine_search_heat_length(&tuner->search);
     double times[BINE_LONGEST_HEAT];
-    for (int i = 0; i < bine_search_heat_length(tuner->search); ++i, words += 3) {
-        /* Calls of one class may differ in length. */
-        double scale = (round + (double) bine_call_bytes(typical)) / (round + (double) words[2]);
-        times[i] = fmax((double) (words[1] - words[0]), 1) * scale;
+    double pauses[BINE_LONGEST_HEAT];
+    double shortest_pause = INFINITY;
+    double surplus = 0;
+    for (int i = 0; i < length; ++i) {
+        times[i] = fmax((double) (latest[i].end - latest[i].start), 1);
+        pauses[i] = 0 == i ? 0 : (double) (latest[i].start - latest[i - 1].end);
+        shortest_pause = 0 == i ? INFINITY : fmin(shortest_pause, pauses[i]);
+        surplus += pauses[i] - LONGEST_PAUSES * times[i];
     }
-    return bine_search_judge(tuner->search, times);
+    const bine_call_t *typical = &tuner->search.call;
+    double round = (double) bine_network_prices(typical).round;
+    for (int i = 0; i < length; ++i) {
+        times[i] += surplus > 0 ? 0 : fmax(pauses[i] - shortest_pause, 0);
+        /* Calls of one class may differ in length. */
+        times[i] *=
+            (round + (double) bine_call_bytes(typical)) / (round + (double) latest[i].bytes);
+    }
+    return bine_search_judge(&tuner->search, times);
 }
 
 static void end_search(bine_tuner_t *tuner, double agreement_cost)
 {
     bine_series_t *series = tuner->searched;
-    const bine_search_t *search = tuner->search;
+    const bine_search_t *search = &tuner->search;
     double lost = search->total_time - search->total_calls * search->best_time + 8 * agreement_cost;
     /* The rest is in time and not in calls, so a network that slows down is searched sooner. */
     series->rest = fmax(lost / SEARCH_SHARE, FEWEST_CALLS_BETWEEN_SEARCHES * search->best_time);
@@ -297,10 +309,10 @@ static void end_search(bine_tuner_t *tuner, double agreement_cost)
 static void go_on_searching(bine_tuner_t *tuner, const uint64_t *words, bine_finding_t *finding)
 {
     bine_series_t *series = tuner->searched;
-    const bine_search_t *search = tuner->search;
+    const bine_search_t *search = &tuner->search;
     bool goes_on = true;
     if (series->count.calls >= tuner->heat_start + (uint64_t) bine_search_heat_length(search)) {
-        goes_on = judge_heat(tuner, words + FIRST_TIME);
+        goes_on = judge_heat(tuner, (const timing_t *) (words + FIRST_TIME));
         tuner->switches += !bine_candidates_equal(&series->holder, &search->best);
         series->holder = search->best;
         series->gain = search->gain;
@@ -319,7 +331,7 @@ static void go_on_searching(bine_tuner_t *tuner, const uint64_t *words, bine_fin
 static void begin_search(bine_tuner_t *tuner, bine_series_t *series)
 {
     bine_finding_t kind = describe(tuner, series);
-    if (bine_search_begin(tuner->search, &kind.call, series->holder, series->gain,
+    if (bine_search_begin(&tuner->search, &kind.call, series->holder, series->gain,
                           kind.keeps_brackets)) {
         tuner->searched = series;
         begin_heat(tuner);
@@ -338,8 +350,10 @@ static double next_interval(const bine_tuner_t *tuner, const uint64_t *words)
                         / ((double) words[ELAPSED] + 1);
         return fmin(fmax(wanted, BINE_FIRST_INTERVAL), 4 * last);
     }
-    uint64_t missing =
-        tuner->heat_start + (uint64_t) bine_search_heat_length(tuner->search) - series->count.calls;
+    /* One more, since the ranks that start an agreement slow down those still in the call before.
+     */
+    uint64_t end = tuner->heat_start + (uint64_t) bine_search_heat_length(&tuner->search) + 1;
+    uint64_t missing = end - series->count.calls;
     double recent = (double) (series->count.calls - series->agreed_calls);
     return 0 == recent ? 2 * last : ceil((double) missing * last / recent);
 }

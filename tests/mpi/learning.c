@@ -10,6 +10,8 @@
  *   message=NS   from now on, a message costs this much
  *   leaf=NS      and this much more if another rank than 0 sends it
  *   calls=N      so many broadcasts
+ *   allgatherv=N, reduce_scatter=N   so many of those instead, with no barrier
+ *   empty        from now on, their first block is empty
  *   mixed        an MPI_Ibcast of one int, which the root alone calls MPI_INT
  *   show         rank 0 prints "sends N" for one more, and then for one of each other form
  */
@@ -24,13 +26,16 @@
 #include <time.h>
 #include <unistd.h>
 
+#define MOST_RANKS 8
+
 static mca_pml_base_module_t real_pml;
-static bool is_broadcasting;
+static bool is_charged;
 static bool is_made_up;
 static long long message_ns;
 static long long leaf_ns;
 static long long now_ns;
 static int sends;
+static int first_count = 1;
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 __attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *time)
@@ -45,7 +50,7 @@ __attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct
 static void charge(ompi_communicator_t *comm)
 {
     sends++;
-    now_ns += is_broadcasting ? message_ns + (0 == ompi_comm_rank(comm) ? 0 : leaf_ns) : 0;
+    now_ns += is_charged ? message_ns + (0 == ompi_comm_rank(comm) ? 0 : leaf_ns) : 0;
 }
 
 static int pml_send(const void *data, size_t count, ompi_datatype_t *type, int peer, int tag,
@@ -70,7 +75,7 @@ static int broadcast(form_t form)
     long long value = 0 == rank_in(MPI_COMM_WORLD) ? calls : -1;
     MPI_Request request = MPI_REQUEST_NULL;
     sends = 0;
-    is_broadcasting = true;
+    is_charged = true;
     CALL_FORM(form, &request, Bcast, Ibcast, &value, 1, MPI_LONG_LONG, 0, MPI_COMM_WORLD);
     if (FORM_PERSISTENT == form) {
         MPI_Start(&request);
@@ -79,7 +84,7 @@ static int broadcast(form_t form)
     if (FORM_PERSISTENT == form) {
         MPI_Request_free(&request);
     }
-    is_broadcasting = false;
+    is_charged = false;
     EXPECT(calls++ == value);
     int sent = sends;
     MPI_Barrier(MPI_COMM_WORLD);
@@ -100,6 +105,30 @@ static void broadcast_mixed_types(void)
     EXPECT(1 == value);
 }
 
+static void move_blocks(bool reduces)
+{
+    int size = size_of(MPI_COMM_WORLD);
+    int counts[MOST_RANKS];
+    int places[MOST_RANKS];
+    int ones[MOST_RANKS];
+    int results[MOST_RANKS] = {0};
+    for (int i = 0; i < size; ++i) {
+        counts[i] = 0 == i ? first_count : 1;
+        places[i] = i;
+        ones[i] = 1;
+    }
+    int own = counts[rank_in(MPI_COMM_WORLD)];
+    is_charged = true;
+    if (reduces) {
+        MPI_Reduce_scatter(ones, results, counts, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+        EXPECT(own * size == results[0]);
+    } else {
+        MPI_Allgatherv(ones, own, MPI_INT, results, counts, places, MPI_INT, MPI_COMM_WORLD);
+        EXPECT(0 == memcmp(results, counts, (size_t) size * sizeof(int)));
+    }
+    is_charged = false;
+}
+
 static void take(const char *step, int number)
 {
     if (0 == strcmp(step, "message")) {
@@ -108,6 +137,12 @@ static void take(const char *step, int number)
         leaf_ns = number;
     } else if (0 == strcmp(step, "mixed")) {
         broadcast_mixed_types();
+    } else if (0 == strcmp(step, "empty")) {
+        first_count = 0;
+    } else if (0 == strcmp(step, "allgatherv") || 0 == strcmp(step, "reduce_scatter")) {
+        for (int i = 0; i < number; ++i) {
+            move_blocks('r' == step[0]);
+        }
     } else if (0 == strcmp(step, "calls")) {
         for (int i = 0; i < number; ++i) {
             broadcast(FORM_BLOCKING);

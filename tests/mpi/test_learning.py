@@ -74,3 +74,19 @@ def test_dear_messages_make_the_first_tree_narrow(learn):
 def test_the_model_follows_the_transport(mpirun, program, mca, prices):
     job = mpirun(2, program("mpi/calls"), "barrier", bine={"fake_nodes": 1, "verbose": 1}, mca=mca)
     assert "a round costs {} bytes and a message {}; eager up to {}".format(*prices) in job.stderr
+
+
+@pytest.mark.parametrize("collective", ["allgatherv", "reduce_scatter"])
+def test_calls_without_an_empty_block_let_the_ranks_agree(learn, collective):
+    assert f"learnt] {collective} " in learn(f"message=1000 {collective}=200").stderr
+    assert "learnt]" not in learn(f"message=1000 empty {collective}=200").stderr
+
+
+@pytest.mark.parametrize("overhead, algorithms", [(5000, {"bine_hier", "simple"}), (1, {"simple"})])
+def test_an_alltoallv_is_tuned_only_where_its_default_needs_all_ranks(mpirun, program, overhead,
+                                                                      algorithms):
+    job = mpirun(6, program("mpi/calls"), "--count", 3, "--repeat", 20, "barrier", "--repeat", 1,
+                 *["alltoallv", "ialltoallv", "barrier"] * 20,
+                 bine={"fake_nodes": "3+3", "network_overhead": overhead, "adapt_restlessly": 1,
+                       "report": 1})
+    assert set(job.served("alltoallv")) == set(job.served("ialltoallv")) == algorithms

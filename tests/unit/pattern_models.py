@@ -102,9 +102,18 @@ def sparbit(ranks):
             for d in reversed(powers(ranks))]
 
 
-def bruck_alltoall(ranks):
-    return [shift(ranks, bit, copy(sum(1 for index in range(ranks) if index & bit)))
-            for bit in powers(ranks)]
+def bruck_alltoall(ranks, radix=2):
+    """A round has a message for each value of one digit of the blocks' distances."""
+    return [at_once(shift(ranks, digit * place,
+                          copy(sum(index // place % radix == digit for index in range(ranks))))
+                    for digit in range(1, radix) if digit * place < ranks)[0]
+            for place in powers(ranks, radix)]
+
+
+def prefix(ranks, radix):
+    return [{(rank, rank + digit * place): ("reduce", ranks)
+             for digit in range(1, radix) for rank in range(ranks - digit * place)}
+            for place in powers(ranks, radix)]
 
 
 # Butterflies, for powers of two. The first two are allgathers.

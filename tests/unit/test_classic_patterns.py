@@ -198,6 +198,12 @@ def test_one_rank_after_the_other(show, collective, name, pace, model):
 
 WITH_RADIX = table(
     ("allgather", "k_bruck", m.bruck),
+    ("alltoall", "k_bruck", m.bruck_alltoall),
+    (ALLGATHERS, "knomial", lambda p, k: m.backwards("copy", m.knomial(p, k)) + m.knomial(p, k, p)),
+    ("allreduce", "knomial", lambda p, k: m.there_and_back(m.knomial(p, k, p))),
+    (REDUCE_SCATTERS, "knomial",
+     lambda p, k: m.backwards("reduce", m.knomial(p, k, p)) + m.knomial(p, k)),
+    ("scan", "recursive_multiplying", m.prefix),
     ("bcast", "knomial", lambda p, k: m.knomial(p, k, p)),
     ("reduce", "knomial", lambda p, k: m.backwards("reduce", m.knomial(p, k, p))),
     ("scatter", "knomial", m.knomial),

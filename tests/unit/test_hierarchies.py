@@ -1,7 +1,6 @@
 """What `bine_hier` sends between nodes in scans, and in the collectives whose blocks differ."""
 
 import re
-from collections import Counter
 
 import pytest
 
@@ -46,9 +45,8 @@ def test_the_root_has_one_message_with_each_other_node(between_nodes):
 
 @pytest.mark.parametrize("collective", ["scan", "exscan"])
 def test_only_the_last_rank_of_a_node_speaks_in_a_short_scan(between_nodes, collective):
-    messages = between_nodes(collective, 8, 4, 32)
-    assert {end % 4 for message in messages for end in message} == {3}
-    assert max(Counter(source for source, _ in messages).values()) <= 4
+    assert sorted(between_nodes(collective, 8, 4, 32)) \
+        == [(a, b) for a in range(3, 32, 4) for b in range(a + 4, 32, 4)]
 
 
 @pytest.mark.parametrize("collective", ["scan", "exscan"])

@@ -89,3 +89,9 @@ def test_the_last_of_the_most_rules_counts(match):
 def test_damaged_rules_are_sound_or_refused_with_a_place(match):
     taken, refused = map(int, match(EVERY_FIELD, "mutate")[0].split())
     assert taken > 0 and refused > 0
+
+
+def test_a_bound_changes_the_prices_by_which_auto_chooses(match):
+    assert [match(rule, "16,16,8", collective="bcast")[0]
+            for rule in ("auto", "auto:bound=latency", "auto:BOUND=Messages")] == [
+        "1 knomial 0 4", "1 knomial 0 16", "1 bine_latency 0 0"]

@@ -20,10 +20,10 @@ def play(program):
     return run
 
 
-@pytest.mark.parametrize("scene", ["gain", "late-ranks"])
+@pytest.mark.parametrize("scene", ["gain", "late-ranks", "hidden-work"])
 def test_the_fastest_candidate_holds_after_200_calls(play, scene):
     for early, last in play(scene):
-        assert early.holder == last.holder == "redbcast"
+        assert early.holder == last.holder == "knomial"
         assert 1.7 < last.gain < 2.3 and (last.time < 0.6 or scene == "late-ranks")
 
 
@@ -33,7 +33,7 @@ def test_learning_nothing_adds_under_3_percent_to_1000_calls(play):
 
 
 def test_a_network_that_changes_is_followed(play):
-    assert {(early.holder, last.holder) for early, last in play("change")} == {("redbcast", "auto")}
+    assert {(early.holder, last.holder) for early, last in play("change")} == {("knomial", "auto")}
 
 
 @pytest.mark.parametrize("scene", ["cold", "disagreement", "brackets"])

@@ -38,6 +38,7 @@ typedef struct scene_t {
     int change_at;     /* from this call on, the good candidate is the slowest */
     int extra_call_at; /* rank 3 alone makes another call */
     bool keeps_brackets;
+    bool hides_work; /* the other candidates spend most of their time before the last start */
 } scene_t;
 
 static const scene_t scenes[] = {
@@ -48,6 +49,7 @@ static const scene_t scenes[] = {
     {"change", 4000, 0.2, 2, .change_at = 1000},
     {"disagreement", 1000, 0.2, 2, .extra_call_at = 2},
     {"brackets", 1000, 0.2, 2, .keeps_brackets = true},
+    {"hidden-work", 1000, 0.2, 2, .hides_work = true},
 };
 
 static bine_topology_t *layout(int size, int ranks_per_node, int nodes_per_group)
@@ -97,7 +99,7 @@ static void play(const scene_t *scene, int seed)
                         .unit_bytes = 1,
                         .commutative = true,
                         .topology = topology};
-    int good = bine_algorithm_by_name(BINE_ALLREDUCE, "redbcast")->number;
+    int good = bine_algorithm_by_name(BINE_ALLREDUCE, "knomial")->number;
     bine_dice_t dice = {.seed = seed};
     bine_tuner_t *tuners[RANKS];
     uint64_t clocks[RANKS]; /* no two agree */
@@ -137,6 +139,9 @@ static void play(const scene_t *scene, int seed)
         int late = bine_roll(&dice, RANKS);
         double last_start = now + CALL_NS * scene->lateness * fraction(&dice);
         double end = last_start + CALL_NS * time * (1 + scene->noise * fraction(&dice));
+        if (scene->hides_work && has_other_plan && good != chosen->algorithm) {
+            last_start += 0.9 * (end - last_start);
+        }
         for (int rank = 0; rank < RANKS; ++rank) {
             if (bine_latest_call_is_due(&series[rank]->count)) {
                 bine_tuner_record(tuners[rank], series[rank], call.count,

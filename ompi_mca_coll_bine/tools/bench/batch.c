@@ -197,7 +197,8 @@ bench_batch_t bench_batch_run(bench_workload_t *workload, const bench_side_t *si
 bool bench_batch_teach(bench_workload_t *workload, const bench_side_t *side, int calls)
 {
     bine_form_t form = workload->function.form;
-    bool synchronises = bine_collective_in(workload->function.collective, BINE_SYNCHRONISING);
+    bool synchronises = bine_collective_in(workload->function.collective,
+                                           BINE_SYNCHRONISING | BINE_SYNCHRONISING_IF_FULL);
     sequence_t sequence = sequence_from(workload, 0);
     workload->function.form = BINE_BLOCKING;
     reset(workload, &sequence);
