@@ -15,7 +15,7 @@ EXTRA_DIST = README.md LICENSE autogen.sh docs config/include \
 
 # Enough to show that the tarball's tools, plugin and tests work.
 AM_DISTCHECK_CONFIGURE_FLAGS = \
-    PYTEST_ARGS='tests/unit/test_registry.py tests/mpi/test_component.py'
+    PYTEST_ARGS='tests/unit/algorithms/test_registry.py tests/mpi/component/test_component.py'
 
 pkgdata_DATA = modulefile env.sh
 CLEANFILES = $(pkgdata_DATA)

@@ -6,7 +6,7 @@ m4_include([ompi_mca_coll_bine/tools/man/setup.m4])
 
 AC_PREREQ([2.69])
 AC_INIT([coll/bine], [bine_major.bine_minor.bine_release], [], [coll-bine])
-AC_CONFIG_SRCDIR([ompi_mca_coll_bine/plan/step.h])
+AC_CONFIG_SRCDIR([ompi_mca_coll_bine/core/plan/step.h])
 AC_CONFIG_AUX_DIR([config/aux])
 AC_CONFIG_MACRO_DIRS([config/m4])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])

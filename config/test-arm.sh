@@ -69,6 +69,6 @@ write_commands
 make -s -C "$work" -j "$(nproc)" check-programs
 
 [ $# -gt 0 ] || set -- -n 2 -m 'not slow' -k 'not 200000 and not sanitizer and not race' \
-    tests/unit/test_{bine_patterns,hierarchies,rule_syntax,transport,verifier}.py \
-    tests/mpi/test_random_programs.py
+    tests/unit/*/test_{bine_patterns,hierarchies,rule_syntax,transport,verifier}.py \
+    tests/mpi/results/test_random_programs.py
 BINE_TEST_EMULATOR=$work/bin/emulate exec config/run-pytest.sh "$work" "$@"

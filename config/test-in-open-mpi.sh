@@ -30,8 +30,8 @@ declare -A components=(
 )
 
 # The whole suite is config/test.sh's job. These show that the code works as built by Open MPI.
-unit_tests=${PYTEST_ARGS:-$(echo tests/unit/test_{verifier,registry,site}.py)}
-mpirun_tests=${INSTALLCHECK_ARGS:-$(echo tests/mpi/test_{component,parameters}.py)}
+unit_tests=${PYTEST_ARGS:-$(echo tests/unit/*/test_{verifier,registry,site}.py)}
+mpirun_tests=${INSTALLCHECK_ARGS:-$(echo tests/mpi/*/test_{component,parameters}.py)}
 
 # Usage: step NAME COMMAND... The output goes to NAME.log, and its end is shown on a failure.
 step() {

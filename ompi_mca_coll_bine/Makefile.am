@@ -6,10 +6,12 @@ componentdir = $(ompilibdir)
 helpdir = $(ompidatadir)
 help_DATA = help-mpi-coll-bine.txt
 in_open_mpi = 1
+tests_srcdir = $(srcdir)/tests
 else
 componentdir = $(libdir)/openmpi
 BUILT_SOURCES = help_text.h
 in_open_mpi = 0
+tests_srcdir = $(top_srcdir)/tests
 endif
 user_componentdir = $(HOME)/.openmpi/components
 
@@ -22,29 +24,29 @@ AM_CPPFLAGS = -I$(srcdir) $(BINE_DEFS) $(BINE_CPPFLAGS) \
     -DBINE_PMIX_COMPONENT_DIR='"$(PMIX_COMPONENT_DIR)"' \
     -DBINE_OMPI_COMPONENT_DIR='"$(OMPI_COMPONENT_DIR)"'
 AM_CFLAGS = $(BINE_CFLAGS)
+open_mpi_host = -DBINE_HOST_HEADER='"open_mpi/host.h"'
 
 # Each directory lists its own files.
 core_sources =
+engine_sources =
 analysis_sources =
-component_sources =
+component_sources = \
+    coll_bine.h \
+    coll_bine_collectives.c \
+    coll_bine_component.c \
+    coll_bine_module.c \
+    coll_bine_module.h \
+    coll_bine_parameters.c \
+    $(engine_sources)
 bin_PROGRAMS = $(BINE_MPI_PROGRAMS)
 EXTRA_DIST = configure.m4 tools/Makefile.am version.m4
 CLEANFILES =
 
-include plan/Makefile.include
-include patterns/Makefile.include
-include compose/Makefile.include
-include algorithms/Makefile.include
-include select/Makefile.include
-include site/Makefile.include
-include program/Makefile.include
-include analysis/Makefile.include
-include runtime/Makefile.include
-include shm/Makefile.include
-include profile/Makefile.include
-include workarounds/Makefile.include
-include settings/Makefile.include
-include Makefile.glue
+include core/Makefile.include
+include engine/Makefile.include
+include diagnosis/Makefile.include
+include open_mpi/Makefile.include
+include tools/analysis/Makefile.include
 include tools/cli/Makefile.include
 include tools/bench/Makefile.include
 include tools/probe/Makefile.include
@@ -66,20 +68,28 @@ noinst_LTLIBRARIES += libmca_coll_bine.la
 endif
 
 libmca_coll_bine_la_SOURCES = $(component_sources)
+libmca_coll_bine_la_CPPFLAGS = $(AM_CPPFLAGS) $(open_mpi_host)
 libmca_coll_bine_la_LIBADD = libbine_core.la
 
 # Open MPI would try to load objects named mca_coll_* from the build tree.
 mca_coll_bine_la_SHORTNAME = plugin
 mca_coll_bine_la_SOURCES = $(component_sources)
-mca_coll_bine_la_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
+mca_coll_bine_la_CPPFLAGS = $(AM_CPPFLAGS) $(open_mpi_host) $(OMPI_CPPFLAGS)
 mca_coll_bine_la_CFLAGS = $(AM_CFLAGS) $(BINE_HIDDEN_CFLAGS)
 mca_coll_bine_la_LDFLAGS = -module -avoid-version
 mca_coll_bine_la_LIBADD = libbine_core.la $(MPI_LIBS)
 
+# The engine once more, on the host that its tests bring. Only they ask for it.
+EXTRA_LTLIBRARIES = libbine_test_engine.la
+libbine_test_engine_la_SOURCES = $(engine_sources)
+libbine_test_engine_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(tests_srcdir)/programs \
+    -DBINE_HOST_HEADER='"engine/test_host.h"'
+CLEANFILES += $(EXTRA_LTLIBRARIES)
+
 # `bine env` has the directories compiled in, so a new prefix must rebuild it.
 $(bine_OBJECTS): $(top_builddir)/config.status
 
-# For workarounds/compiled_help.c.
+# For open_mpi/workarounds/compiled_help.c.
 EXTRA_DIST += help-mpi-coll-bine.txt
 CLEANFILES += help_text.h compile_flags.txt
 

@@ -4,14 +4,122 @@
  */
 
 /*
- * The module's entry points. A collective gives its parameters, and says which of its arguments are
- * significant on this rank. Its row in plan/collective.h then makes all three forms.
+ * The entry points of all collectives, which Open MPI calls through a communicator's table. Each
+ * collective says which of its arguments matter on this rank, and ENTRY_POINTS makes the functions
+ * of its three forms from that. engine/calls/call.h shows where they lead.
  */
 
-#include "coll_bine_dispatch.h"
+#include "coll_bine_module.h"
+#include "engine/calls/call.h"
+#include "engine/calls/repeat.h"
+#include "open_mpi/profile.h"
+#include "open_mpi/request.h"
+#include "open_mpi/workarounds/workarounds.h"
 
-#include "coll_bine_profile.h"
+#define MODULE ((mca_coll_bine_module_t *) base)
 
+#define DESCRIBE(name, like)                                                                       \
+    const bine_arguments_t arguments = arguments_of_##name(like##_VALUES);                         \
+    bine_description_t description;                                                                \
+    bine_arguments_describe(&arguments, &description)
+
+/* A blocking call that repeats an earlier one is kept apart, so that it needs no stack frame. */
+#define BLOCKING(name, like, function)                                                             \
+    static BINE_NOINLINE int hand_over_##name(like##_PARAMETERS, mca_coll_base_module_t *base)     \
+    {                                                                                              \
+        MCA_COLL_BINE_CALL_UNDERNEATH(comm, name, MODULE->fallback.name, like##_VALUES);           \
+    }                                                                                              \
+                                                                                                   \
+    static BINE_NOINLINE                                                                           \
+        __attribute__((flatten)) int new_##name(like##_PARAMETERS, mca_coll_base_module_t *base)   \
+    {                                                                                              \
+        DESCRIBE(name, like);                                                                      \
+        int error = bine_call_blocking(&MODULE->comm, &arguments, &description);                   \
+        return BINE_HANDED_OVER != error ? error : hand_over_##name(like##_VALUES, base);          \
+    }                                                                                              \
+                                                                                                   \
+    static __attribute__((flatten)) int function(like##_PARAMETERS, mca_coll_base_module_t *base)  \
+    {                                                                                              \
+        bine_repeat_t *repeat;                                                                     \
+        {                                                                                          \
+            const bine_arguments_t arguments = arguments_of_##name(like##_VALUES);                 \
+            repeat = bine_repeat_find(&MODULE->comm, &arguments);                                  \
+        }                                                                                          \
+        if (BINE_UNLIKELY(NULL == repeat)) {                                                       \
+            return new_##name(like##_VALUES, base);                                                \
+        }                                                                                          \
+        if (bine_repeat_is_handed_over(repeat)) {                                                  \
+            bine_repeat_unlock(repeat);                                                            \
+            return hand_over_##name(like##_VALUES, base);                                          \
+        }                                                                                          \
+        return bine_repeat_run(repeat);                                                            \
+    }
+
+#define NONBLOCKING(name, like, function_name)                                                     \
+    static int function_name(like##_PARAMETERS, ompi_request_t **request,                          \
+                             mca_coll_base_module_t *base)                                         \
+    {                                                                                              \
+        DESCRIBE(name, like);                                                                      \
+        int error = mca_coll_bine_request(&MODULE->comm, &arguments, &description,                 \
+                                          BINE_NONBLOCKING, request);                              \
+        return BINE_HANDED_OVER != error                                                           \
+                   ? error                                                                         \
+                   : MODULE->fallback.i##name.function(like##_VALUES, request,                     \
+                                                       MODULE->fallback.i##name.module);           \
+    }
+
+#define PERSISTENT(name, like, function_name)                                                      \
+    static int function_name(like##_PARAMETERS, struct ompi_info_t *info,                          \
+                             ompi_request_t **request, mca_coll_base_module_t *base)               \
+    {                                                                                              \
+        DESCRIBE(name, like);                                                                      \
+        int error = mca_coll_bine_request(&MODULE->comm, &arguments, &description,                 \
+                                          BINE_PERSISTENT, request);                               \
+        return BINE_HANDED_OVER != error                                                           \
+                   ? error                                                                         \
+                   : MODULE->fallback.name##_init.function(like##_VALUES, info, request,           \
+                                                           MODULE->fallback.name##_init.module);   \
+    }
+
+#define TIME(name, like, form, request, call)                                                      \
+    bine_timer_t timer = bine_timer_start();                                                       \
+    int error = call;                                                                              \
+    bine_timer_stop(&timer);                                                                       \
+    if (OMPI_SUCCESS == error) {                                                                   \
+        DESCRIBE(name, like);                                                                      \
+        mca_coll_bine_profile_record(&timer, &MODULE->comm, MODULE->number, &arguments,            \
+                                     description.bytes, form, request);                            \
+    }                                                                                              \
+    return error
+
+/*
+ * `like` names the collective whose parameters this one has. The timed functions are installed
+ * instead of the others while the profile is on, so that it costs nothing otherwise.
+ */
+#define ENTRY_POINTS(name, like, blocking, nonblocking, persistent)                                \
+    BLOCKING(name, like, blocking)                                                                 \
+    NONBLOCKING(name, like, nonblocking)                                                           \
+    PERSISTENT(name, like, persistent)                                                             \
+                                                                                                   \
+    static int timed_##name(like##_PARAMETERS, mca_coll_base_module_t *base)                       \
+    {                                                                                              \
+        TIME(name, like, BINE_BLOCKING, NULL, blocking(like##_VALUES, base));                      \
+    }                                                                                              \
+                                                                                                   \
+    static int timed_i##name(like##_PARAMETERS, ompi_request_t **request,                          \
+                             mca_coll_base_module_t *base)                                         \
+    {                                                                                              \
+        TIME(name, like, BINE_NONBLOCKING, request, nonblocking(like##_VALUES, request, base));    \
+    }                                                                                              \
+                                                                                                   \
+    static int timed_##name##_init(like##_PARAMETERS, struct ompi_info_t *info,                    \
+                                   ompi_request_t **request, mca_coll_base_module_t *base)         \
+    {                                                                                              \
+        TIME(name, like, BINE_PERSISTENT, request,                                                 \
+             persistent(like##_VALUES, info, request, base));                                      \
+    }
+
+/* A buffer of so many blocks. With none, it does not matter on this rank. */
 static inline bine_operand_t blocks(const void *address, bine_count_t count, ompi_datatype_t *type,
                                     int block_count)
 {
@@ -47,288 +155,360 @@ static inline bine_operand_t typed_blocks(const void *address, bine_counts_t cou
     return operand;
 }
 
-#define NOTHING blocks(NULL, 0, NULL, 0)
 #define ALL ompi_comm_size(comm)
 #define AT_ROOT(count) (ompi_comm_rank(comm) == root ? (count) : 0)
-#define TARGETS bine_degree(comm, true)
-#define SOURCES bine_degree(comm, false)
+#define TARGETS bine_host_degree(comm, true)
+#define SOURCES bine_host_degree(comm, false)
 #define SENDS_IN_PLACE (MPI_IN_PLACE == sbuf)
 
-/* The root, whether it is in place, what is sent, what is received, and the op. */
-#define ARGUMENTS_allgather                                                                        \
-    0, SENDS_IN_PLACE, blocks(sbuf, scount, stype, 1), blocks(rbuf, rcount, rtype, ALL), NULL
-#define PARAMETERS_allgather                                                                       \
+#define ALLGATHER_PARAMETERS                                                                       \
     const void *sbuf, bine_count_t scount, ompi_datatype_t *stype, void *rbuf,                     \
         bine_count_t rcount, ompi_datatype_t *rtype, ompi_communicator_t *comm
-#define VALUES_allgather sbuf, scount, stype, rbuf, rcount, rtype, comm
+#define ALLGATHER_VALUES sbuf, scount, stype, rbuf, rcount, rtype, comm
 
-#define ARGUMENTS_allgatherv                                                                       \
-    0, SENDS_IN_PLACE, blocks(sbuf, scount, stype, 1),                                             \
-        uneven_blocks(rbuf, rcounts, rdispls, rtype, ALL), NULL
-#define PARAMETERS_allgatherv                                                                      \
+/* MPI_Allgather, MPI_Iallgather and MPI_Allgather_init */
+static inline bine_arguments_t arguments_of_allgather(ALLGATHER_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_ALLGATHER,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = blocks(sbuf, scount, stype, 1),
+                              .receive = blocks(rbuf, rcount, rtype, ALL),
+                              .comm = comm};
+}
+ENTRY_POINTS(allgather, ALLGATHER, mca_coll_bine_allgather, mca_coll_bine_iallgather,
+             mca_coll_bine_allgather_init)
+
+#define ALLGATHERV_PARAMETERS                                                                      \
     const void *sbuf, bine_count_t scount, ompi_datatype_t *stype, void *rbuf,                     \
         bine_counts_t rcounts, bine_displacements_t rdispls, ompi_datatype_t *rtype,               \
         ompi_communicator_t *comm
-#define VALUES_allgatherv sbuf, scount, stype, rbuf, rcounts, rdispls, rtype, comm
+#define ALLGATHERV_VALUES sbuf, scount, stype, rbuf, rcounts, rdispls, rtype, comm
 
-#define ARGUMENTS_allreduce                                                                        \
-    0, SENDS_IN_PLACE, blocks(sbuf, count, type, 1), blocks(rbuf, count, type, 1), op
-#define PARAMETERS_allreduce                                                                       \
+/* MPI_Allgatherv, MPI_Iallgatherv and MPI_Allgatherv_init */
+static inline bine_arguments_t arguments_of_allgatherv(ALLGATHERV_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_ALLGATHERV,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = blocks(sbuf, scount, stype, 1),
+                              .receive = uneven_blocks(rbuf, rcounts, rdispls, rtype, ALL),
+                              .comm = comm};
+}
+ENTRY_POINTS(allgatherv, ALLGATHERV, mca_coll_bine_allgatherv, mca_coll_bine_iallgatherv,
+             mca_coll_bine_allgatherv_init)
+
+#define ALLREDUCE_PARAMETERS                                                                       \
     const void *sbuf, void *rbuf, bine_count_t count, ompi_datatype_t *type, ompi_op_t *op,        \
         ompi_communicator_t *comm
-#define VALUES_allreduce sbuf, rbuf, count, type, op, comm
+#define ALLREDUCE_VALUES sbuf, rbuf, count, type, op, comm
 
-#define ARGUMENTS_alltoall                                                                         \
-    0, SENDS_IN_PLACE, blocks(sbuf, scount, stype, ALL), blocks(rbuf, rcount, rtype, ALL), NULL
-#define PARAMETERS_alltoall PARAMETERS_allgather
-#define VALUES_alltoall VALUES_allgather
+/* MPI_Allreduce, MPI_Iallreduce and MPI_Allreduce_init */
+static inline bine_arguments_t arguments_of_allreduce(ALLREDUCE_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_ALLREDUCE,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = blocks(sbuf, count, type, 1),
+                              .receive = blocks(rbuf, count, type, 1),
+                              .op = op,
+                              .comm = comm};
+}
+ENTRY_POINTS(allreduce, ALLREDUCE, mca_coll_bine_allreduce, mca_coll_bine_iallreduce,
+             mca_coll_bine_allreduce_init)
 
-#define ARGUMENTS_alltoallv                                                                        \
-    0, SENDS_IN_PLACE, uneven_blocks(sbuf, scounts, sdispls, stype, ALL),                          \
-        uneven_blocks(rbuf, rcounts, rdispls, rtype, ALL), NULL
-#define PARAMETERS_alltoallv                                                                       \
+/* MPI_Alltoall, MPI_Ialltoall and MPI_Alltoall_init */
+static inline bine_arguments_t arguments_of_alltoall(ALLGATHER_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_ALLTOALL,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = blocks(sbuf, scount, stype, ALL),
+                              .receive = blocks(rbuf, rcount, rtype, ALL),
+                              .comm = comm};
+}
+ENTRY_POINTS(alltoall, ALLGATHER, mca_coll_bine_alltoall, mca_coll_bine_ialltoall,
+             mca_coll_bine_alltoall_init)
+
+#define ALLTOALLV_PARAMETERS                                                                       \
     const void *sbuf, bine_counts_t scounts, bine_displacements_t sdispls, ompi_datatype_t *stype, \
         void *rbuf, bine_counts_t rcounts, bine_displacements_t rdispls, ompi_datatype_t *rtype,   \
         ompi_communicator_t *comm
-#define VALUES_alltoallv sbuf, scounts, sdispls, stype, rbuf, rcounts, rdispls, rtype, comm
+#define ALLTOALLV_VALUES sbuf, scounts, sdispls, stype, rbuf, rcounts, rdispls, rtype, comm
 
-#define ARGUMENTS_alltoallw                                                                        \
-    0, SENDS_IN_PLACE, typed_blocks(sbuf, scounts, sdispls, BINE_NO_ARRAY, stypes, ALL),           \
-        typed_blocks(rbuf, rcounts, rdispls, BINE_NO_ARRAY, rtypes, ALL), NULL
-#define PARAMETERS_alltoallw                                                                       \
+/* MPI_Alltoallv, MPI_Ialltoallv and MPI_Alltoallv_init */
+static inline bine_arguments_t arguments_of_alltoallv(ALLTOALLV_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_ALLTOALLV,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = uneven_blocks(sbuf, scounts, sdispls, stype, ALL),
+                              .receive = uneven_blocks(rbuf, rcounts, rdispls, rtype, ALL),
+                              .comm = comm};
+}
+ENTRY_POINTS(alltoallv, ALLTOALLV, mca_coll_bine_alltoallv, mca_coll_bine_ialltoallv,
+             mca_coll_bine_alltoallv_init)
+
+#define ALLTOALLW_PARAMETERS                                                                       \
     const void *sbuf, bine_counts_t scounts, bine_displacements_t sdispls,                         \
         ompi_datatype_t *const *stypes, void *rbuf, bine_counts_t rcounts,                         \
         bine_displacements_t rdispls, ompi_datatype_t *const *rtypes, ompi_communicator_t *comm
-#define VALUES_alltoallw sbuf, scounts, sdispls, stypes, rbuf, rcounts, rdispls, rtypes, comm
+#define ALLTOALLW_VALUES sbuf, scounts, sdispls, stypes, rbuf, rcounts, rdispls, rtypes, comm
 
-#define ARGUMENTS_barrier 0, false, NOTHING, NOTHING, NULL
-#define PARAMETERS_barrier ompi_communicator_t *comm
-#define VALUES_barrier comm
+/* MPI_Alltoallw, MPI_Ialltoallw and MPI_Alltoallw_init */
+static inline bine_arguments_t arguments_of_alltoallw(ALLTOALLW_PARAMETERS)
+{
+    return (bine_arguments_t){
+        .collective = BINE_ALLTOALLW,
+        .in_place = SENDS_IN_PLACE,
+        .send = typed_blocks(sbuf, scounts, sdispls, BINE_NO_ARRAY, stypes, ALL),
+        .receive = typed_blocks(rbuf, rcounts, rdispls, BINE_NO_ARRAY, rtypes, ALL),
+        .comm = comm};
+}
+ENTRY_POINTS(alltoallw, ALLTOALLW, mca_coll_bine_alltoallw, mca_coll_bine_ialltoallw,
+             mca_coll_bine_alltoallw_init)
 
-#define ARGUMENTS_bcast root, AT_ROOT(true), NOTHING, blocks(buffer, count, type, 1), NULL
-#define PARAMETERS_bcast                                                                           \
+#define BARRIER_PARAMETERS ompi_communicator_t *comm
+#define BARRIER_VALUES comm
+
+/* MPI_Barrier, MPI_Ibarrier and MPI_Barrier_init */
+static inline bine_arguments_t arguments_of_barrier(BARRIER_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_BARRIER, .comm = comm};
+}
+ENTRY_POINTS(barrier, BARRIER, mca_coll_bine_barrier, mca_coll_bine_ibarrier,
+             mca_coll_bine_barrier_init)
+
+#define BCAST_PARAMETERS                                                                           \
     void *buffer, bine_count_t count, ompi_datatype_t *type, int root, ompi_communicator_t *comm
-#define VALUES_bcast buffer, count, type, root, comm
+#define BCAST_VALUES buffer, count, type, root, comm
 
-#define ARGUMENTS_exscan                                                                           \
-    0, SENDS_IN_PLACE, blocks(sbuf, count, type, 1),                                               \
-        blocks(rbuf, count, type, SENDS_IN_PLACE || 0 != ompi_comm_rank(comm)), op
-#define PARAMETERS_exscan PARAMETERS_allreduce
-#define VALUES_exscan VALUES_allreduce
+/* MPI_Bcast, MPI_Ibcast and MPI_Bcast_init */
+static inline bine_arguments_t arguments_of_bcast(BCAST_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_BCAST,
+                              .root = root,
+                              .in_place = AT_ROOT(true),
+                              .receive = blocks(buffer, count, type, 1),
+                              .comm = comm};
+}
+ENTRY_POINTS(bcast, BCAST, mca_coll_bine_bcast, mca_coll_bine_ibcast, mca_coll_bine_bcast_init)
 
-#define ARGUMENTS_gather                                                                           \
-    root, SENDS_IN_PLACE, blocks(sbuf, scount, stype, 1),                                          \
-        blocks(rbuf, rcount, rtype, AT_ROOT(ALL)), NULL
-#define PARAMETERS_gather                                                                          \
+/* MPI_Exscan, MPI_Iexscan and MPI_Exscan_init */
+static inline bine_arguments_t arguments_of_exscan(ALLREDUCE_PARAMETERS)
+{
+    return (bine_arguments_t){
+        .collective = BINE_EXSCAN,
+        .in_place = SENDS_IN_PLACE,
+        .send = blocks(sbuf, count, type, 1),
+        .receive = blocks(rbuf, count, type, SENDS_IN_PLACE || 0 != ompi_comm_rank(comm)),
+        .op = op,
+        .comm = comm};
+}
+ENTRY_POINTS(exscan, ALLREDUCE, mca_coll_bine_exscan, mca_coll_bine_iexscan,
+             mca_coll_bine_exscan_init)
+
+#define GATHER_PARAMETERS                                                                          \
     const void *sbuf, bine_count_t scount, ompi_datatype_t *stype, void *rbuf,                     \
         bine_count_t rcount, ompi_datatype_t *rtype, int root, ompi_communicator_t *comm
-#define VALUES_gather sbuf, scount, stype, rbuf, rcount, rtype, root, comm
+#define GATHER_VALUES sbuf, scount, stype, rbuf, rcount, rtype, root, comm
 
-#define ARGUMENTS_gatherv                                                                          \
-    root, SENDS_IN_PLACE, blocks(sbuf, scount, stype, 1),                                          \
-        uneven_blocks(rbuf, rcounts, rdispls, rtype, AT_ROOT(ALL)), NULL
-#define PARAMETERS_gatherv                                                                         \
+/* MPI_Gather, MPI_Igather and MPI_Gather_init */
+static inline bine_arguments_t arguments_of_gather(GATHER_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_GATHER,
+                              .root = root,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = blocks(sbuf, scount, stype, 1),
+                              .receive = blocks(rbuf, rcount, rtype, AT_ROOT(ALL)),
+                              .comm = comm};
+}
+ENTRY_POINTS(gather, GATHER, mca_coll_bine_gather, mca_coll_bine_igather, mca_coll_bine_gather_init)
+
+#define GATHERV_PARAMETERS                                                                         \
     const void *sbuf, bine_count_t scount, ompi_datatype_t *stype, void *rbuf,                     \
         bine_counts_t rcounts, bine_displacements_t rdispls, ompi_datatype_t *rtype, int root,     \
         ompi_communicator_t *comm
-#define VALUES_gatherv sbuf, scount, stype, rbuf, rcounts, rdispls, rtype, root, comm
+#define GATHERV_VALUES sbuf, scount, stype, rbuf, rcounts, rdispls, rtype, root, comm
 
-#define ARGUMENTS_neighbor_allgather                                                               \
-    0, false, blocks(sbuf, scount, stype, 0 != TARGETS), blocks(rbuf, rcount, rtype, SOURCES), NULL
-#define PARAMETERS_neighbor_allgather PARAMETERS_allgather
-#define VALUES_neighbor_allgather VALUES_allgather
+/* MPI_Gatherv, MPI_Igatherv and MPI_Gatherv_init */
+static inline bine_arguments_t arguments_of_gatherv(GATHERV_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_GATHERV,
+                              .root = root,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = blocks(sbuf, scount, stype, 1),
+                              .receive = uneven_blocks(rbuf, rcounts, rdispls, rtype, AT_ROOT(ALL)),
+                              .comm = comm};
+}
+ENTRY_POINTS(gatherv, GATHERV, mca_coll_bine_gatherv, mca_coll_bine_igatherv,
+             mca_coll_bine_gatherv_init)
 
-#define ARGUMENTS_neighbor_allgatherv                                                              \
-    0, false, blocks(sbuf, scount, stype, 0 != TARGETS),                                           \
-        uneven_blocks(rbuf, rcounts, rdispls, rtype, SOURCES), NULL
-#define PARAMETERS_neighbor_allgatherv PARAMETERS_allgatherv
-#define VALUES_neighbor_allgatherv VALUES_allgatherv
+/* MPI_Neighbor_allgather, MPI_Ineighbor_allgather and MPI_Neighbor_allgather_init */
+static inline bine_arguments_t arguments_of_neighbor_allgather(ALLGATHER_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_NEIGHBOR_ALLGATHER,
+                              .send = blocks(sbuf, scount, stype, 0 != TARGETS),
+                              .receive = blocks(rbuf, rcount, rtype, SOURCES),
+                              .comm = comm};
+}
+ENTRY_POINTS(neighbor_allgather, ALLGATHER, mca_coll_bine_neighbor_allgather,
+             mca_coll_bine_ineighbor_allgather, mca_coll_bine_neighbor_allgather_init)
 
-#define ARGUMENTS_neighbor_alltoall                                                                \
-    0, false, blocks(sbuf, scount, stype, TARGETS), blocks(rbuf, rcount, rtype, SOURCES), NULL
-#define PARAMETERS_neighbor_alltoall PARAMETERS_alltoall
-#define VALUES_neighbor_alltoall VALUES_alltoall
+/* MPI_Neighbor_allgatherv, MPI_Ineighbor_allgatherv and MPI_Neighbor_allgatherv_init */
+static inline bine_arguments_t arguments_of_neighbor_allgatherv(ALLGATHERV_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_NEIGHBOR_ALLGATHERV,
+                              .send = blocks(sbuf, scount, stype, 0 != TARGETS),
+                              .receive = uneven_blocks(rbuf, rcounts, rdispls, rtype, SOURCES),
+                              .comm = comm};
+}
+ENTRY_POINTS(neighbor_allgatherv, ALLGATHERV, mca_coll_bine_neighbor_allgatherv,
+             mca_coll_bine_ineighbor_allgatherv, mca_coll_bine_neighbor_allgatherv_init)
 
-#define ARGUMENTS_neighbor_alltoallv                                                               \
-    0, false, uneven_blocks(sbuf, scounts, sdispls, stype, TARGETS),                               \
-        uneven_blocks(rbuf, rcounts, rdispls, rtype, SOURCES), NULL
-#define PARAMETERS_neighbor_alltoallv PARAMETERS_alltoallv
-#define VALUES_neighbor_alltoallv VALUES_alltoallv
+/* MPI_Neighbor_alltoall, MPI_Ineighbor_alltoall and MPI_Neighbor_alltoall_init */
+static inline bine_arguments_t arguments_of_neighbor_alltoall(ALLGATHER_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_NEIGHBOR_ALLTOALL,
+                              .send = blocks(sbuf, scount, stype, TARGETS),
+                              .receive = blocks(rbuf, rcount, rtype, SOURCES),
+                              .comm = comm};
+}
+ENTRY_POINTS(neighbor_alltoall, ALLGATHER, mca_coll_bine_neighbor_alltoall,
+             mca_coll_bine_ineighbor_alltoall, mca_coll_bine_neighbor_alltoall_init)
 
-#define ARGUMENTS_neighbor_alltoallw                                                               \
-    0, false, typed_blocks(sbuf, scounts, BINE_NO_ARRAY, sdispls, stypes, TARGETS),                \
-        typed_blocks(rbuf, rcounts, BINE_NO_ARRAY, rdispls, rtypes, SOURCES), NULL
-#define PARAMETERS_neighbor_alltoallw                                                              \
+/* MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv and MPI_Neighbor_alltoallv_init */
+static inline bine_arguments_t arguments_of_neighbor_alltoallv(ALLTOALLV_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_NEIGHBOR_ALLTOALLV,
+                              .send = uneven_blocks(sbuf, scounts, sdispls, stype, TARGETS),
+                              .receive = uneven_blocks(rbuf, rcounts, rdispls, rtype, SOURCES),
+                              .comm = comm};
+}
+ENTRY_POINTS(neighbor_alltoallv, ALLTOALLV, mca_coll_bine_neighbor_alltoallv,
+             mca_coll_bine_ineighbor_alltoallv, mca_coll_bine_neighbor_alltoallv_init)
+
+#define NEIGHBOR_ALLTOALLW_PARAMETERS                                                              \
     const void *sbuf, bine_counts_t scounts, bine_wide_displacements_t sdispls,                    \
         ompi_datatype_t *const *stypes, void *rbuf, bine_counts_t rcounts,                         \
         bine_wide_displacements_t rdispls, ompi_datatype_t *const *rtypes,                         \
         ompi_communicator_t *comm
-#define VALUES_neighbor_alltoallw VALUES_alltoallw
+#define NEIGHBOR_ALLTOALLW_VALUES                                                                  \
+    sbuf, scounts, sdispls, stypes, rbuf, rcounts, rdispls, rtypes, comm
 
-#define ARGUMENTS_reduce                                                                           \
-    root, SENDS_IN_PLACE, blocks(sbuf, count, type, 1), blocks(rbuf, count, type, AT_ROOT(1)), op
-#define PARAMETERS_reduce                                                                          \
+/* MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw and MPI_Neighbor_alltoallw_init */
+static inline bine_arguments_t arguments_of_neighbor_alltoallw(NEIGHBOR_ALLTOALLW_PARAMETERS)
+{
+    return (bine_arguments_t){
+        .collective = BINE_NEIGHBOR_ALLTOALLW,
+        .send = typed_blocks(sbuf, scounts, BINE_NO_ARRAY, sdispls, stypes, TARGETS),
+        .receive = typed_blocks(rbuf, rcounts, BINE_NO_ARRAY, rdispls, rtypes, SOURCES),
+        .comm = comm};
+}
+ENTRY_POINTS(neighbor_alltoallw, NEIGHBOR_ALLTOALLW, mca_coll_bine_neighbor_alltoallw,
+             mca_coll_bine_ineighbor_alltoallw, mca_coll_bine_neighbor_alltoallw_init)
+
+#define REDUCE_PARAMETERS                                                                          \
     const void *sbuf, void *rbuf, bine_count_t count, ompi_datatype_t *type, ompi_op_t *op,        \
         int root, ompi_communicator_t *comm
-#define VALUES_reduce sbuf, rbuf, count, type, op, root, comm
+#define REDUCE_VALUES sbuf, rbuf, count, type, op, root, comm
 
-#define ARGUMENTS_reduce_scatter                                                                   \
-    0, SENDS_IN_PLACE, uneven_blocks(sbuf, rcounts, BINE_NO_ARRAY, type, ALL),                     \
-        SENDS_IN_PLACE                                                                             \
-            ? uneven_blocks(rbuf, rcounts, BINE_NO_ARRAY, type, ALL)                               \
-            : blocks(rbuf, (bine_count_t) bine_count_at(rcounts, ompi_comm_rank(comm)), type, 1),  \
-        op
-#define PARAMETERS_reduce_scatter                                                                  \
+/* MPI_Reduce, MPI_Ireduce and MPI_Reduce_init */
+static inline bine_arguments_t arguments_of_reduce(REDUCE_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_REDUCE,
+                              .root = root,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = blocks(sbuf, count, type, 1),
+                              .receive = blocks(rbuf, count, type, AT_ROOT(1)),
+                              .op = op,
+                              .comm = comm};
+}
+ENTRY_POINTS(reduce, REDUCE, mca_coll_bine_reduce, mca_coll_bine_ireduce, mca_coll_bine_reduce_init)
+
+#define REDUCE_SCATTER_PARAMETERS                                                                  \
     const void *sbuf, void *rbuf, bine_counts_t rcounts, ompi_datatype_t *type, ompi_op_t *op,     \
         ompi_communicator_t *comm
-#define VALUES_reduce_scatter sbuf, rbuf, rcounts, type, op, comm
+#define REDUCE_SCATTER_VALUES sbuf, rbuf, rcounts, type, op, comm
 
-#define ARGUMENTS_reduce_scatter_block                                                             \
-    0, SENDS_IN_PLACE, blocks(sbuf, count, type, ALL),                                             \
-        blocks(rbuf, count, type, SENDS_IN_PLACE ? ALL : 1), op
-#define PARAMETERS_reduce_scatter_block PARAMETERS_allreduce
-#define VALUES_reduce_scatter_block VALUES_allreduce
+/* MPI_Reduce_scatter, MPI_Ireduce_scatter and MPI_Reduce_scatter_init */
+static inline bine_arguments_t arguments_of_reduce_scatter(REDUCE_SCATTER_PARAMETERS)
+{
+    return (bine_arguments_t){
+        .collective = BINE_REDUCE_SCATTER,
+        .in_place = SENDS_IN_PLACE,
+        .send = uneven_blocks(sbuf, rcounts, BINE_NO_ARRAY, type, ALL),
+        .receive = SENDS_IN_PLACE
+                       ? uneven_blocks(rbuf, rcounts, BINE_NO_ARRAY, type, ALL)
+                       : blocks(rbuf, (bine_count_t) bine_count_at(rcounts, ompi_comm_rank(comm)),
+                                type, 1),
+        .op = op,
+        .comm = comm};
+}
+ENTRY_POINTS(reduce_scatter, REDUCE_SCATTER, mca_coll_bine_reduce_scatter,
+             mca_coll_bine_ireduce_scatter, mca_coll_bine_reduce_scatter_init)
 
-#define ARGUMENTS_scan ARGUMENTS_allreduce
-#define PARAMETERS_scan PARAMETERS_allreduce
-#define VALUES_scan VALUES_allreduce
+/* MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block and MPI_Reduce_scatter_block_init */
+static inline bine_arguments_t arguments_of_reduce_scatter_block(ALLREDUCE_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_REDUCE_SCATTER_BLOCK,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = blocks(sbuf, count, type, ALL),
+                              .receive = blocks(rbuf, count, type, SENDS_IN_PLACE ? ALL : 1),
+                              .op = op,
+                              .comm = comm};
+}
+ENTRY_POINTS(reduce_scatter_block, ALLREDUCE, mca_coll_bine_reduce_scatter_block,
+             mca_coll_bine_ireduce_scatter_block, mca_coll_bine_reduce_scatter_block_init)
 
-#define ARGUMENTS_scatter                                                                          \
-    root, MPI_IN_PLACE == rbuf, blocks(sbuf, scount, stype, AT_ROOT(ALL)),                         \
-        blocks(rbuf, rcount, rtype, 1), NULL
-#define PARAMETERS_scatter PARAMETERS_gather
-#define VALUES_scatter VALUES_gather
+/* MPI_Scan, MPI_Iscan and MPI_Scan_init */
+static inline bine_arguments_t arguments_of_scan(ALLREDUCE_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_SCAN,
+                              .in_place = SENDS_IN_PLACE,
+                              .send = blocks(sbuf, count, type, 1),
+                              .receive = blocks(rbuf, count, type, 1),
+                              .op = op,
+                              .comm = comm};
+}
+ENTRY_POINTS(scan, ALLREDUCE, mca_coll_bine_scan, mca_coll_bine_iscan, mca_coll_bine_scan_init)
 
-#define ARGUMENTS_scatterv                                                                         \
-    root, MPI_IN_PLACE == rbuf, uneven_blocks(sbuf, scounts, sdispls, stype, AT_ROOT(ALL)),        \
-        blocks(rbuf, rcount, rtype, 1), NULL
-#define PARAMETERS_scatterv                                                                        \
+/* MPI_Scatter, MPI_Iscatter and MPI_Scatter_init */
+static inline bine_arguments_t arguments_of_scatter(GATHER_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_SCATTER,
+                              .root = root,
+                              .in_place = MPI_IN_PLACE == rbuf,
+                              .send = blocks(sbuf, scount, stype, AT_ROOT(ALL)),
+                              .receive = blocks(rbuf, rcount, rtype, 1),
+                              .comm = comm};
+}
+ENTRY_POINTS(scatter, GATHER, mca_coll_bine_scatter, mca_coll_bine_iscatter,
+             mca_coll_bine_scatter_init)
+
+#define SCATTERV_PARAMETERS                                                                        \
     const void *sbuf, bine_counts_t scounts, bine_displacements_t sdispls, ompi_datatype_t *stype, \
         void *rbuf, bine_count_t rcount, ompi_datatype_t *rtype, int root,                         \
         ompi_communicator_t *comm
-#define VALUES_scatterv sbuf, scounts, sdispls, stype, rbuf, rcount, rtype, root, comm
+#define SCATTERV_VALUES sbuf, scounts, sdispls, stype, rbuf, rcount, rtype, root, comm
 
-#define DESCRIBE(constant, name)                                                                   \
-    mca_coll_bine_module_t *module = (mca_coll_bine_module_t *) base;                              \
-    const bine_arguments_t arguments = {BINE_##constant, ARGUMENTS_##name, comm};                  \
-    bine_binding_t binding;                                                                        \
-    bine_arguments_describe(&arguments, &binding)
-
-/*
- * While the module underneath has a call, the communicator's table shows that module. 4.1's han, if
- * it cannot serve, replaces itself there and calls the table, which would otherwise be bine again.
- */
-#define SWAP_WITH_TABLE(name)                                                                      \
-    do {                                                                                           \
-        __typeof__(module->fallback.name) other = module->fallback.name;                           \
-        module->fallback.name.function = comm->c_coll->coll_##name;                                \
-        module->fallback.name.module = comm->c_coll->coll_##name##_module;                         \
-        comm->c_coll->coll_##name = other.function;                                                \
-        comm->c_coll->coll_##name##_module = other.module;                                         \
-    } while (0)
-
-/* Each serves the call, or hands its original arguments to the module underneath. */
-#define DEFINE_ENTRIES(constant, name, traits)                                                     \
-    static __opal_attribute_noinline__ int hand_over_##name(PARAMETERS_##name,                     \
-                                                            mca_coll_base_module_t *base)          \
-    {                                                                                              \
-        mca_coll_bine_module_t *module = (mca_coll_bine_module_t *) base;                          \
-        SWAP_WITH_TABLE(name);                                                                     \
-        int error = comm->c_coll->coll_##name(VALUES_##name, comm->c_coll->coll_##name##_module);  \
-        SWAP_WITH_TABLE(name);                                                                     \
-        return error;                                                                              \
-    }                                                                                              \
-                                                                                                   \
-    __attribute__((noinline, flatten)) static int new_##name(PARAMETERS_##name,                    \
-                                                             mca_coll_base_module_t *base)         \
-    {                                                                                              \
-        DESCRIBE(constant, name);                                                                  \
-        int error = mca_coll_bine_call(&arguments, &binding, module);                              \
-        return OPAL_ERR_TAKE_NEXT_OPTION != error ? error : hand_over_##name(VALUES_##name, base); \
-    }                                                                                              \
-                                                                                                   \
-    __attribute__((flatten)) static int name(PARAMETERS_##name, mca_coll_base_module_t *base)      \
-    {                                                                                              \
-        bine_repeat_t *repeat;                                                                     \
-        {                                                                                          \
-            const bine_arguments_t arguments = {BINE_##constant, ARGUMENTS_##name, comm};          \
-            repeat = mca_coll_bine_find_repeat(&arguments, (mca_coll_bine_module_t *) base);       \
-        }                                                                                          \
-        if (OPAL_UNLIKELY(NULL == repeat)) {                                                       \
-            return new_##name(VALUES_##name, base);                                                \
-        }                                                                                          \
-        if (bine_repeat_is_handed_over(repeat)) {                                                  \
-            bine_repeat_unlock(repeat);                                                            \
-            return hand_over_##name(VALUES_##name, base);                                          \
-        }                                                                                          \
-        return bine_repeat_run(repeat);                                                            \
-    }                                                                                              \
-                                                                                                   \
-    static int i##name(PARAMETERS_##name, ompi_request_t **request, mca_coll_base_module_t *base)  \
-    {                                                                                              \
-        DESCRIBE(constant, name);                                                                  \
-        int error =                                                                                \
-            mca_coll_bine_request(&arguments, &binding, BINE_NONBLOCKING, module, request);        \
-        return OPAL_ERR_TAKE_NEXT_OPTION != error                                                  \
-                   ? error                                                                         \
-                   : module->fallback.i##name.function(VALUES_##name, request,                     \
-                                                       module->fallback.i##name.module);           \
-    }                                                                                              \
-                                                                                                   \
-    static int name##_init(PARAMETERS_##name, struct ompi_info_t *info, ompi_request_t **request,  \
-                           mca_coll_base_module_t *base)                                           \
-    {                                                                                              \
-        DESCRIBE(constant, name);                                                                  \
-        int error = mca_coll_bine_request(&arguments, &binding, BINE_PERSISTENT, module, request); \
-        return OPAL_ERR_TAKE_NEXT_OPTION != error                                                  \
-                   ? error                                                                         \
-                   : module->fallback.name##_init.function(VALUES_##name, info, request,           \
-                                                           module->fallback.name##_init.module);   \
-    }
-
-BINE_COLLECTIVES(DEFINE_ENTRIES)
-
-#define TIME(constant, name, form, request, call)                                                  \
-    bine_timer_t timer = bine_timer_start();                                                       \
-    int error = call;                                                                              \
-    bine_timer_stop(&timer);                                                                       \
-    if (OMPI_SUCCESS == error) {                                                                   \
-        DESCRIBE(constant, name);                                                                  \
-        mca_coll_bine_profile_record(&timer, &arguments, &binding, form, module, request);         \
-    }                                                                                              \
-    return error
-
-/* Installed instead while the profile is on, so that it costs nothing otherwise. */
-#define DEFINE_TIMED_ENTRIES(constant, name, traits)                                               \
-    static int timed_##name(PARAMETERS_##name, mca_coll_base_module_t *base)                       \
-    {                                                                                              \
-        TIME(constant, name, BINE_BLOCKING, NULL, name(VALUES_##name, base));                      \
-    }                                                                                              \
-                                                                                                   \
-    static int timed_i##name(PARAMETERS_##name, ompi_request_t **request,                          \
-                             mca_coll_base_module_t *base)                                         \
-    {                                                                                              \
-        TIME(constant, name, BINE_NONBLOCKING, request, i##name(VALUES_##name, request, base));    \
-    }                                                                                              \
-                                                                                                   \
-    static int timed_##name##_init(PARAMETERS_##name, struct ompi_info_t *info,                    \
-                                   ompi_request_t **request, mca_coll_base_module_t *base)         \
-    {                                                                                              \
-        TIME(constant, name, BINE_PERSISTENT, request,                                             \
-             name##_init(VALUES_##name, info, request, base));                                     \
-    }
-
-BINE_COLLECTIVES(DEFINE_TIMED_ENTRIES)
+/* MPI_Scatterv, MPI_Iscatterv and MPI_Scatterv_init */
+static inline bine_arguments_t arguments_of_scatterv(SCATTERV_PARAMETERS)
+{
+    return (bine_arguments_t){.collective = BINE_SCATTERV,
+                              .root = root,
+                              .in_place = MPI_IN_PLACE == rbuf,
+                              .send = uneven_blocks(sbuf, scounts, sdispls, stype, AT_ROOT(ALL)),
+                              .receive = blocks(rbuf, rcount, rtype, 1),
+                              .comm = comm};
+}
+ENTRY_POINTS(scatterv, SCATTERV, mca_coll_bine_scatterv, mca_coll_bine_iscatterv,
+             mca_coll_bine_scatterv_init)
 
 #define INSTALL(name)                                                                              \
     BINE_INSTALL(comm, &module->super, name,                                                       \
                  NULL == comm->c_coll->coll_##name ? NULL                                          \
                  : is_timed                        ? timed_##name                                  \
-                                                   : (name));
+                                                   : mca_coll_bine_##name);
 #define INSTALL_ENTRIES(constant, name, traits) MCA_COLL_BINE_FORMS(INSTALL, name)
 
 void mca_coll_bine_install(mca_coll_bine_module_t *module, ompi_communicator_t *comm)
 {
-    bool is_timed = mca_coll_bine_profile_enable(module, comm);
+    bool is_timed = mca_coll_bine_profile_enable(comm, &module->number);
     BINE_COLLECTIVES(INSTALL_ENTRIES)
 }

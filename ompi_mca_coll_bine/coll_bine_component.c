@@ -8,23 +8,22 @@
  * at all and then for a module for each new communicator, and closes it in MPI_Finalize.
  */
 
-#include "coll_bine_component.h"
-
-#include "coll_bine.h"
-#include "coll_bine_findings.h"
 #include "coll_bine_module.h"
-#include "coll_bine_profile.h"
-#include "workarounds/workarounds.h"
-#include "settings/agreement.h"
-#include "settings/devices.h"
-#include "settings/pml.h"
-#include "settings/priorities.h"
-#include "settings/single_copy.h"
-#include "settings/stock_algorithms.h"
-#include "settings/variables.h"
-#include "runtime/pool.h"
-#include "runtime/repeat.h"
-#include "runtime/request.h"
+#include "diagnosis/report.h"
+#include "engine/calls/findings.h"
+#include "engine/calls/repeat.h"
+#include "engine/run/pool.h"
+#include "engine/run/progress.h"
+#include "open_mpi/profile.h"
+#include "open_mpi/request.h"
+#include "open_mpi/settings/agreement.h"
+#include "open_mpi/settings/devices.h"
+#include "open_mpi/settings/pml.h"
+#include "open_mpi/settings/priorities.h"
+#include "open_mpi/settings/single_copy.h"
+#include "open_mpi/settings/stock_algorithms.h"
+#include "open_mpi/settings/variables.h"
+#include "open_mpi/workarounds/workarounds.h"
 
 static bool is_open;
 
@@ -45,10 +44,14 @@ static int component_open(void)
         return OMPI_ERR_NOT_AVAILABLE;
     }
     is_open = true;
-    bine_cache_open(&mca_coll_bine_component.cache_size);
-    bine_operations_open(&mca_coll_bine_component.cache_size);
     mca_coll_bine_publish_priority();
     return OMPI_SUCCESS;
+}
+
+static void add_notes_to_report(FILE *stream)
+{
+    mca_coll_bine_report_outranking(stream);
+    mca_coll_bine_report_tuned_rules(stream);
 }
 
 static int component_close(void)
@@ -58,16 +61,16 @@ static int component_close(void)
         return OMPI_SUCCESS;
     }
     is_open = false;
-    mca_coll_bine_report();
-    mca_coll_bine_close_findings();
+    bine_report(add_notes_to_report);
+    bine_findings_close();
     mca_coll_bine_profile_close();
     mca_coll_bine_restore_cm();
     bine_progress_close();
-    bine_requests_close();
+    mca_coll_bine_close_requests();
     bine_repeats_close();
     bine_operations_close();
     bine_cache_close();
-    bine_tallies_free();
+    bine_counters_free();
     mca_coll_bine_forget_world();
     return OMPI_SUCCESS;
 }
@@ -75,12 +78,11 @@ static int component_close(void)
 static void warn_of_overridden_choices(void)
 {
     for (bine_collective_t collective = 0; collective < BINE_COLLECTIVE_COUNT; ++collective) {
-        const mca_coll_bine_choice_t *choice = &mca_coll_bine_component.choices[collective];
+        const bine_collective_settings_t *choice = &bine_settings.collectives[collective];
         bool is_tuned = BINE_AUTO == choice->algorithm ? 0 != choice->rules->count
                                                        : BINE_USE_REPRODUCIBLE != choice->algorithm;
-        if (mca_coll_bine_component.reproducible && bine_collective_reduces(collective)
-            && is_tuned) {
-            mca_coll_bine_show_help("overridden", bine_collective_name(collective));
+        if (bine_settings.reproducible && bine_collective_reduces(collective) && is_tuned) {
+            bine_show_help("overridden", bine_collective_name(collective));
             return;
         }
     }
@@ -91,8 +93,8 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
 {
     (void) enable_progress_threads;
     (void) enable_mpi_threads;
-    bool is_on = mca_coll_bine_component.priority >= 0;
-    if (is_on && 0 == bine_process_rank()) {
+    bool is_on = bine_settings.priority >= 0;
+    if (is_on && 0 == bine_host_process_rank()) {
         mca_coll_bine_warn_of_unknown_names();
         warn_of_overridden_choices();
     }
@@ -106,8 +108,8 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
         mca_coll_bine_read_priorities();
         mca_coll_bine_read_single_copy_switch();
         mca_coll_bine_find_devices();
-        mca_coll_bine_open_findings();
-        mca_coll_bine_prepare_surroundings();
+        bine_findings_open();
+        mca_coll_bine_locate_process();
     }
     return OMPI_SUCCESS;
 }
@@ -122,21 +124,18 @@ static mca_coll_base_module_t *component_comm_query(ompi_communicator_t *comm, i
     return mca_coll_bine_comm_query(comm, priority);
 }
 
-mca_coll_bine_component_t mca_coll_bine_component = {
-    .super =
+mca_coll_base_component_t mca_coll_bine_component = {
+    .collm_version =
         {
-            .collm_version =
-                {
-                    BINE_COLL_BASE_VERSION,
-                    .mca_component_name = "bine",
-                    MCA_BASE_MAKE_VERSION(component, BINE_MAJOR_VERSION, BINE_MINOR_VERSION,
-                                          BINE_RELEASE_VERSION),
-                    .mca_open_component = component_open,
-                    .mca_close_component = component_close,
-                    .mca_register_component_params = component_register,
-                },
-            .collm_init_query = component_init_query,
-            .collm_comm_query = component_comm_query,
+            BINE_COLL_BASE_VERSION,
+            .mca_component_name = "bine",
+            MCA_BASE_MAKE_VERSION(component, BINE_MAJOR_VERSION, BINE_MINOR_VERSION,
+                                  BINE_RELEASE_VERSION),
+            .mca_open_component = component_open,
+            .mca_close_component = component_close,
+            .mca_register_component_params = component_register,
         },
+    .collm_init_query = component_init_query,
+    .collm_comm_query = component_comm_query,
 };
 BINE_COMPONENT_INIT(bine)

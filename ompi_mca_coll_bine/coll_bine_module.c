@@ -10,9 +10,9 @@
 
 #include "coll_bine_module.h"
 
-#include "coll_bine.h"
-#include "runtime/progress.h"
-#include "runtime/repeat.h"
+#include "engine/run/progress.h"
+#include "open_mpi/discovery/neighborhood.h"
+#include "open_mpi/request.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +20,7 @@
 /* Open MPI starts without the neighbourhood functions, if no component offers them. */
 #define CHECK_FALLBACK(constant, name, traits)                                                     \
     if (NULL == comm->c_coll->coll_##name && !bine_collective_has_neighbors(BINE_##constant)) {    \
-        mca_coll_bine_log(1, "stepping aside: no other component offers %s", #name);               \
+        bine_log(1, "stepping aside: no other component offers %s", #name);                        \
         return OMPI_ERR_NOT_FOUND;                                                                 \
     }
 
@@ -35,6 +35,15 @@
 #define RESTORE(name)                                                                              \
     BINE_UNINSTALL(comm, base, name, module->fallback.name.function, module->fallback.name.module);
 #define RESTORE_FALLBACKS(constant, name, traits) MCA_COLL_BINE_FORMS(RESTORE, name)
+
+/*
+ * Open MPI hands out tags that it also uses as constants: topo/base -50 and -51, ompio -100 to
+ * -103, treematch -111 to -114, and 4.1's communicators -31078 to -31080.
+ */
+#define TAGS_WITH_OTHER_USES 31100
+
+static const bine_constraint_t ordered_messages = {
+    .reason = "the communicator allows overtaking, which this Open MPI applies to collectives too"};
 
 static mca_coll_bine_module_t *world_module;
 
@@ -59,8 +68,8 @@ static void start_progress_thread(void)
                         : !bine_progress_start_thread() ? "no-thread"
                                                         : NULL;
     static atomic_flag was_said = ATOMIC_FLAG_INIT;
-    if (NULL != topic && 0 == bine_process_rank() && !atomic_flag_test_and_set(&was_said)) {
-        mca_coll_bine_show_help(topic);
+    if (NULL != topic && 0 == bine_host_process_rank() && !atomic_flag_test_and_set(&was_said)) {
+        bine_show_help(topic);
     }
 }
 
@@ -75,17 +84,19 @@ static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm
     }
     if (!module->is_stand_in) {
         BINE_COLLECTIVES(SAVE_FALLBACKS)
-        module->is_stand_in = !mca_coll_bine_open_surroundings(comm, &module->surroundings);
+        bine_comm_open(&module->comm, comm);
+        module->is_stand_in = !mca_coll_bine_open_topology(&module->topology, &module->comm);
     }
     if (module->is_stand_in) {
-        /* This rank has lost count of the context id's lives, so the id must never come again. */
+        /* This rank has lost count of the context id's generations, so the id must never come
+         * again. */
         OBJ_RETAIN(comm);
-    } else if (NULL == module->surroundings.hazard) {
-        /* Ranks without bine take no tags, and libnbc needs all ranks to have the same ones left.
-         */
-        bine_channels_open(&module->channels, comm);
+    } else if (NULL == module->topology.obstacle) {
+        /* Not if some ranks lack bine: libnbc needs all ranks to have the same tags left. */
+        (void) bine_host_reserve_tags(comm, TAGS_WITH_OTHER_USES);
+        bine_channels_open(&module->comm.channels, comm);
     }
-    if (mca_coll_bine_component.progress_thread) {
+    if (bine_settings.progress_thread) {
         start_progress_thread();
     }
     mca_coll_bine_install(module, comm);
@@ -105,11 +116,6 @@ static void module_construct(mca_coll_bine_module_t *module)
     memset((char *) module + sizeof(module->super), 0, sizeof(*module) - sizeof(module->super));
     module->super.coll_module_enable = module_enable;
     module->super.coll_module_disable = module_disable;
-    module->serial = bine_repeats_new_serial();
-    module->calls_to_agreement = 0 == mca_coll_bine_component.adapt ? UINT64_MAX
-                                 : mca_coll_bine_component.adapt_restlessly
-                                     ? 2
-                                     : BINE_UNTUNED_CALLS + 1;
 }
 
 static void module_destruct(mca_coll_bine_module_t *module)
@@ -120,10 +126,9 @@ static void module_destruct(mca_coll_bine_module_t *module)
         world_module = NULL;
     }
     BINE_COLLECTIVES(RELEASE_FALLBACKS)
-    free(module->trials);
-    bine_tuner_free(module->tuner);
-    bine_neighborhood_free(&module->neighborhood);
-    mca_coll_bine_close_surroundings(&module->surroundings);
+    bine_comm_close(&module->comm);
+    free((void *) module->comm.neighbors.ranks);
+    mca_coll_bine_close_topology(&module->topology);
 }
 
 static OBJ_CLASS_INSTANCE(mca_coll_bine_module_t, mca_coll_base_module_t, module_construct,
@@ -137,10 +142,55 @@ mca_coll_base_module_t *mca_coll_bine_comm_query(ompi_communicator_t *comm, int 
                   .coll_module_enable = module_enable},
         .is_stand_in = true};
 
-    *priority = mca_coll_bine_component.priority;
+    *priority = bine_settings.priority;
     if (OMPI_COMM_IS_INTER(comm) || *priority < 0) {
         return NULL;
     }
     mca_coll_bine_module_t *module = OBJ_NEW(mca_coll_bine_module_t);
     return NULL == module ? retained(&stand_in.super) : &module->super;
+}
+
+static mca_coll_bine_module_t *module_of(bine_comm_t *comm)
+{
+    return (mca_coll_bine_module_t *) ((char *) comm - offsetof(mca_coll_bine_module_t, comm));
+}
+
+int bine_host_prepare(bine_comm_t *comm, bine_collective_t collective, bine_form_t form,
+                      const bine_constraint_t **obstacle)
+{
+    mca_coll_bine_module_t *module = module_of(comm);
+    if (module->is_stand_in
+        || (bine_collective_has_neighbors(collective) && NULL == comm->neighbors.ranks
+            && !mca_coll_bine_read_neighbors(comm))) {
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    }
+    int error =
+        mca_coll_bine_complete_topology(&module->topology, comm, collective, form, obstacle);
+    if (NULL == *obstacle && bine_host_may_reorder(comm->host)) {
+        *obstacle = &ordered_messages;
+    }
+    return error;
+}
+
+int bine_host_refuse(bine_comm_t *comm, const bine_arguments_t *arguments, bine_counter_t *counter)
+{
+    const bine_decision_t *decision = &counter->decision;
+    bool can_wait = BINE_NONBLOCKING != counter->form;
+    bool strict = bine_settings.strict;
+    if (!can_wait && mca_coll_bine_may_be_internal(arguments)) {
+        return OMPI_SUCCESS;
+    }
+    if ((0 == ompi_comm_rank(comm->host) || (strict && !can_wait)) && !counter->was_announced) {
+        counter->was_announced = true;
+        bine_show_help(strict ? "refused-strict" : "refused",
+                       bine_form_name(counter->collective, counter->form), decision->refused->name,
+                       ompi_comm_size(comm->host), decision->broken->reason,
+                       bine_decision_name(decision));
+    }
+    /* The first rank to return the error may end the job, so the message must be out by then. */
+    if (strict && can_wait) {
+        const mca_coll_bine_module_t *module = module_of(comm);
+        module->fallback.barrier.function(comm->host, module->fallback.barrier.module);
+    }
+    return strict ? MPI_ERR_UNSUPPORTED_OPERATION : OMPI_SUCCESS;
 }

@@ -3,16 +3,13 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The module, of which each communicator has one, and the way of a call through it. */
+/* The module, of which each communicator has one. */
 
 #ifndef MCA_COLL_BINE_MODULE_H
 #define MCA_COLL_BINE_MODULE_H
 
-#include "coll_bine_surroundings.h"
-#include "runtime/channels.h"
-#include "runtime/neighborhood.h"
-#include "runtime/trials.h"
-#include "select/tuner.h"
+#include "coll_bine.h"
+#include "open_mpi/discovery/topology.h"
 
 /* Applies a macro to the names of a collective's three functions. */
 #define MCA_COLL_BINE_FORMS(apply, name) apply(name) apply(i##name) apply(name##_init)
@@ -27,17 +24,10 @@
 
 typedef struct mca_coll_bine_module_t {
     mca_coll_base_module_t super;
+    bine_comm_t comm;
     bool is_stand_in; /* there was not enough memory for the module, so its calls fail */
     uint32_t number;  /* from 1, for the profile */
-    mca_coll_bine_surroundings_t surroundings;
-    bine_neighborhood_t neighborhood;
-    bine_channels_t channels;
-    uint64_t serial; /* see runtime/repeat.h */
-    bine_trials_t *trials;
-    uint64_t calls_to_agreement; /* those that synchronise the ranks */
-    uint64_t requests;           /* that might follow the tuner */
-    bool is_tuning;
-    bine_tuner_t *tuner; /* NULL until then, or if there was no memory for it */
+    mca_coll_bine_topology_t topology;
     /* What served each function before bine was enabled. The modules are retained. */
     struct {
         BINE_COLLECTIVES(MCA_COLL_BINE_FALLBACKS)

@@ -5,15 +5,17 @@
 
 /* The MCA parameters: their names, defaults and help. */
 
-#include "coll_bine_component.h"
+#include "coll_bine.h"
 
-#include "settings/variables.h"
-#include "algorithms/registry.h"
-#include "plan/arithmetic.h"
-#include "site/location.h"
-#include "site/shapes.h"
+#include "open_mpi/settings/variables.h"
+#include "core/algorithms/registry.h"
+#include "core/plan/arithmetic.h"
+#include "core/site/location.h"
+#include "core/site/shapes.h"
 
 #include <stdio.h>
+
+bine_settings_t bine_settings;
 
 #define VARIABLE(name, level, help, scope, is_settable)                                            \
     ((mca_coll_bine_variable_t){(name), (help), OPAL_INFO_LVL_##level, MCA_BASE_VAR_SCOPE_##scope, \
@@ -25,12 +27,12 @@
 
 static bine_rules_t rules[BINE_COLLECTIVE_COUNT];
 
-static void register_choice(bine_collective_t collective, mca_coll_bine_choice_t *choice)
+static void register_choice(bine_collective_t collective, bine_collective_settings_t *choice)
 {
     const char *prefix = bine_collective_name(collective);
     char name[64];
     char help[256];
-    *choice = (mca_coll_bine_choice_t){.algorithm = BINE_AUTO, .rules = &rules[collective]};
+    *choice = (bine_collective_settings_t){.algorithm = BINE_AUTO, .rules = &rules[collective]};
 
     snprintf(name, sizeof(name), "%s_algorithm", prefix);
     snprintf(help, sizeof(help),
@@ -101,70 +103,70 @@ static bool is_torus(const char *text, bine_complaint_t *complaint)
            || BINE_COMPLAIN(complaint, "dimensions such as 8x8x4, but %s", cause.text);
 }
 
-static void register_topology(mca_coll_bine_component_t *component)
+static void register_topology(bine_settings_t *values)
 {
     mca_coll_bine_register_text(
         READ_ONLY("topology_file", 3,
                   "File that gives the network groups of each host: lines of HOST GROUP "
                   "LARGER_GROUP ..., or a Slurm topology.conf"),
-        NULL, &component->topology_file);
+        NULL, &values->topology_file);
 
     mca_coll_bine_register_text(
         READ_ONLY(
             "topology_pattern", 3,
             "Without a topology file: a regular expression whose parts in parentheses take "
             "groups from the host's name, largest first; or env:NAME, or env:NAME:EXPRESSION"),
-        is_pattern, &component->topology_pattern);
-    component->topology_level = BINE_ALL_LEVELS;
+        is_pattern, &values->topology_pattern);
+    values->topology_level = BINE_ALL_LEVELS;
     mca_coll_bine_register_int(
         READ_ONLY("topology_level", 4,
                   "The one level of the network to follow (0: leaf switch, first column, or Cray "
                   "chassis; 1: the next; and so on; -1: all levels, or cabinets)"),
-        &component->topology_level);
+        &values->topology_level);
 
-    component->topology_from_environment = true;
+    values->topology_from_environment = true;
     mca_coll_bine_register_bool(
         READ_ONLY(
             "topology_from_environment", 4,
             "Without a topology file, take groups from SLURM_TOPOLOGY_ADDR or the Cray xname"),
-        &component->topology_from_environment);
+        &values->topology_from_environment);
 
-    component->xname_file = "/etc/cray/xname";
+    values->xname_file = "/etc/cray/xname";
     mca_coll_bine_register_text(
         READ_ONLY("xname_file", 9, "File that holds the host's Cray xname, such as x1203c5s2b0n1"),
-        NULL, &component->xname_file);
+        NULL, &values->xname_file);
 
     mca_coll_bine_register_text(
         READ_ONLY("fake_nodes", 9,
                   "For tests: split nodes by rank in MPI_COMM_WORLD, into blocks (3+1), in turns "
                   "(round-robin:2) or by a list (0,1,1,0); 2/4 also has sockets of 2"),
-        is_layout_of_nodes, &component->fake_nodes);
+        is_layout_of_nodes, &values->fake_nodes);
 
     mca_coll_bine_register_text(READ_ONLY("fake_groups", 9,
                                           "For tests: network groups by rank in MPI_COMM_WORLD, "
                                           "written like coll_bine_fake_nodes"),
-                                is_layout_of_groups, &component->fake_groups);
+                                is_layout_of_groups, &values->fake_groups);
 
     mca_coll_bine_register_text(READ_ONLY("cart_dims", 4,
                                           "Dimensions of a torus network, such as 8x8x4, for every "
                                           "communicator of that size; the last varies fastest"),
-                                is_torus, &component->cart_dims);
+                                is_torus, &values->cart_dims);
 
     mca_coll_bine_register_bool(
         READ_ONLY(
             "cart_is_torus", 4,
             "The grids of Cartesian communicators match the network, so auto may follow them"),
-        &component->cart_is_torus);
+        &values->cart_is_torus);
 }
 
-static void register_shared_memory(mca_coll_bine_component_t *component)
+static void register_shared_memory(bine_settings_t *values)
 {
-    component->shm_size = 16 * BINE_MIB;
+    values->shm_size = 16 * BINE_MIB;
     mca_coll_bine_register_size(
         READ_ONLY("shm_size", 5,
                   "Most bytes of shared memory that a process owns. It takes 0.5m to 5m for all "
                   "communicators from MPI_COMM_WORLD, and as much for each other group (0: none)"),
-        &component->shm_size);
+        &values->shm_size);
 
     mca_coll_bine_register_text(
         VARIABLE(
@@ -172,36 +174,36 @@ static void register_shared_memory(mca_coll_bine_component_t *component)
             "Directory of a tmpfs for the unnamed file behind shared memory (empty: the memory "
             "is in no file system)",
             LOCAL, false),
-        NULL, &component->shm_directory);
+        NULL, &values->shm_directory);
 
-    component->shm_single_copy = true;
+    values->shm_single_copy = true;
     mca_coll_bine_register_bool(
         VARIABLE("shm_single_copy", 6,
                  "Copy long blocks straight between processes, where the kernel allows it; unless "
                  "this is set, Open MPI's own switch for cross-memory attach must allow it too",
                  LOCAL, false),
-        &component->shm_single_copy);
+        &values->shm_single_copy);
 
     mca_coll_bine_register_size(
         READ_ONLY(
             "shm_single_copy_size", 6,
             "Bytes in a message, 4k at least, from which a single copy is used unless a trial "
             "finds it slower (0: by collective and ranks)"),
-        &component->shm_single_copy_size);
+        &values->shm_single_copy_size);
 
-    component->shm_trials = true;
+    values->shm_trials = true;
     mca_coll_bine_register_bool(
         READ_ONLY("shm_trials", 6,
                   "Time a few calls now and then, to choose how to copy; results "
                   "are the same by every method"),
-        &component->shm_trials);
+        &values->shm_trials);
 
     mca_coll_bine_register_int(
         VARIABLE("shm_cores", 9,
                  "Cores that a node has for the job; with more ranks than that, waits yield "
                  "(0: ask the system)",
                  LOCAL, false),
-        &component->shm_cores);
+        &values->shm_cores);
 }
 
 static void register_transport(const char *prefix, const char *where, bine_transport_t *transport)
@@ -232,107 +234,107 @@ static void register_transport(const char *prefix, const char *where, bine_trans
     }
 }
 
-static void register_tuning(mca_coll_bine_component_t *component)
+static void register_tuning(bine_settings_t *values)
 {
-    component->adapt = 1;
+    values->adapt = 1;
     mca_coll_bine_register_level(
         READ_ONLY("adapt", 3,
                   "Time the program's own calls, and switch to what is fastest (0: no; 1: only in "
                   "ways that "
                   "keep every bit of a result; 2: in floating-point reductions too)"),
-        2, &component->adapt);
+        2, &values->adapt);
     mca_coll_bine_register_bool(
         READ_ONLY("adapt_restlessly", 9,
                   "For tests: switch to another candidate at every chance, whatever the times"),
-        &component->adapt_restlessly);
+        &values->adapt_restlessly);
     mca_coll_bine_register_text(VARIABLE("save_rules", 3,
                                          "File to which rank 0 writes at exit what the run has "
                                          "learnt, as rules for mpirun --tune",
                                          LOCAL, false),
-                                NULL, &component->save_rules);
-    register_transport("network", "between nodes", &component->network);
-    register_transport("node", "inside a node", &component->node);
+                                NULL, &values->save_rules);
+    register_transport("network", "between nodes", &values->network);
+    register_transport("node", "inside a node", &values->node);
 }
 
 int mca_coll_bine_register_parameters(void)
 {
-    mca_coll_bine_component_t *component = &mca_coll_bine_component;
-    *component = (mca_coll_bine_component_t){.super = component->super}; /* most defaults are 0 */
+    bine_settings_t *values = &bine_settings;
+    *values = (bine_settings_t){0}; /* most defaults are 0 */
 
     /* Below coll/sync's 50: in a tie, the order of loading decides whether its barriers happen. */
-    component->priority = 49;
+    values->priority = 49;
     mca_coll_bine_register_int(
         READ_ONLY("priority", 6,
                   "Priority of the component; the default is above tuned and han, and below sync"),
-        &component->priority);
+        &values->priority);
 
     mca_coll_bine_register_bool(
         SETTABLE("strict", 4,
                  "Fail a call that the forced algorithm cannot serve, instead of falling back"),
-        &component->strict);
+        &values->strict);
 
     mca_coll_bine_register_bool(
         READ_ONLY("reproducible", 3,
                   "Give reductions and scans the same bits for a given number of ranks, whatever "
                   "the placement and the other parameters"),
-        &component->reproducible);
+        &values->reproducible);
     mca_coll_bine_register_bool(VARIABLE("doctor", 4,
                                          "Print in MPI_Init what \"bine doctor\" checks in a job",
                                          LOCAL, false),
-                                &component->doctor);
+                                &values->doctor);
 
     mca_coll_bine_register_int(LOCAL("verbose", 4,
                                      "Log topologies and decisions as they are made (0: no; 1: on "
                                      "the first rank; 2: on all ranks)"),
-                               &component->verbose);
+                               &values->verbose);
 
     mca_coll_bine_register_int(
         LOCAL("report", 4,
               "Print calls and bytes per algorithm at exit, with the reasons for fallbacks "
               "(0: no; 1: on rank 0; 2: on all ranks)"),
-        &component->report);
+        &values->report);
 
     mca_coll_bine_register_bool(
         READ_ONLY("profile", 3, "Print at exit where the job's time in collectives went"),
-        &component->profile);
+        &values->profile);
 
     mca_coll_bine_register_text(
         READ_ONLY("profile_file", 3,
                   "File to which rank 0 writes that profile as CSV, for bine-bench and bine-plot"),
-        NULL, &component->profile_file);
+        NULL, &values->profile_file);
 
-    component->cache_size = 64 * BINE_MIB;
+    values->cache_size = 64 * BINE_MIB;
     mca_coll_bine_register_size(
         LOCAL("cache_size", 6,
               "Most bytes of scratch buffers and prepared programs that a process keeps "
               "between calls"),
-        &component->cache_size);
+        &values->cache_size);
 
-    component->supply_components = true;
+    values->supply_components = true;
     mca_coll_bine_register_bool(
         READ_ONLY("supply_components", 9,
                   "Add basic, libnbc, self and inter to a list of coll components that lacks them, "
                   "such as \"bine,tuned\""),
-        &component->supply_components);
+        &values->supply_components);
 
     mca_coll_bine_register_bool(
         READ_ONLY("host_buffers", 4,
                   "All buffers of collectives are in host memory, so bine need not look for those "
                   "on a device"),
-        &component->host_buffers);
+        &values->host_buffers);
 
     mca_coll_bine_register_bool(
         VARIABLE(
             "progress_thread", 4,
             "Advance pending collectives while the program computes; needs MPI_THREAD_MULTIPLE",
             LOCAL, false),
-        &component->progress_thread);
+        &values->progress_thread);
 
-    register_tuning(component);
-    register_topology(component);
-    register_shared_memory(component);
+    register_tuning(values);
+    register_topology(values);
+    register_shared_memory(values);
     for (int collective = 0; collective < BINE_COLLECTIVE_COUNT; ++collective) {
-        register_choice((bine_collective_t) collective, &component->choices[collective]);
+        register_choice((bine_collective_t) collective, &values->collectives[collective]);
     }
     return OMPI_SUCCESS;
 }

@@ -1,7 +1,8 @@
 # Copyright (c) 2026      The coll/bine authors.  All rights reserved.
 # SPDX-License-Identifier: BSD-3-Clause
 
-AM_CPPFLAGS = -I$(top_srcdir)/$(BINE_SUBDIR) -I$(srcdir) $(BINE_DEFS) $(BINE_CPPFLAGS)
+AM_CPPFLAGS = -I$(top_srcdir)/$(BINE_SUBDIR) -I$(srcdir) -I$(srcdir)/programs \
+    $(BINE_DEFS) $(BINE_CPPFLAGS)
 AM_CFLAGS = $(BINE_CFLAGS)
 
 # Each directory lists its own programs; pytest runs them.
@@ -9,8 +10,9 @@ check_PROGRAMS =
 check_LTLIBRARIES =
 EXTRA_DIST =
 
-include unit/Makefile.include
-include mpi/Makefile.include
+include programs/unit/Makefile.include
+include programs/engine/Makefile.include
+include programs/mpi/Makefile.include
 include bench/Makefile.include
 include fuzz/Makefile.include
 

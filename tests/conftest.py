@@ -17,20 +17,9 @@ UNSANITIZABLE = {
     "test_a_flood_takes_no_more_memory": "AddressSanitizer holds on to freed memory",
 }
 
-# Parts of the ids of the tests that config/test.sh runs only when asked. CI asks.
-SLOW = ("test_matrix.py", "test_injection.py", "test_thread_sanitizer.py",
-        "test_known_inputs_give_right_results", "test_the_matrix_on_one_node",
-        "test_every_algorithm_is_right_in_any_order", "test_prefix_installation",
-        "test_the_module_file", "test_the_probe", "at_two_levels_at_once", "test_nodes_in_groups",
-        "test_reproducible_mode_has_one_digest", "test_mixed_calls_on_overlapping", "test_a_flood",
-        "test_one_command_times")
-
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    for item in items:
-        if any(part in item.nodeid for part in SLOW):
-            item.add_marker(pytest.mark.slow)
     for item in items if harness.SANITIZER else ():
         for part, reason in UNSANITIZABLE.items():
             if part in item.nodeid:
@@ -64,8 +53,8 @@ def plugin():
 
 @pytest.fixture(scope="session")
 def program():
-    """Gives the path of a test program from its name under tests/, such as "mpi/matrix"."""
-    return lambda name: harness.built(harness.BUILD_DIR / "tests" / name)
+    """Gives the path of a program from its name under tests/programs/, such as "mpi/matrix"."""
+    return lambda name: harness.built((harness.BUILD_DIR / "tests/programs" / name).resolve())
 
 
 @pytest.fixture(scope="session")
@@ -84,11 +73,7 @@ def mpirun():
 
 @pytest.fixture(scope="session")
 def kernel_mock(tmp_path_factory):
-    """mpi/kernel_mock.c, as a library to preload."""
-    library = tmp_path_factory.mktemp("mock") / "kernel_mock.so"
-    harness.run("mpicc", "-shared", "-fPIC", harness.SOURCE_DIR / "tests/mpi/kernel_mock.c",
-                "-o", library)
-    return library
+    return harness.compile_mock("kernel_mock", tmp_path_factory.mktemp("mock"))
 
 
 @pytest.fixture(scope="session")

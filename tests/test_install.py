@@ -87,12 +87,13 @@ def fresh_build(build_dir, sources, prefix, tmp_path_factory):
     return directory
 
 
+@pytest.mark.slow
 def test_prefix_installation_serves_a_job_after_bine_env(fresh_build, prefix, app, tmp_path):
     make(fresh_build, "install")
     assert {"bin/bine", "bin/bine-bench"} <= set(files_under(prefix))
     assert files_under(prefix / "share/man/man1") == [
         "bine-bench.1", "bine-import.1", "bine-plot.1", "bine-probe.1", "bine.1"]
-    harness.run(prefix / "bin/bine-plot", "best", harness.SOURCE_DIR / "tests/bench/format_1.csv",
+    harness.run(prefix / "bin/bine-plot", "best", harness.TESTS_DIR / "released/format_1.csv",
                 "-o", tmp_path / "best.svg")
     assert "allreduce" in (tmp_path / "best.svg").read_text()
     assert files_under(prefix / "lib") == ["openmpi/mca_coll_bine.so"]
@@ -116,6 +117,7 @@ def test_prefix_installation_serves_a_job_after_bine_env(fresh_build, prefix, ap
     assert files_under(prefix) == []
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not MODULES.exists(), reason="needs Environment Modules")
 def test_the_module_file_switches_bine_on_and_off(fresh_build, prefix, app, tmp_path):
     make(fresh_build, "install")

@@ -99,7 +99,7 @@ dnl _BINE_TRY_INTERNAL_HEADERS(WHERE): sets bine_has_headers.
 AC_DEFUN([_BINE_TRY_INTERNAL_HEADERS], [
     AC_MSG_CHECKING([for Open MPI's internal headers in $1])
     _BINE_WITH_INTERNAL_HEADERS([
-        AC_COMPILE_IFELSE([AC_LANG_SOURCE([[@%:@include "workarounds/layout.h"]])],
+        AC_COMPILE_IFELSE([AC_LANG_SOURCE([[@%:@include "open_mpi/workarounds/layout.h"]])],
             [bine_has_headers=yes], [bine_has_headers=no])])
     AC_MSG_RESULT([$bine_has_headers])
 ])
@@ -136,7 +136,7 @@ AC_DEFUN([_BINE_CHECK_LAYOUT], [
         LIBS="$LIBS -Wl,-rpath,$bine_dir"
     done
     rm -f conftest.layout
-    AC_RUN_IFELSE([AC_LANG_PROGRAM([[@%:@include "workarounds/layout.h"]], [[
+    AC_RUN_IFELSE([AC_LANG_PROGRAM([[@%:@include "open_mpi/workarounds/layout.h"]], [[
 int version;
 MPI_Get_version(&version, &version);
 size_t bytes;

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "helpers"))
 
 import harness  # noqa: E402
 

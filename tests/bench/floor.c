@@ -12,7 +12,7 @@
  */
 
 #include "bench/sides.h"
-#include "shm/copy.h"
+#include "engine/shm/copy.h"
 
 #include <stdalign.h>
 #include <stdatomic.h>

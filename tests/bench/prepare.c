@@ -9,10 +9,10 @@
  * on the worst of some ranks. Nodes have 2 sockets of 4 domains of 16 ranks.
  */
 
-#include "analysis/traffic.h"
-#include "plan/arithmetic.h"
-#include "program/compiler.h"
-#include "select/defaults.h"
+#include "tools/analysis/traffic.h"
+#include "core/plan/arithmetic.h"
+#include "core/program/compiler.h"
+#include "core/select/defaults.h"
 
 #include <malloc.h>
 #include <stdio.h>

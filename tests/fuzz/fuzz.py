@@ -12,8 +12,9 @@ from seeds import SEEDS, write_seeds
 
 TESTS = Path(__file__).resolve().parent.parent
 COMPONENT = TESTS.parent / "ompi_mca_coll_bine"
-PARSERS = ("site/*.c", "plan/array.c", "plan/topology.c", "select/parse.c", "select/rules.c",
-           "tools/cli/arguments.c", "tools/cli/csv.c", "tools/cli/layout.c")
+PARSERS = ("core/site/*.c", "core/plan/array.c", "core/plan/topology.c", "core/select/parse.c",
+           "core/select/rules.c", "tools/cli/arguments.c", "tools/cli/csv.c",
+           "tools/cli/layout.c")
 
 
 def build(fuzzer, build_dir):

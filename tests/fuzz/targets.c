@@ -5,12 +5,12 @@
 
 #include "fuzz/targets.h"
 
-#include "algorithms/registry.h"
-#include "select/rules.h"
-#include "site/hostlist.h"
-#include "site/shapes.h"
-#include "site/switches.h"
-#include "site/topology_file.h"
+#include "core/algorithms/registry.h"
+#include "core/select/rules.h"
+#include "core/site/hostlist.h"
+#include "core/site/shapes.h"
+#include "core/site/switches.h"
+#include "core/site/topology_file.h"
 #include "tools/cli/csv.h"
 #include "tools/cli/layout.h"
 
@@ -69,17 +69,17 @@ static bool topology(input_t input)
             return false;
         }
     }
-    bine_host_map_t map = {0};
+    bine_group_map_t map = {0};
     bine_complaint_t complaint = {0};
     int level = (int) (input.size % 4) - 1;
     bool is_read = bine_topology_file_read(as_file(input), level, &map, &complaint);
     REQUIRE(is_read || 0 == map.hosts.count);
     for (int host = 0; host < map.hosts.count && host < MAX_VISITS; ++host) {
-        int group = bine_host_map_group_of(&map, bine_names_at(&map.hosts, host));
+        int group = bine_group_map_group_of(&map, bine_names_at(&map.hosts, host));
         REQUIRE(group < map.groups.count);
         REQUIRE(group >= 0 || !map.memberships[host].is_listed);
     }
-    bine_host_map_free(&map);
+    bine_group_map_free(&map);
     return explained(is_read, &complaint);
 }
 

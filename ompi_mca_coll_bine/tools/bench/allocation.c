@@ -5,8 +5,8 @@
 
 #include "tools/bench/allocation.h"
 
-#include "select/constraints.h"
-#include "site/shapes.h"
+#include "core/select/constraints.h"
+#include "core/site/shapes.h"
 #include "tools/bench/job.h"
 #include "tools/bench/sides.h"
 

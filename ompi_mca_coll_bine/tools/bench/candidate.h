@@ -8,7 +8,7 @@
 #ifndef BINE_BENCH_CANDIDATE_H
 #define BINE_BENCH_CANDIDATE_H
 
-#include "algorithms/registry.h"
+#include "core/algorithms/registry.h"
 
 typedef struct bench_candidate_t {
     int number; /* BINE_AUTO, BINE_FALLBACK or an algorithm's */

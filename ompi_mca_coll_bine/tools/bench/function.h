@@ -8,7 +8,7 @@
 #ifndef BINE_BENCH_FUNCTION_H
 #define BINE_BENCH_FUNCTION_H
 
-#include "plan/collective.h"
+#include "core/plan/collective.h"
 
 #define BENCH_FUNCTION_COUNT (BINE_COLLECTIVE_COUNT * BINE_FORM_COUNT)
 

@@ -8,7 +8,7 @@
 #ifndef BINE_BENCH_HEAT_H
 #define BINE_BENCH_HEAT_H
 
-#include "select/race.h"
+#include "core/select/race.h"
 #include "tools/bench/candidate.h"
 #include "tools/bench/workload.h"
 

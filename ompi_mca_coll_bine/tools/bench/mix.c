@@ -5,7 +5,7 @@
 
 #include "tools/bench/mix.h"
 
-#include "profile/format.h"
+#include "diagnosis/profile/format.h"
 #include "tools/bench/allocation.h"
 #include "tools/bench/datatype.h"
 #include "tools/bench/job.h"

@@ -5,7 +5,7 @@
 
 #include "tools/bench/options.h"
 
-#include "select/parse.h"
+#include "core/select/parse.h"
 #include "tools/bench/job.h"
 
 #include <getopt.h>

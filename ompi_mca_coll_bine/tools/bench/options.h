@@ -8,7 +8,7 @@
 #ifndef BINE_BENCH_OPTIONS_H
 #define BINE_BENCH_OPTIONS_H
 
-#include "select/rules.h"
+#include "core/select/rules.h"
 #include "tools/bench/race.h"
 #include "tools/bench/sizes.h"
 

@@ -8,7 +8,7 @@
 #ifndef BINE_BENCH_RULE_H
 #define BINE_BENCH_RULE_H
 
-#include "select/rules.h"
+#include "core/select/rules.h"
 #include "tools/bench/candidate.h"
 #include "tools/bench/variant.h"
 

@@ -5,7 +5,7 @@
 
 #include "tools/bench/sizes.h"
 
-#include "select/parse.h"
+#include "core/select/parse.h"
 #include "tools/bench/job.h"
 #include "tools/bench/workload.h"
 

@@ -5,7 +5,7 @@
 
 #include "tools/bench/tune.h"
 
-#include "site/replace.h"
+#include "core/site/replace.h"
 #include "tools/bench/allocation.h"
 #include "tools/bench/heat.h"
 #include "tools/bench/job.h"

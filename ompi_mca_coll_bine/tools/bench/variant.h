@@ -8,7 +8,7 @@
 #ifndef BINE_BENCH_VARIANT_H
 #define BINE_BENCH_VARIANT_H
 
-#include "plan/collective.h"
+#include "core/plan/collective.h"
 
 #define BENCH_MAX_COMMUNICATORS 10000
 

@@ -5,7 +5,7 @@
 
 #include "tools/bench/workload.h"
 
-#include "plan/arithmetic.h"
+#include "core/plan/arithmetic.h"
 #include "tools/bench/datatype.h"
 #include "tools/bench/job.h"
 

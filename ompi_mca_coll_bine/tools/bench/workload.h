@@ -8,7 +8,7 @@
 #ifndef BINE_BENCH_WORKLOAD_H
 #define BINE_BENCH_WORKLOAD_H
 
-#include "plan/call.h"
+#include "core/plan/call.h"
 #include "tools/bench/function.h"
 #include "tools/bench/values.h"
 

@@ -5,8 +5,8 @@
 
 #include "tools/cli/allocations.h"
 
-#include "analysis/bounds.h"
-#include "select/constraints.h"
+#include "tools/analysis/bounds.h"
+#include "core/select/constraints.h"
 #include "tools/cli/csv.h"
 #include "tools/cli/ranking.h"
 

@@ -5,8 +5,8 @@
 
 #include "tools/cli/arguments.h"
 
-#include "select/parse.h"
-#include "select/defaults.h"
+#include "core/select/parse.h"
+#include "core/select/defaults.h"
 
 #include <ctype.h>
 #include <inttypes.h>

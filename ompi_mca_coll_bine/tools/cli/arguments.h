@@ -8,8 +8,8 @@
 #ifndef BINE_TOOLS_CLI_ARGUMENTS_H
 #define BINE_TOOLS_CLI_ARGUMENTS_H
 
-#include "select/constraints.h"
-#include "select/decision.h"
+#include "core/select/constraints.h"
+#include "core/select/decision.h"
 
 #define BINE_EXIT_USAGE 2
 #define BINE_MAX_WORDS 2

@@ -5,7 +5,7 @@
 
 #include "tools/cli/arrows.h"
 
-#include "plan/arithmetic.h"
+#include "core/plan/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -9,7 +9,7 @@
 #ifndef BINE_TOOLS_CLI_ARROWS_H
 #define BINE_TOOLS_CLI_ARROWS_H
 
-#include "analysis/schedule.h"
+#include "tools/analysis/schedule.h"
 
 typedef struct bine_arrow_t {
     const bine_message_t *messages;

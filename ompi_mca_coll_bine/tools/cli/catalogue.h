@@ -8,7 +8,7 @@
 #ifndef BINE_TOOLS_CLI_CATALOGUE_H
 #define BINE_TOOLS_CLI_CATALOGUE_H
 
-#include "algorithms/registry.h"
+#include "core/algorithms/registry.h"
 
 /* A list is words with spaces between them, like a row's aliases. */
 #define BINE_WORDS_CAPACITY 256

@@ -5,8 +5,8 @@
 
 #include "tools/cli/csv.h"
 
-#include "plan/array.h"
-#include "site/lines.h"
+#include "core/plan/array.h"
+#include "core/site/lines.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -8,7 +8,7 @@
 #ifndef BINE_TOOLS_CLI_CSV_H
 #define BINE_TOOLS_CLI_CSV_H
 
-#include "site/complaint.h"
+#include "core/site/complaint.h"
 
 #include <stddef.h>
 

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* `bine doctor`: starts a job, and tells whether bine works in it. coll_bine_doctor.c runs there.
+/* `bine doctor`: starts a job, and tells whether bine works in it. open_mpi/doctor.c runs there.
  */
 
 #include "tools/cli/commands.h"

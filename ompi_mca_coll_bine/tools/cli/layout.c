@@ -5,10 +5,10 @@
 
 #include "tools/cli/layout.h"
 
-#include "site/hostlist.h"
-#include "site/shapes.h"
-#include "site/topology_file.h"
-#include "site/location.h"
+#include "core/site/hostlist.h"
+#include "core/site/shapes.h"
+#include "core/site/topology_file.h"
+#include "core/site/location.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,14 +17,14 @@
 typedef struct seating_t {
     bine_node_shape_t node;
     int size;
-    bine_place_t *places;
+    bine_location_t *places;
 } seating_t;
 
 /* A host list on its way into a seating. */
 typedef struct host_reader_t {
     seating_t seating;
     const char *path; /* of the topology file, or NULL */
-    bine_host_map_t map;
+    bine_group_map_t map;
     bine_names_t nodes;
 } host_reader_t;
 
@@ -44,11 +44,11 @@ static bool start_seating(seating_t *seating, long long nodes, int max_ranks,
     if (0 == ranks) {
         return BINE_COMPLAIN(complaint, "there are no nodes");
     }
-    seating->places = calloc((size_t) ranks, sizeof(bine_place_t));
+    seating->places = calloc((size_t) ranks, sizeof(bine_location_t));
     return NULL != seating->places || BINE_COMPLAIN(complaint, "out of memory");
 }
 
-static void seat_ranks(seating_t *seating, int node, bine_place_t place)
+static void seat_ranks(seating_t *seating, int node, bine_location_t place)
 {
     place.keys[BINE_NODE] = (uint64_t) node;
     for (int i = 0; i < seating->node.ranks; ++i) {
@@ -86,7 +86,7 @@ static bool add_level(seating_t *seating, int level, const char *text, int *memb
                              || BINE_COMPLAIN(complaint, "%s holds %d groups, but there are %d",
                                               text, sum, *members);
     for (int node = 0; is_read && BINE_GROUP == level && node < sum; ++node) {
-        seat_ranks(seating, node, (bine_place_t){0});
+        seat_ranks(seating, node, (bine_location_t){0});
     }
     for (int rank = 0, cluster = 0; is_read && rank < seating->size; ++rank) {
         uint64_t *keys = seating->places[rank].keys;
@@ -117,10 +117,10 @@ bool bine_layout_of_groups(const char *text, bine_node_shape_t node, int max_ran
     return is_read;
 }
 
-static bine_place_t place_of_host(host_reader_t *reader, const char *host, int node, bool is_new)
+static bine_location_t place_of_host(host_reader_t *reader, const char *host, int node, bool is_new)
 {
-    bine_place_t place = {0};
-    int listed = bine_host_map_group_of(&reader->map, host);
+    bine_location_t place = {0};
+    int listed = bine_group_map_group_of(&reader->map, host);
     if (listed >= 0) {
         bine_path_keys(bine_names_at(&reader->map.groups, listed), &place);
     } else if (0 != reader->map.hosts.count) {
@@ -166,7 +166,7 @@ static bool read_hosts(const bine_command_line_t *arguments, bine_node_shape_t n
                    && finish_seating(&reader.seating, layout, complaint);
     free(reader.seating.places);
     bine_names_free(&reader.nodes);
-    bine_host_map_free(&reader.map);
+    bine_group_map_free(&reader.map);
     return is_read;
 }
 

@@ -8,8 +8,8 @@
 #ifndef BINE_TOOLS_CLI_LAYOUT_H
 #define BINE_TOOLS_CLI_LAYOUT_H
 
-#include "analysis/network.h"
-#include "site/complaint.h"
+#include "tools/analysis/network.h"
+#include "core/site/complaint.h"
 #include "tools/cli/arguments.h"
 
 #define BINE_LAYOUT_OPTIONS                                                                        \

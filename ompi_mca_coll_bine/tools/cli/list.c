@@ -5,7 +5,7 @@
 
 /* `bine list`: the registry as a table, as JSON, or as PICO's descriptors. */
 
-#include "plan/arithmetic.h"
+#include "core/plan/arithmetic.h"
 #include "tools/cli/catalogue.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/json.h"

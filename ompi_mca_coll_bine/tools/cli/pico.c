@@ -5,8 +5,8 @@
 
 #include "tools/cli/pico.h"
 
-#include "analysis/traffic.h"
-#include "select/constraints.h"
+#include "tools/analysis/traffic.h"
+#include "core/select/constraints.h"
 #include "tools/cli/catalogue.h"
 #include "tools/cli/json.h"
 

@@ -8,7 +8,7 @@
 #ifndef BINE_TOOLS_CLI_PICO_H
 #define BINE_TOOLS_CLI_PICO_H
 
-#include "plan/collective.h"
+#include "core/plan/collective.h"
 
 /* Exports the rows that have `tags`, making the directory if it is missing. False after a message.
  */

@@ -8,7 +8,7 @@
 #ifndef BINE_TOOLS_CLI_QUESTION_H
 #define BINE_TOOLS_CLI_QUESTION_H
 
-#include "analysis/traffic.h"
+#include "tools/analysis/traffic.h"
 #include "tools/cli/layout.h"
 
 typedef struct bine_question_t {

@@ -5,7 +5,7 @@
 
 #include "tools/cli/ranking.h"
 
-#include "plan/arithmetic.h"
+#include "core/plan/arithmetic.h"
 
 #include <ctype.h>
 #include <math.h>

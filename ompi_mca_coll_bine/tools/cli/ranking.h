@@ -8,7 +8,7 @@
 #ifndef BINE_TOOLS_CLI_RANKING_H
 #define BINE_TOOLS_CLI_RANKING_H
 
-#include "algorithms/registry.h"
+#include "core/algorithms/registry.h"
 
 #define BINE_MAX_COLUMNS 6
 

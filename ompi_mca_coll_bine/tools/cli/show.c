@@ -5,7 +5,7 @@
 
 /* `bine show`: the messages of one call, as text or for Graphviz. */
 
-#include "analysis/cases.h"
+#include "tools/analysis/cases.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/drawing.h"
 #include "tools/cli/layout.h"

@@ -5,8 +5,8 @@
 
 /* `bine traffic`: what algorithms put on the network. */
 
-#include "analysis/bounds.h"
-#include "select/constraints.h"
+#include "tools/analysis/bounds.h"
+#include "core/select/constraints.h"
 #include "tools/cli/allocations.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/ranking.h"

@@ -5,8 +5,8 @@
 
 /* `bine verify`: runs the verifier over algorithms, sizes and cases. */
 
-#include "analysis/cases.h"
-#include "analysis/verify.h"
+#include "tools/analysis/cases.h"
+#include "tools/analysis/verify.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/layout.h"
 

@@ -5,7 +5,7 @@
 
 #include "tools/probe/grouping.h"
 
-#include "plan/array.h"
+#include "core/plan/array.h"
 
 #include <math.h>
 #include <stdio.h>

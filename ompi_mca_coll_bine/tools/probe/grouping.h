@@ -11,7 +11,7 @@
 #ifndef BINE_PROBE_GROUPING_H
 #define BINE_PROBE_GROUPING_H
 
-#include "plan/topology.h"
+#include "core/plan/topology.h"
 #include "tools/probe/timing.h"
 
 typedef struct probe_groups_t {

@@ -5,7 +5,7 @@
 
 /* `bine-probe`: finds a network's groups by timing it, or the parameters of its cost model. */
 
-#include "site/hostlist.h"
+#include "core/site/hostlist.h"
 #include "tools/probe/grouping.h"
 #include "tools/probe/model.h"
 

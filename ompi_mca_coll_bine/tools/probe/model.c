@@ -5,8 +5,8 @@
 
 #include "tools/probe/model.h"
 
-#include "compose/model.h"
-#include "plan/arithmetic.h"
+#include "core/compose/model.h"
+#include "core/plan/arithmetic.h"
 #include "tools/probe/timing.h"
 
 #include <limits.h>

@@ -5,7 +5,7 @@
 
 #include "job.h"
 
-#include "site/shapes.h"
+#include "core/site/shapes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +28,7 @@ static const char *set_torus(job_t *job, const char *dimensions)
 static const char *set_groups(job_t *job, const char *groups)
 {
     int size = job->call.size;
-    bine_place_t *places = calloc((size_t) size, sizeof(*places));
+    bine_location_t *places = calloc((size_t) size, sizeof(*places));
     if (NULL == places) {
         return "out of memory";
     }

@@ -8,7 +8,7 @@
 #ifndef BINE_TESTS_SIM_JOB_H
 #define BINE_TESTS_SIM_JOB_H
 
-#include "algorithms/registry.h"
+#include "core/algorithms/registry.h"
 
 typedef struct job_t {
     bine_call_t call; /* without rank and count */

@@ -15,9 +15,9 @@
 #if __has_include(<smpi/smpi.h>)
 
 #    include "job.h"
-#    include "program/compiler.h"
-#    include "select/constraints.h"
-#    include "select/defaults.h"
+#    include "core/program/compiler.h"
+#    include "core/select/constraints.h"
+#    include "core/select/defaults.h"
 
 #    include <simgrid/barrier.h>
 #    include <simgrid/engine.h>
@@ -37,7 +37,7 @@ static sg_bar_t gate; /* a barrier that takes no simulated time */
 static char *input;
 static char *output;
 
-/* As in runtime/executor.c, every action starts as soon as it waits for nothing. */
+/* As in engine/run/executor.c, every action starts as soon as it waits for nothing. */
 typedef struct run_t {
     const bine_program_t *program;
     int *waits;

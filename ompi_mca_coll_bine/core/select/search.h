@@ -1,0 +1,58 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Finds the fastest candidate for one kind of call, by timing the program's own calls, as STAR-MPI
+ * does. It races the algorithms, and then the winner's segment sizes. In a heat, each runner that
+ * is left serves a few calls in a row:
+ *
+ *   heat 1   A a a B b b C c c D d d      the first call of each is cold, and does not count
+ *   heat 2   A a a a a C c c c c D d d d d
+ *   heat 3   A a a a a a a a D d d d d d d d
+ *
+ * All ranks give it the same times, and so come to the same end.
+ */
+
+#ifndef BINE_CORE_SELECT_SEARCH_H
+#define BINE_CORE_SELECT_SEARCH_H
+
+#include "core/select/candidates.h"
+
+#define BINE_LONGEST_HEAT 32
+
+typedef struct bine_runner_t {
+    bine_candidate_t candidate;
+    int samples;
+    double sum;
+    double sum_of_squares;
+    double time;
+} bine_runner_t;
+
+typedef struct bine_search_t {
+    bine_call_t call;
+    bool is_at_segments;
+    int heats; /* of this race, so far */
+    int runner_count;
+    bine_runner_t runners[BINE_MOST_CANDIDATES];
+
+    bine_candidate_t best; /* by the races that are over */
+    double best_time;
+    double gain; /* of that over the default */
+    double default_time;
+    double total_time; /* of all calls in the heats */
+    int total_calls;
+} bine_search_t;
+
+/* Both return false once the search is over. `holder` stays the best unless it is clearly beaten.
+ */
+bool bine_search_begin(bine_search_t *search, const bine_call_t *call, bine_candidate_t holder,
+                       double holder_gain, bool keeps_brackets);
+bool bine_search_judge(bine_search_t *search, const double *times);
+
+/* The calls in the next heat, and who serves one of them. */
+int bine_search_heat_length(const bine_search_t *search);
+const bine_candidate_t *bine_search_runner(const bine_search_t *search, int place);
+
+#endif

@@ -1,0 +1,32 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * A member looks only at the mailboxes from which it expects a message. A writer that needs more
+ * than that rings its bell, which the member answers from any MPI call by draining the mailbox.
+ *
+ * The bell also brings notices. With one, a member says that it has left an operation with an
+ * error, so that no other waits for it there. A notice is a fragment of the operation's channel,
+ * and so comes after all that was sent before the error.
+ */
+
+#ifndef BINE_ENGINE_SHM_BELL_H
+#define BINE_ENGINE_SHM_BELL_H
+
+#include "engine/shm/node.h"
+
+void bine_bell_ring(bine_peer_t *peer);
+void bine_bell_answer(bine_shm_t *shm);
+
+/* For an operation that has a sequence number. */
+void bine_notice_send(bine_shm_t *shm, int member, const bine_envelope_t *envelope, int error);
+
+/* The error of a member's notice for this very operation, or 0. */
+int bine_notice_for(const bine_shm_t *shm, int member, const bine_envelope_t *envelope);
+
+/* The same for this operation or a later one of its channel. */
+int bine_notice_since(const bine_shm_t *shm, int member, const bine_envelope_t *envelope);
+
+#endif

@@ -1,0 +1,25 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Hands an open file to another process of the node, over a Unix socket that has no file either.
+ * Unlike /proc/PID/fd, that works between user and PID namespaces, and for a process that is not
+ * dumpable. Functions return -1 with errno set if they fail.
+ */
+
+#ifndef BINE_ENGINE_SHM_DESCRIPTOR_H
+#define BINE_ENGINE_SHM_DESCRIPTOR_H
+
+#include <stdint.h>
+
+/* Opens a socket for one file, and draws its name. */
+int bine_descriptor_listen(uint64_t *name);
+
+int bine_descriptor_send(uint64_t name, int file);
+
+/* Never waits: the sender must have said that it has sent. */
+int bine_descriptor_receive(int listener);
+
+#endif

@@ -1,0 +1,337 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Packs and unpacks Open MPI's datatypes. Its convertor can neither start nor stop inside a number,
+ * so this file walks the description of a type itself.
+ *
+ * A committed type is a list of items that ends with an END_LOOP. An item is either runs of equal
+ * length at a stride, or a LOOP that repeats the list which follows it.
+ */
+
+#include "engine/buffers/datatype.h"
+
+#include "core/plan/arithmetic.h"
+#include "engine/shm/copy.h"
+#include "engine/shm/layout.h"
+
+#include "opal/datatype/opal_datatype_internal.h"
+
+#define LEAST_BOOKMARKED_ITEM 16
+
+/* Short repeats of a list of up to so many runs are copied in tiles that the first cache holds. */
+#define MOST_COLUMNS 16
+#define LONGEST_ROW_BYTES 256
+#define TILE_ROWS 64
+
+/* So far into a buffer, its runs come from memory, and are worth fetching ahead. */
+#define COLD_OFFSET (512 * BINE_KIB)
+#define FETCHED_AHEAD_BYTES (2 * BINE_KIB)
+
+typedef enum direction_t {
+    PACK,
+    UNPACK,
+    MIRROR
+} direction_t;
+
+typedef struct walk_t {
+    direction_t direction;
+    char *packed;
+    ptrdiff_t shift; /* from each run to its mirror image */
+    size_t rest;
+    bine_bookmark_t *bookmark;
+    bool may_be_on_device;
+    bool is_cold;
+} walk_t;
+
+/* Runs of one length, which lie `stride` apart in the buffer and `step` apart when packed. */
+typedef struct column_t {
+    char *run;
+    ptrdiff_t stride;
+    char *packed;
+    size_t step;
+    size_t count;
+} column_t;
+
+static __opal_attribute_noinline__ void copy_on_device(const walk_t *walk, column_t column,
+                                                       size_t bytes)
+{
+    char *run = column.run;
+    for (size_t i = 0; 0 != bytes && i < column.count; ++i) {
+        char *other = MIRROR == walk->direction ? bine_displace(run, walk->shift)
+                                                : column.packed + i * column.step;
+        bool unpacks = UNPACK == walk->direction;
+        /* Peers would take what is there for data. Open MPI's convertor aborts too. */
+        if (!bine_accelerator_copy(unpacks ? run : other, unpacks ? other : run, bytes)) {
+            opal_output(0, "coll:bine: the accelerator could not copy %zu bytes", bytes);
+            bine_abort_job();
+        }
+        run = bine_displace(run, column.stride);
+    }
+}
+
+static inline __opal_attribute_always_inline__ void copy_bytes(char *to, const char *from,
+                                                               size_t bytes)
+{
+    if (bytes > BINE_SHORT_COPY_BYTES) {
+        bine_copy_forwards(to, from, bytes);
+    } else {
+        memcpy(to, from, bytes);
+    }
+}
+
+static inline __opal_attribute_always_inline__ void copy_column(const walk_t *walk, column_t column,
+                                                                size_t bytes)
+{
+    char *run = column.run;
+    if (OPAL_UNLIKELY(walk->may_be_on_device)) {
+        copy_on_device(walk, column, bytes);
+    } else if (MIRROR == walk->direction) {
+        ptrdiff_t shift = walk->shift;
+        for (size_t i = 0; i < column.count; ++i, run = bine_displace(run, column.stride)) {
+            copy_bytes(bine_displace(run, shift), run, bytes);
+        }
+    } else if (PACK == walk->direction) {
+        for (size_t i = 0; i < column.count; ++i, run = bine_displace(run, column.stride)) {
+            copy_bytes(column.packed + i * column.step, run, bytes);
+        }
+    } else {
+        for (size_t i = 0; i < column.count; ++i, run = bine_displace(run, column.stride)) {
+            copy_bytes(run, column.packed + i * column.step, bytes);
+        }
+    }
+}
+
+/* A processor fetches ahead only along a run, so each would start with a wait. */
+static void copy_cold_column(const walk_t *walk, column_t column, size_t bytes)
+{
+    ptrdiff_t lead = (ptrdiff_t) (FETCHED_AHEAD_BYTES / bytes + 1) * column.stride;
+    size_t count = column.count;
+    for (column.count = 1; 0 != count; --count) {
+        for (size_t line = 0; line < bine_min_size(bytes, FETCHED_AHEAD_BYTES);
+             line += BINE_SHM_LINE) {
+            char *later = bine_displace(column.run, lead + (ptrdiff_t) line);
+            __builtin_prefetch(later, 0, 2);
+            if (MIRROR == walk->direction) {
+                __builtin_prefetch(bine_displace(later, walk->shift), 0, 2);
+            }
+        }
+        copy_column(walk, column, bytes);
+        column.run = bine_displace(column.run, column.stride);
+        column.packed = bine_displace(column.packed, (ptrdiff_t) column.step);
+    }
+}
+
+/* With a constant length, a copy is a move or two instead of a call. */
+static void copy_column_by_length(const walk_t *walk, const column_t *column, size_t bytes)
+{
+    switch (bytes) {
+    case 4:
+        copy_column(walk, *column, 4);
+        break;
+    case 8:
+        copy_column(walk, *column, 8);
+        break;
+    case 12:
+        copy_column(walk, *column, 12);
+        break;
+    case 16:
+        copy_column(walk, *column, 16);
+        break;
+    default:
+        if (walk->is_cold && bytes > BINE_SHM_LINE) {
+            copy_cold_column(walk, *column, bytes);
+        } else {
+            copy_column(walk, *column, bytes);
+        }
+        break;
+    }
+}
+
+static inline void advance(walk_t *walk, size_t bytes)
+{
+    walk->packed = bine_displace(walk->packed, (ptrdiff_t) bytes);
+    walk->rest -= bytes;
+}
+
+static inline __opal_attribute_always_inline__ void copy_run(walk_t *walk, char *run, size_t bytes)
+{
+    copy_column(walk, (column_t){run, 0, walk->packed, 0, 1}, bytes);
+    advance(walk, bytes);
+}
+
+static void walk_runs(walk_t *walk, char *run, ptrdiff_t stride, size_t count, size_t bytes,
+                      size_t skip)
+{
+    if (0 != skip) {
+        run = bine_displace(run, (ptrdiff_t) (skip / bytes) * stride);
+        copy_run(walk, run + skip % bytes, bine_min_size(bytes - skip % bytes, walk->rest));
+        run = bine_displace(run, stride);
+        count -= skip / bytes + 1;
+    }
+    size_t whole = count * bytes <= walk->rest ? count : walk->rest / bytes;
+    copy_column_by_length(walk, &(column_t){run, stride, walk->packed, bytes, whole}, bytes);
+    advance(walk, whole * bytes);
+    if (whole < count) {
+        copy_run(walk, bine_displace(run, (ptrdiff_t) whole * stride), walk->rest);
+    }
+}
+
+static inline bool is_loop(const dt_elem_desc_t *item)
+{
+    return OPAL_DATATYPE_LOOP == item->elem.common.type;
+}
+
+static inline bool is_end(const dt_elem_desc_t *item)
+{
+    return OPAL_DATATYPE_END_LOOP == item->elem.common.type;
+}
+
+/* Of one run, or of one turn of a loop. */
+static inline size_t repeat_bytes(const dt_elem_desc_t *item)
+{
+    return is_loop(item)
+               ? item[item->loop.items].end_loop.size
+               : item->elem.blocklen * opal_datatype_basicDatatypes[item->elem.common.type]->size;
+}
+
+static inline size_t item_bytes(const dt_elem_desc_t *item)
+{
+    return repeat_bytes(item) * (is_loop(item) ? item->loop.loops : item->elem.count);
+}
+
+static bool has_few_runs(const dt_elem_desc_t *list)
+{
+    size_t runs = 0;
+    for (; !is_end(list) && !is_loop(list) && runs <= MOST_COLUMNS; ++list) {
+        runs += list->elem.count;
+    }
+    return is_end(list) && runs <= MOST_COLUMNS;
+}
+
+/* Whole repeats of a list without loops, such as structs, one member at a time. */
+static void copy_tile(walk_t *walk, const dt_elem_desc_t *list, char *origin, ptrdiff_t stride,
+                      size_t rows, size_t row_bytes)
+{
+    column_t column = {NULL, stride, walk->packed, row_bytes, rows};
+    for (const dt_elem_desc_t *item = list; !is_end(item); ++item) {
+        size_t bytes = repeat_bytes(item);
+        for (size_t i = 0; i < item->elem.count; ++i) {
+            column.run = bine_displace(origin, item->elem.disp + (ptrdiff_t) i * item->elem.extent);
+            copy_column_by_length(walk, &column, bytes);
+            column.packed = bine_displace(column.packed, (ptrdiff_t) bytes);
+        }
+    }
+    advance(walk, rows * row_bytes);
+}
+
+static void walk_repeats(walk_t *walk, const dt_elem_desc_t *list, char *origin, ptrdiff_t stride,
+                         size_t count, size_t bytes, size_t skip);
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the type is nested */
+static void walk_list(walk_t *walk, const dt_elem_desc_t *list, char *origin, size_t skip)
+{
+    bine_bookmark_t *bookmark = walk->bookmark;
+    bool resumes = 0 != skip && NULL != bookmark && bookmark->list == list;
+    const dt_elem_desc_t *item = resumes ? (const dt_elem_desc_t *) bookmark->item : list;
+    size_t offset = resumes ? bookmark->offset : 0;
+    while (offset > skip) {
+        item -= is_end(item - 1) ? item[-1].end_loop.items + 1 : 1;
+        offset -= item_bytes(item);
+    }
+    for (; 0 != walk->rest && !is_end(item); item += is_loop(item) ? item->loop.items + 1 : 1) {
+        size_t start = offset;
+        offset += item_bytes(item);
+        if (offset <= bine_max_size(skip, start)) {
+            continue;
+        }
+        size_t inside = skip > start ? skip - start : 0;
+        if (is_loop(item)) {
+            walk_repeats(walk, item + 1, origin, item->loop.extent, item->loop.loops,
+                         repeat_bytes(item), inside);
+        } else {
+            walk_runs(walk, bine_displace(origin, item->elem.disp), item->elem.extent,
+                      item->elem.count, repeat_bytes(item), inside);
+        }
+        if (0 == walk->rest && NULL != bookmark && item - list >= LEAST_BOOKMARKED_ITEM) {
+            *bookmark = (bine_bookmark_t){list, item, start};
+        }
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void walk_repeats(walk_t *walk, const dt_elem_desc_t *list, char *origin, ptrdiff_t stride,
+                         size_t count, size_t bytes, size_t skip)
+{
+    if (!is_loop(list) && 1 == list->elem.count && is_end(list + 1)) {
+        walk_runs(walk, bine_displace(origin, list->elem.disp), stride, count, bytes, skip);
+        return;
+    }
+    size_t i = 0 == skip ? 0 : skip / bytes;
+    skip -= i * bytes;
+    bool is_tiled = count - i > 1 && bytes <= LONGEST_ROW_BYTES && has_few_runs(list);
+    for (; i < count && 0 != walk->rest; skip = 0) {
+        char *start = bine_displace(origin, (ptrdiff_t) i * stride);
+        if (is_tiled && 0 == skip && walk->rest >= bytes) {
+            size_t rows = bine_min_size(bine_min_size(count - i, TILE_ROWS), walk->rest / bytes);
+            copy_tile(walk, list, start, stride, rows, bytes);
+            i += rows;
+        } else {
+            walk_list(walk, list, start, skip);
+            ++i;
+        }
+    }
+}
+
+static void convert(const bine_extract_t *extract, direction_t direction, char *packed,
+                    ptrdiff_t shift)
+{
+    const opal_datatype_t *type = &extract->type->super;
+    walk_t walk = {direction,
+                   packed,
+                   shift,
+                   extract->bytes,
+                   extract->bookmark,
+                   extract->may_be_on_device,
+                   extract->offset + extract->bytes > COLD_OFFSET && !extract->may_be_on_device};
+    if (0 == extract->bytes) {
+        return;
+    }
+    char *start = bine_extract_address(extract);
+    if (NULL != start) {
+        copy_run(&walk, start, extract->bytes);
+        return;
+    }
+    size_t count = (extract->offset + extract->bytes + type->size - 1) / type->size;
+    walk_repeats(&walk, type->opt_desc.desc, extract->elements, bine_type_extent(extract->type),
+                 count, type->size, extract->offset);
+}
+
+void bine_host_pack(const bine_extract_t *extract, char *packed)
+{
+    convert(extract, PACK, packed, 0);
+}
+
+void bine_host_unpack(const bine_extract_t *extract, const char *packed)
+{
+    convert(extract, UNPACK, (char *) packed, 0);
+}
+
+void bine_host_copy(const bine_extract_t *extract, char *elements)
+{
+    convert(extract, MIRROR, NULL,
+            (ptrdiff_t) ((uintptr_t) elements - (uintptr_t) extract->elements));
+}
+
+size_t bine_type_first_run_bytes(const ompi_datatype_t *type)
+{
+    const dt_elem_desc_t *item = type->super.opt_desc.desc;
+    for (size_t i = 0; i < type->super.opt_desc.used; ++i) {
+        if (0 != (item[i].elem.common.flags & OPAL_DATATYPE_FLAG_DATA)) {
+            return repeat_bytes(&item[i]);
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,135 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "open_mpi/discovery/discovery.h"
+
+#include "open_mpi/discovery/exchange.h"
+#include "engine/run/route.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int agree_on_memory(bool has_enough, ompi_communicator_t *comm)
+{
+    uint64_t is_short = !has_enough;
+    int error = bine_exchange_maxima(&is_short, 1, comm);
+    return OMPI_SUCCESS == error && (!has_enough || is_short) ? OMPI_ERR_OUT_OF_RESOURCE : error;
+}
+
+static bool adopt(bine_discovery_t *found, bine_rank_map_t *map)
+{
+    found->map = map;
+    found->access.member_count = NULL == map ? 0 : map->node.size;
+    found->access.members = NULL == map ? NULL : map->members;
+    return NULL != map;
+}
+
+static int gather_rows(ompi_communicator_t *comm, const bine_location_t *own, unsigned levels,
+                       uint64_t *rows)
+{
+    size_t width = (size_t) __builtin_popcount(levels);
+    size_t before = (size_t) ompi_comm_rank(comm) * width;
+    uint64_t *key = rows + before;
+    for (; 0 != levels; levels &= levels - 1) {
+        *key++ = own->keys[__builtin_ctz(levels)];
+    }
+    int error = bine_exchange_records(rows + before, width * sizeof(*rows), comm);
+    /* Those of the lower ranks came last. */
+    memcpy(rows, rows + (size_t) ompi_comm_size(comm) * width, before * sizeof(*rows));
+    return error;
+}
+
+int bine_discovery_gather(ompi_communicator_t *comm, const bine_location_t *own, unsigned levels,
+                          bine_discovery_t *found)
+{
+    uint64_t *rows = NULL;
+    int error = OMPI_SUCCESS;
+    if (0 != levels) {
+        size_t row_count = (size_t) ompi_comm_size(comm) + (size_t) ompi_comm_rank(comm);
+        rows = calloc(row_count, (size_t) __builtin_popcount(levels) * sizeof(*rows));
+        error = agree_on_memory(NULL != rows, comm);
+        error = OMPI_SUCCESS == error ? gather_rows(comm, own, levels, rows) : error;
+    }
+    if (OMPI_SUCCESS == error) {
+        error = agree_on_memory(adopt(found, bine_rank_map_create(comm, levels, rows)), comm);
+    }
+    free(rows);
+    return error;
+}
+
+int bine_discovery_share_memory(ompi_communicator_t *comm,
+                                const bine_node_memory_settings_t *settings,
+                                bine_discovery_t *found, int *failure)
+{
+    found->lacks_shared_memory = 0 == settings->limit_bytes;
+    *failure = 0;
+    if (1 == found->map->node.size || found->lacks_shared_memory) {
+        return OMPI_SUCCESS;
+    }
+    int error = bine_node_memory_create(comm, &found->map->node, settings, &found->memory, failure);
+    found->access.shm = found->memory.shm;
+    found->lacks_shared_memory = NULL == found->access.shm;
+    return error;
+}
+
+/* Where ranks may die, only some may have made an earlier communicator, so they cannot count. */
+static bool begin_generation(ompi_communicator_t *comm, bine_discovery_t *found)
+{
+    found->access.context_id = bine_host_context_id(comm);
+    bine_lock(&bine_shm_lock);
+    uint8_t *generations = bine_shm_generations(found->access.shm, found->access.context_id);
+    for (unsigned i = 0; NULL != generations && i < found->access.members->count; ++i) {
+        int member = found->access.members->of_rank[i];
+        if (BINE_NOBODY != member) {
+            generations[member] =
+                (uint8_t) (bine_survives_faults() ? bine_epoch_of(comm) : generations[member] + 1U);
+        }
+    }
+    bine_unlock(&bine_shm_lock);
+    found->access.generations = generations;
+    return NULL != generations;
+}
+
+static void end_generation(const bine_discovery_t *found)
+{
+    bine_lock(&bine_shm_lock);
+    for (unsigned i = 0; i < found->access.members->count; ++i) {
+        if (BINE_NOBODY != found->access.members->of_rank[i]) {
+            bine_shm_forget(found->access.shm, found->access.context_id,
+                            found->access.members->of_rank[i]);
+        }
+    }
+    bine_unlock(&bine_shm_lock);
+}
+
+static bool inherit(ompi_communicator_t *comm, const bine_discovery_t *source, bine_rank_map_t *map,
+                    bine_discovery_t *found)
+{
+    found->access.shm = source->access.shm;
+    found->lacks_shared_memory = source->lacks_shared_memory;
+    return adopt(found, map) && (NULL == found->access.shm || begin_generation(comm, found));
+}
+
+bool bine_discovery_derive(ompi_communicator_t *comm, const bine_discovery_t *world,
+                           bine_discovery_t *found)
+{
+    return inherit(comm, world, bine_rank_map_derive(comm, world->map), found);
+}
+
+bool bine_discovery_share(ompi_communicator_t *comm, const bine_discovery_t *source,
+                          bine_discovery_t *found)
+{
+    return inherit(comm, source, bine_rank_map_retain(source->map), found);
+}
+
+void bine_discovery_free(bine_discovery_t *found)
+{
+    if (NULL != found->access.generations) {
+        end_generation(found);
+    }
+    bine_rank_map_release(found->map);
+    bine_node_memory_destroy(&found->memory);
+    *found = (bine_discovery_t){0};
+}

@@ -1,0 +1,48 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Sets up the shared memory of a node. The file behind it never has a name, so only its user can
+ * reach it and no kill can leave it behind.
+ */
+
+#ifndef BINE_OPEN_MPI_DISCOVERY_NODE_MEMORY_H
+#define BINE_OPEN_MPI_DISCOVERY_NODE_MEMORY_H
+
+#include "core/plan/team.h"
+#include "open_mpi/compat.h"
+#include "engine/shm/node.h"
+
+#include <limits.h>
+
+/* Above every errno value, since a file system with a quota has its own use for EDQUOT. */
+#define BINE_NODE_MEMORY_OVER_LIMIT INT_MAX
+
+typedef struct bine_node_memory_settings_t {
+    const char *directory; /* empty for memory that is in no file system */
+    size_t limit_bytes;    /* for all regions that this process owns */
+    bool allows_single_copy;
+    int cores; /* of the node, or 0 to ask the system */
+} bine_node_memory_settings_t;
+
+/* Starts zeroed. */
+typedef struct bine_node_memory_t {
+    bine_shm_t *shm;
+    char *regions;
+    size_t allocated_bytes; /* of this process's region */
+    size_t mapped_bytes;
+} bine_node_memory_t;
+
+/*
+ * Collective over the node's ranks, all of which get it or none. `*failure` is then what one of
+ * them met, an errno value or BINE_NODE_MEMORY_OVER_LIMIT. Returns MPI errors only.
+ */
+int bine_node_memory_create(ompi_communicator_t *comm, const bine_team_t *node,
+                            const bine_node_memory_settings_t *settings, bine_node_memory_t *memory,
+                            int *failure);
+
+void bine_node_memory_destroy(bine_node_memory_t *memory);
+
+#endif

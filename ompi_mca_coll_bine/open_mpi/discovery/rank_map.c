@@ -1,0 +1,186 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "open_mpi/discovery/rank_map.h"
+
+#include "core/plan/arithmetic.h"
+#include "core/site/fingerprint.h"
+
+#include <assert.h>
+
+#define BUCKETS 61
+
+static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
+static bine_rank_map_t *derived[BUCKETS];
+
+static uint64_t add_numbers(uint64_t fingerprint, const int *numbers, int count)
+{
+    for (int i = 0; NULL != numbers && i < count; ++i) {
+        fingerprint = bine_fingerprint_add(fingerprint, (uint64_t) numbers[i]);
+    }
+    return fingerprint;
+}
+
+static void describe_topology(bine_rank_map_t *map, int rank)
+{
+    const bine_topology_t *topology = map->topology;
+    map->fingerprint = add_numbers(0, topology->ranks, topology->size);
+    for (int i = 0; i < BINE_LEVELS; ++i) {
+        const bine_level_t *level = &topology->levels[i];
+        if (bine_topology_divides(topology, i)) {
+            map->levels |= 1U << i;
+            map->fingerprint = add_numbers(bine_fingerprint_add(map->fingerprint, (uint64_t) i + 1),
+                                           level->first, level->count + 1);
+        }
+    }
+    const bine_level_t *nodes = &topology->levels[BINE_NODE];
+    int node = bine_topology_cluster_of(topology, BINE_NODE, rank);
+    int start = bine_cluster_start(nodes, node);
+    map->node = (bine_team_t){.size = bine_cluster_size(nodes, node),
+                              .me = bine_topology_index(topology, rank) - start,
+                              .first = start,
+                              .stride = 1,
+                              .ranks = topology->ranks};
+}
+
+static bine_members_t *number_members(const bine_team_t *node)
+{
+    /* A cluster starts with its lowest rank. */
+    int first = bine_team_rank(node, 0);
+    int count = 0;
+    for (int member = 0; member < node->size; ++member) {
+        count = bine_max(count, bine_team_rank(node, member) - first + 1);
+    }
+    bine_members_t *members = malloc(sizeof(*members) + (size_t) count * sizeof(int));
+    if (NULL == members) {
+        return NULL;
+    }
+    *members = (bine_members_t){first, (unsigned) count};
+    for (int place = 0; place < count; ++place) {
+        members->of_rank[place] = BINE_NOBODY;
+    }
+    for (int member = 0; member < node->size; ++member) {
+        members->of_rank[bine_team_rank(node, member) - first] = member;
+    }
+    return members;
+}
+
+static void destroy(bine_rank_map_t *map)
+{
+    free(map->topology);
+    free(map->members);
+    free(map);
+}
+
+bine_rank_map_t *bine_rank_map_create(ompi_communicator_t *comm, unsigned levels,
+                                      const uint64_t *rows)
+{
+    bine_rank_map_t *map = calloc(1, sizeof(*map));
+    if (NULL == map) {
+        return NULL;
+    }
+    int size = ompi_comm_size(comm);
+    map->references = 1;
+    map->node = (bine_team_t){.size = size, .me = ompi_comm_rank(comm), .stride = 1};
+    size_t width = (size_t) __builtin_popcount(levels);
+    bool is_one_place =
+        0 == width || 0 == memcmp(rows, rows + width, (size_t) (size - 1) * width * sizeof(*rows));
+    map->topology = is_one_place ? NULL : bine_topology_create_from_rows(size, levels, rows);
+    if (NULL != map->topology) {
+        describe_topology(map, ompi_comm_rank(comm));
+    }
+    map->members = is_one_place || NULL != map->topology ? number_members(&map->node) : NULL;
+    if (NULL == map->members) {
+        destroy(map);
+        return NULL;
+    }
+    return map;
+}
+
+/* The world's clusters are the keys. A rank is mostly in those of the rank before it. */
+static bool list_keys(ompi_communicator_t *comm, const bine_rank_map_t *world, uint64_t *rows)
+{
+    int clusters[BINE_LEVELS] = {0};
+    for (int rank = 0; rank < ompi_comm_size(comm); ++rank) {
+        int world_rank = bine_world_rank_of(comm, rank);
+        if (world_rank < 0) {
+            return false;
+        }
+        for (unsigned rest = world->levels; 0 != rest; rest &= rest - 1) {
+            const bine_level_t *level = &world->topology->levels[__builtin_ctz(rest)];
+            int *cluster = &clusters[__builtin_ctz(rest)];
+            int index = bine_topology_index(world->topology, world_rank);
+            if (index < bine_cluster_start(level, *cluster)
+                || index >= bine_cluster_start(level, *cluster + 1)) {
+                *cluster = bine_level_cluster_at(level, index);
+            }
+            *rows++ = (uint64_t) *cluster;
+        }
+    }
+    return true;
+}
+
+static bine_rank_map_t *derive(ompi_communicator_t *comm, const bine_rank_map_t *world)
+{
+    size_t keys = (size_t) ompi_comm_size(comm) * (size_t) __builtin_popcount(world->levels);
+    uint64_t *rows = calloc(keys + 1, sizeof(*rows));
+    bine_rank_map_t *map = NULL != rows && list_keys(comm, world, rows)
+                               ? bine_rank_map_create(comm, world->levels, rows)
+                               : NULL;
+    free(rows);
+    for (int member = 0; NULL != map && member < map->node.size; ++member) {
+        int rank = bine_team_rank(&map->node, member);
+        map->members->of_rank[rank - map->members->first] =
+            bine_member_of(world->members, bine_world_rank_of(comm, rank));
+    }
+    return map;
+}
+
+static bine_rank_map_t **link_of(const ompi_group_t *group)
+{
+    bine_rank_map_t **link = &derived[(uintptr_t) group % BUCKETS];
+    while (NULL != *link && (*link)->group != group) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+bine_rank_map_t *bine_rank_map_derive(ompi_communicator_t *comm, bine_rank_map_t *world)
+{
+    assert(NULL != world);
+    OPAL_THREAD_LOCK(&lock);
+    bine_rank_map_t **link = bine_shares_world_group(comm) ? &world : link_of(comm->c_local_group);
+    if (NULL != *link) {
+        (*link)->references++;
+    } else if (NULL != (*link = derive(comm, world))) {
+        (*link)->group = comm->c_local_group;
+        OBJ_RETAIN((*link)->group);
+    }
+    bine_rank_map_t *map = *link;
+    OPAL_THREAD_UNLOCK(&lock);
+    return map;
+}
+
+bine_rank_map_t *bine_rank_map_retain(bine_rank_map_t *map)
+{
+    OPAL_THREAD_LOCK(&lock);
+    map->references++;
+    OPAL_THREAD_UNLOCK(&lock);
+    return map;
+}
+
+void bine_rank_map_release(bine_rank_map_t *map)
+{
+    OPAL_THREAD_LOCK(&lock);
+    bool is_unused = NULL != map && 0 == --map->references;
+    if (is_unused && NULL != map->group) {
+        *link_of(map->group) = map->next;
+        OBJ_RELEASE(map->group);
+    }
+    OPAL_THREAD_UNLOCK(&lock);
+    if (is_unused) {
+        destroy(map);
+    }
+}

@@ -1,0 +1,40 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Where the ranks of a group are: their topology, and their places in the node's shared memory. The
+ * communicators of one group, such as duplicates, share one map.
+ */
+
+#ifndef BINE_OPEN_MPI_DISCOVERY_RANK_MAP_H
+#define BINE_OPEN_MPI_DISCOVERY_RANK_MAP_H
+
+#include "core/plan/team.h"
+#include "core/plan/topology.h"
+#include "engine/run/route.h"
+
+typedef struct bine_rank_map_t {
+    bine_topology_t *topology; /* NULL for one node without levels */
+    unsigned levels;           /* the set of those that divide */
+    uint64_t fingerprint;
+    bine_team_t node; /* the ranks in this node */
+    bine_members_t *members;
+
+    ompi_group_t *group; /* by which it is found, or NULL */
+    int references;
+    struct bine_rank_map_t *next;
+} bine_rank_map_t;
+
+/* From rows as for bine_topology_create_from_rows(). Members are numbered like `node`. */
+bine_rank_map_t *bine_rank_map_create(ompi_communicator_t *comm, unsigned levels,
+                                      const uint64_t *rows);
+
+/* Both are NULL if out of memory. So is this one for a communicator with ranks of another job. */
+bine_rank_map_t *bine_rank_map_derive(ompi_communicator_t *comm, bine_rank_map_t *world);
+
+bine_rank_map_t *bine_rank_map_retain(bine_rank_map_t *map);
+void bine_rank_map_release(bine_rank_map_t *map);
+
+#endif

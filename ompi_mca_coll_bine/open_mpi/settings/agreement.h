@@ -1,0 +1,29 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/*
+ * Compares the ranks' settings. That is every variable of the component whose scope is not local,
+ * so a new parameter is covered as soon as it is registered, and those of other components that
+ * decide whether bine serves a call.
+ */
+
+#ifndef BINE_OPEN_MPI_SETTINGS_AGREEMENT_H
+#define BINE_OPEN_MPI_SETTINGS_AGREEMENT_H
+
+#include "open_mpi/compat.h"
+
+/* Before MPI_Init spreads the ranks' data, and after. */
+void mca_coll_bine_publish_priority(void);
+void mca_coll_bine_prepare_settings(void);
+
+/* Whether every job that has ranks in a communicator has bine, at this priority. Sends nothing. */
+bool mca_coll_bine_is_in_all_jobs(ompi_communicator_t *comm);
+
+uint64_t mca_coll_bine_settings_fingerprint(void);
+
+/* Collective, if the fingerprints differ: names the parameter. Returns only an error. */
+int mca_coll_bine_stop_for_settings(ompi_communicator_t *comm);
+
+#endif

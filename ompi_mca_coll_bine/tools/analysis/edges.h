@@ -1,0 +1,37 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Stands in for what the runtime adds to a call with edges: its neighbours, and the survey. */
+
+#ifndef BINE_ANALYSIS_EDGES_H
+#define BINE_ANALYSIS_EDGES_H
+
+#include "core/plan/call.h"
+
+#define BINE_GRAPH_DEGREE 7
+
+typedef struct bine_graph_t {
+    bine_neighbors_t neighbors;
+    int ranks[2 * BINE_GRAPH_DEGREE];
+} bine_graph_t;
+
+/*
+ * Both give a call its neighbours, which live in `graph`. The first is a periodic Cartesian one. In
+ * the second, the i-th received block is the i-th that its source sends, and there are loops,
+ * repeated edges and missing ones.
+ */
+void bine_graph_ring(bine_call_t *call, bine_graph_t *graph);
+void bine_graph_draw(bine_call_t *call, bine_graph_t *graph);
+
+/* The room for this rank's table. */
+size_t bine_survey_bytes(const bine_call_t *call);
+
+/*
+ * Gives a call its survey in `table`, and returns the bytes. `calls` has every rank's; without
+ * it, all have this call's offsets, and neighbours form a ring.
+ */
+size_t bine_survey_hold(const bine_call_t *calls, bine_call_t *call, uint8_t *table);
+
+#endif

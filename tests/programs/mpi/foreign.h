@@ -1,0 +1,22 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* Communicators that derive nothing from the world, without the cost of spawning for each. */
+
+#ifndef TESTS_FOREIGN_H
+#define TESTS_FOREIGN_H
+
+#include "open_mpi/compat.h"
+
+/* Before its first collective, on all its ranks: makes it pass for one of several jobs. */
+static inline MPI_Comm as_foreign(MPI_Comm comm)
+{
+    if (MPI_COMM_NULL != comm) {
+        comm->c_flags |= OMPI_COMM_DYNAMIC;
+    }
+    return comm;
+}
+
+#endif
