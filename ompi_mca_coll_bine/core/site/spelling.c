@@ -5,6 +5,10 @@
 
 #include "core/site/spelling.h"
 
+#include <ctype.h>
+#include <iconv.h>
+#include <limits.h>
+#include <stddef.h>
 #include <string.h>
 
 #define REMOVED '\0'
@@ -38,26 +42,30 @@ static const replacement_t lookalikes[] = {
     {0x201c, 0x201e, '"'},      {0xff01, 0xff5e, FULL_WIDTH}, {0},
 };
 
-/* Decodes a character of two or three bytes. Any other byte stands for itself, with code 0. */
-static size_t decode(const char *text, unsigned *code)
+/* Returns the length of the first character. A byte that is no UTF-8 stands alone, with code 0. */
+static size_t decode(iconv_t from_utf8, char *text, unsigned *code)
 {
-    const unsigned char *bytes = (const unsigned char *) text;
-    size_t length = 0xc0 == (bytes[0] & 0xe0) ? 2 : 0xe0 == (bytes[0] & 0xf0) ? 3 : 1;
-    *code = bytes[0] & (0x7fU >> length);
-    size_t used = 1;
-    for (; used < length && 0x80 == (bytes[used] & 0xc0); ++used) {
-        *code = *code << 6 | (bytes[used] & 0x3fU);
-    }
-    *code = 1 == length || used < length ? 0 : *code;
-    return used;
+    wchar_t wide = 0;
+    char *in = text;
+    char *out = (char *) &wide;
+    iconv(from_utf8, &in, &(size_t){strnlen(text, MB_LEN_MAX)}, &out, &(size_t){sizeof(wide)});
+    *code = (unsigned) wide;
+    return in == text ? 1 : (size_t) (in - text);
 }
 
 static void replace(char *text, const replacement_t *table)
 {
     char *end = text;
-    for (const char *next = text; '\0' != *next;) {
+    while (isascii(*end) && '\0' != *end) {
+        ++end;
+    }
+    if ('\0' == *end) {
+        return;
+    }
+    iconv_t from_utf8 = iconv_open("WCHAR_T", "UTF-8");
+    for (char *next = end; '\0' != *next;) {
         unsigned code;
-        size_t length = decode(next, &code);
+        size_t length = decode(from_utf8, next, &code);
         const replacement_t *row = table;
         while (0 != row->first && (code < row->first || code > row->last)) {
             ++row;
@@ -74,6 +82,7 @@ static void replace(char *text, const replacement_t *table)
         next += length;
     }
     *end = '\0';
+    iconv_close(from_utf8);
 }
 
 void bine_spelling_plain_spaces(char *text)
