@@ -22,7 +22,8 @@ def build(fuzzer, build_dir):
     sources = [path for pattern in PARSERS for path in sorted(COMPONENT.glob(pattern))]
     libraries = [build_dir / COMPONENT.name / ".libs" / f"libbine_{name}.a"
                  for name in ("analysis", "core")]
-    subprocess.run(["clang", "-g", "-O1", "-fsanitize=fuzzer,address,undefined",
+    subprocess.run(["clang", "-g", "-O1", "-D_GNU_SOURCE",
+                    "-fsanitize=fuzzer,address,undefined",
                     "-fno-sanitize-recover=all", f"-I{COMPONENT}", f"-I{TESTS}", *sources,
                     TESTS / "fuzz/targets.c", TESTS / "fuzz/libfuzzer.c", *libraries,
                     "-o", fuzzer], check=True)
