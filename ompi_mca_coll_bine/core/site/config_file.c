@@ -58,7 +58,7 @@ static bool add_file(bine_config_file_t *config, const char *name, bine_complain
         return BINE_COMPLAIN(complaint, "Include lines form a loop, or pass %d files or %d MiB",
                              MAX_FILES, BINE_MAX_FILE_MIB);
     }
-    /* Slurm looks in one directory, however deep the Include is. */
+    /* As in Slurm, even a nested Include is relative to the first file's directory. */
     char *path = bine_path_beside(0 == file ? "" : config->files[0].path, name);
     if (NULL == path || !BINE_RESERVE(config->files, config->file_capacity, (size_t) file + 1)) {
         free(path);

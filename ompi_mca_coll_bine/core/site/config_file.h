@@ -3,7 +3,12 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The lines of a file, with those of the files that it includes in Slurm's way. */
+/*
+ * Reads a file into a list of lines. As in Slurm, an Include line inserts another file:
+ *
+ *   SwitchName=s0 Nodes=n[001-016]
+ *   Include racks.conf
+ */
 
 #ifndef BINE_CORE_SITE_CONFIG_FILE_H
 #define BINE_CORE_SITE_CONFIG_FILE_H
@@ -29,19 +34,19 @@ typedef struct bine_config_file_t {
     int file_count;
     size_t file_capacity;
     size_t bytes;
-    const char *path; /* of the file that a complaint is about */
+    const char *path; /* the file that a complaint should name */
 } bine_config_file_t;
 
-/* The caller frees the result. After a failure, it holds the lines up to the fault. */
+/* The caller frees `config` even after a failure, when it holds the lines before the error. */
 bool bine_config_file_read(const char *path, bine_config_file_t *config,
                            bine_complaint_t *complaint);
 
-/* The text at an index, or NULL past the end. Complaints are about that line from now on. */
+/* Returns the line at `index`, or NULL past the end. Later complaints name its file and line. */
 char *bine_config_file_line(bine_config_file_t *config, int index, bine_complaint_t *complaint);
 
 void bine_config_file_free(bine_config_file_t *config);
 
-/* A name in the directory of `path`, unless it is absolute. For the caller to free. */
+/* Resolves a relative `name` against the directory of `path`. The caller frees the result. */
 char *bine_path_beside(const char *path, const char *name);
 
 #endif

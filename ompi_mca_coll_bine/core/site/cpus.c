@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* From a list such as "0-3,8-11". Empty if there is no such file. */
+/* Reads a list such as "0-3,8-11" from the first file to match. The set is empty if none does. */
 static cpu_set_t read_cpus(const char *pattern)
 {
     cpu_set_t cpus;
@@ -33,7 +33,7 @@ static cpu_set_t read_cpus(const char *pattern)
     return cpus;
 }
 
-/* For a set that is not empty. */
+/* The set must not be empty. */
 static int first_of(const cpu_set_t *cpus)
 {
     int cpu = 0;

@@ -3,14 +3,14 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* A process's cache, domain and socket by the kernel's word, for launchers that do not tell. */
+/* Finds a process's L3 cache, NUMA domain and socket in sysfs, if its launcher does not say. */
 
 #ifndef BINE_CORE_SITE_CPUS_H
 #define BINE_CORE_SITE_CPUS_H
 
 #include "core/plan/topology.h"
 
-/* Gives a place each of those levels at which all cores that this process may use are together. */
+/* Sets the key of each cache, domain or socket that holds all CPUs that this process may use. */
 void bine_affinity_keys(bine_location_t *place);
 
 #endif

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* 64 bits that stand for a sequence of numbers. */
+/* A 64-bit hash of a sequence of numbers. */
 
 #ifndef BINE_CORE_SITE_FINGERPRINT_H
 #define BINE_CORE_SITE_FINGERPRINT_H

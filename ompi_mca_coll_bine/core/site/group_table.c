@@ -5,12 +5,12 @@
 
 #include "core/site/group_table.h"
 
-#include "core/site/hostlist.h"
-#include "core/site/lines.h"
-#include "core/site/spelling.h"
-#include "core/site/location.h"
 #include "core/plan/arithmetic.h"
 #include "core/plan/array.h"
+#include "core/site/hostlist.h"
+#include "core/site/lines.h"
+#include "core/site/location.h"
+#include "core/site/spelling.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -28,10 +28,10 @@ typedef struct header_t {
     const char *separators; /* NULL if there is no header */
     int host_column;
     int group_columns[BINE_NETWORK_LEVELS];
-    int data_columns; /* those that are neither hosts nor remarks */
+    int data_columns; /* the number of columns that are neither hosts nor remarks */
     bool has_remarks;
     bool says_group;
-    bool names_levels; /* by usual words, in all its data columns */
+    bool names_levels; /* every data column has a usual heading, such as "rack" or "cell" */
 } header_t;
 
 typedef struct row_t {
@@ -44,7 +44,7 @@ typedef struct row_t {
 typedef struct column_t {
     bine_names_t names;
     bine_names_t outlines;
-    int *larger; /* by group: that in the next column */
+    int *larger; /* for each group, the number of the next column's group that contains it */
     size_t larger_capacity;
 } column_t;
 
@@ -52,18 +52,18 @@ typedef struct table_t {
     bine_group_map_t *map;
     int level;
     header_t header;
-    int nesting[BINE_NETWORK_LEVELS]; /* the header's data columns, from the smallest groups */
+    int nesting[BINE_NETWORK_LEVELS]; /* the header's data columns, smallest groups first */
     size_t listed_hosts;
     column_t columns[BINE_NETWORK_LEVELS];
-    int levels;          /* of the first row, or 0 */
-    int first_line;      /* in its file */
-    bool has_spaced_row; /* one whose columns only a space can separate */
-    int doubtful_line;   /* the first whose two readings give different groups, or -1 */
+    int levels;          /* the number of groups in the first row, or 0 before it is read */
+    int first_line;      /* the first row's line number, for messages */
+    bool has_spaced_row; /* some row shows beyond doubt that spaces separate the columns */
+    int doubtful_line;   /* the index of the first line whose two readings differ, or -1 */
 } table_t;
 
 static const header_t no_header = {0};
 
-/* The length of the first field. Brackets and quotes hide separators. */
+/* The length of the first field. A separator inside brackets or quotes does not end it. */
 static size_t field_length(const char *text, const char *separators)
 {
     char closer = '\0';
@@ -125,7 +125,10 @@ static bool split_header(const char *line, const char *separators, header_t *hea
     return header->host_column >= 0 && header->data_columns > 0;
 }
 
-/* Words that only spaces separate are more likely a title, unless they make a valid header. */
+/*
+ * A title may also have the word "host", so a line split by spaces is a header only if it has just
+ * a host and a group column, or if all its groups have usual headings.
+ */
 static bool find_header(const char *line, header_t *header)
 {
     return split_header(line, ";\t", header) || split_header(line, ",", header)
@@ -160,7 +163,10 @@ static bool has_two_readings(const char *line)
            && !differ_only_in_numbers(line, word);
 }
 
-/* Commas also join hosts, and spaces may be part of a group's name, so the order matters. */
+/*
+ * Picks a row's separators. Semicolons and tabs are tried first, because a comma may also join
+ * hosts and a space may be part of a group's name.
+ */
 static const char *separators_of(const char *line, const header_t *header)
 {
     if (header->has_remarks) {
@@ -179,7 +185,7 @@ static const char *separators_of(const char *line, const header_t *header)
     return '\0' != line[field_length(line, " ")] ? " " : ",";
 }
 
-/* Beside remarks, an empty field is a missing one. Otherwise it only aligns the columns. */
+/* In a table with remarks, an empty field counts as a column. Otherwise it is only padding. */
 static char *next_field(char *field, const char *separators, bool has_remarks)
 {
     char *end = field + field_length(field, separators);
@@ -263,7 +269,9 @@ static bool check_spelling(column_t *column, const char *group, bine_complaint_t
                             group, bine_names_at(&column->names, number));
 }
 
-/* From the largest inwards. Each must lie in one larger group, or the columns mean something else.
+/*
+ * Records a row's groups, the largest first. A group that lies in two larger ones is an error,
+ * because it shows that the columns are not nested levels.
  */
 static bool add_groups(table_t *table, const row_t *row, bine_complaint_t *complaint)
 {
@@ -363,7 +371,7 @@ static void count_groups(const bine_config_file_t *config, int first_line, const
     }
 }
 
-/* Named columns may come in any order: groups that lie in others are at least as many as those. */
+/* A header's columns may come in any order. The one with the most groups is the innermost. */
 static void find_nesting(table_t *table, const bine_config_file_t *config, int first_row)
 {
     int counts[BINE_NETWORK_LEVELS] = {0};
@@ -383,7 +391,7 @@ static void find_nesting(table_t *table, const bine_config_file_t *config, int f
 static bool add_line(table_t *table, const bine_config_file_t *config, char *line, int index,
                      bine_complaint_t *complaint)
 {
-    /* Further down, a row such as "login nodes" must not pass for a header. */
+    /* After the first row, a header needs a "group" heading, since "login nodes" may be a row. */
     header_t header;
     if (!find_header(line, &header) || (0 != table->listed_hosts && !header.says_group)) {
         return add_row(table, line, index, complaint);
@@ -395,7 +403,7 @@ static bool add_line(table_t *table, const bine_config_file_t *config, char *lin
     bool is_first = NULL == table->header.separators;
     table->header = header;
     if (is_first) {
-        /* Rows above the header have set the order already. */
+        /* If rows came before the header, they have already fixed the order of the columns. */
         find_nesting(table, config, 0 == table->listed_hosts ? index + 1 : config->line_count);
     }
     for (int level = 0; level < header.data_columns; ++level) {
@@ -404,7 +412,7 @@ static bool add_line(table_t *table, const bine_config_file_t *config, char *lin
     return true;
 }
 
-/* The levels of a line that is read without a header, or 0 if it is no row. */
+/* Counts the groups in a line as if there were no header. Returns 0 if it is not a valid row. */
 static int count_levels(const char *line)
 {
     row_t row = {.levels = 1};

@@ -3,7 +3,14 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Lines of HOST GROUP LARGER_GROUP ..., as people type them and spreadsheets save them. */
+/*
+ * Reads a table of hosts and their groups, typed by hand or saved by a spreadsheet. The header is
+ * optional, and spaces, tabs, commas or semicolons separate the columns:
+ *
+ *   host        rack  cell
+ *   n[001-016]  r1    east
+ *   n[017-032]  r2    east
+ */
 
 #ifndef BINE_CORE_SITE_GROUP_TABLE_H
 #define BINE_CORE_SITE_GROUP_TABLE_H
@@ -13,16 +20,19 @@
 
 bool bine_group_table_is_header(const char *line);
 
-/* Only one of two columns counts, since a title may have more words. */
+/* Whether a line is HOST GROUP. A line with more fields does not count, as it may be a title. */
 bool bine_group_table_is_row(const char *line);
 
-/* Whether a line is a row for a header of several levels, with a number in its hosts. */
+/* Whether a line is a row with as many groups as `header` has, and a digit in its first field. */
 bool bine_group_table_fits(const char *line, const char *header);
 
-/* Two words would pass for a row, but not above a wider header, and with no number in the first. */
+/*
+ * Whether a line that looks like HOST GROUP is really a title. It is one if its first field has no
+ * digit and `header`, the next line, is a header with several columns of groups.
+ */
 bool bine_group_table_is_title(const char *line, const char *header);
 
-/* Reads the file from an index on. */
+/* Reads the lines from index `first_line` on. `level` is as for bine_topology_file_read(). */
 bool bine_group_table_read(bine_config_file_t *config, int first_line, int level,
                            bine_group_map_t *map, bine_complaint_t *complaint);
 

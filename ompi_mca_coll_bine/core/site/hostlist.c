@@ -32,7 +32,7 @@ static bool ends_item(char character)
     return NULL != strchr(SEPARATORS, character);
 }
 
-/* Returns how many digits the number has, or 0 if there is none that fits. */
+/* Returns how many digits the number has, or 0 if it is missing or too long. */
 static int read_number(const char **text, long long *number)
 {
     *text += strspn(*text, " ");
@@ -140,7 +140,10 @@ bool bine_hostlist_check_characters(const char *list, bine_complaint_t *complain
     return true;
 }
 
-/* Completes the first `length` characters of the name in every way. Returns the item's end. */
+/*
+ * Visits every name that `text` expands to, after the `length` characters already in the name.
+ * Returns the end of the item, or NULL if the visitor stops the expansion.
+ */
 static const char *expand_item(expansion_t *expansion, size_t length, const char *text)
 {
     char *name = expansion->name;

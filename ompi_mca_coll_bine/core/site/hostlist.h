@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Slurm's host lists, such as "login,rack[1-2]n[01-04,09]". */
+/* Checks and expands Slurm's host lists, such as "login,rack[1-2]n[01-04,09]". */
 
 #ifndef BINE_CORE_SITE_HOSTLIST_H
 #define BINE_CORE_SITE_HOSTLIST_H
@@ -19,10 +19,10 @@
 /* Returns false, after complaining, to stop the expansion. */
 typedef bool (*bine_host_visitor_t)(const char *name, void *context, bine_complaint_t *complaint);
 
-/* Checks a list without expanding it, and adds its names to a count that must stay in the limit. */
+/* Checks a list without expanding it. Adds its size to *count, failing past BINE_MAX_HOSTS. */
 bool bine_hostlist_count(const char *list, size_t *count, bine_complaint_t *complaint);
 
-/* Slurm takes nearly any character in a name. This takes only those that a host can have. */
+/* Rejects characters that a host name cannot have. Slurm itself accepts nearly any character. */
 bool bine_hostlist_check_characters(const char *list, bine_complaint_t *complaint);
 
 /* Checks a list, then visits its names in order. */

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* A text file as lines, whichever editor saved it. */
+/* Reads a UTF-8 text file by lines, which may end in LF, CRLF or CR. */
 
 #ifndef BINE_CORE_SITE_LINES_H
 #define BINE_CORE_SITE_LINES_H
@@ -14,16 +14,16 @@
 
 typedef struct bine_lines_t {
     char *text; /* for the caller to free, also after a failure */
-    char *rest; /* at first, all that follows a byte order mark */
+    char *rest; /* the unread text, without any byte order mark */
     int lines_read;
 } bine_lines_t;
 
 bool bine_lines_read(const char *path, bine_lines_t *lines, bine_complaint_t *complaint);
 
 /*
- * The next line that has more than blanks and a "#" comment, without those, or NULL. A line that
- * ends in a backslash continues on the next. Unicode's spaces become plain ones. The caller may
- * change the line.
+ * Returns the next line without its "#" comment and outer blanks, or NULL at the end. It skips
+ * lines that are empty or have only separators. A line that ends in a backslash continues on the
+ * next. Unicode's spaces become plain ones. The caller may change the line.
  */
 char *bine_lines_next(bine_lines_t *lines, int *number);
 

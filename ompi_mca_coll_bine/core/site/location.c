@@ -9,10 +9,10 @@
 #include "core/site/names.h"
 
 #include <ctype.h>
+#include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <regex.h>
 
 static int count_dots(const char *text)
 {
@@ -39,10 +39,10 @@ void bine_path_keys(const char *path, bine_location_t *place)
     }
 }
 
-/* The length of a group's name, or 0 if there is no switch at all. */
+/* The length of the prefix of `path` that names the group at `level`, or 0 if it has no switch. */
 static size_t switches_down_to(const char *path, int level)
 {
-    /* The group's name is the path down to its level, or on to the next level that has a switch. */
+    /* If the host has no switch at that level, the prefix goes on to the next switch below. */
     size_t length = strcspn(path, ".");
     for (int below = count_dots(path);
          below > 0 && (below > level || 0 == length || '.' == path[length - 1]); --below) {
@@ -61,7 +61,10 @@ bool bine_group_from_switches(const char *path, int level, char group[BINE_GROUP
     return '\0' != group[0];
 }
 
-/* The length of an address up to the dot before its node. Any name may have dots of its own. */
+/*
+ * The length of an address without its final ".NODE". Names may have dots of their own, so counting
+ * dots is only the fallback for when the node's name does not match.
+ */
 static size_t length_of_switches(const char *address, int levels, const char *node)
 {
     size_t length = strlen(address);
@@ -141,7 +144,7 @@ bool bine_group_from_xname_file(const char *path, int level, char group[BINE_GRO
 
 #define FROM_VARIABLE "env:"
 
-/* Returns the expression, or NULL if there is none. The variable is empty for the host's name. */
+/* Returns the regular expression, or NULL if none. `variable` gets the NAME of env:NAME, or "". */
 static const char *split_pattern(const char *pattern, char variable[BINE_GROUP_NAME_BYTES])
 {
     variable[0] = '\0';
@@ -190,7 +193,7 @@ bool bine_group_from_pattern(const char *pattern, const char *host,
     } else if (NULL != subject && 0 == regcomp(&expression, text, REG_EXTENDED | REG_ICASE)) {
         regmatch_t parts[BINE_NETWORK_LEVELS + 1];
         bool matches = 0 == regexec(&expression, subject, BINE_NETWORK_LEVELS + 1, parts, 0);
-        /* A name goes from the largest group to the smallest. */
+        /* The parts come largest group first, but a path starts with the smallest. */
         for (size_t i = expression.re_nsub; matches && i > 0; --i) {
             if (parts[i].rm_so >= 0) {
                 bine_path_add(group, subject + parts[i].rm_so,

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* A set of names, numbered in the order of their arrival. Letter case makes no difference. */
+/* A set of names, numbered from 0 in the order in which they were added. Letter case is ignored. */
 
 #ifndef BINE_CORE_SITE_NAMES_H
 #define BINE_CORE_SITE_NAMES_H
@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Starts zeroed. */
+/* A zeroed struct is an empty set. */
 typedef struct bine_names_t {
     int count;
     char *text; /* the names, one after another */
@@ -19,7 +19,7 @@ typedef struct bine_names_t {
     size_t text_capacity;
     size_t *starts;
     size_t start_capacity;
-    int *slots; /* a hash table of numbers plus one */
+    int *slots; /* a hash table: each slot has a name's number plus one, or 0 if it is free */
     size_t slot_count;
 } bine_names_t;
 
@@ -28,7 +28,7 @@ uint64_t bine_name_hash(const char *name);
 /* The name's number, or -1 if it is absent. */
 int bine_names_find(const bine_names_t *names, const char *name);
 
-/* The name's number, new or old, or -1 if out of memory. */
+/* Adds the name if it is new. Returns its number, or -1 if out of memory. */
 int bine_names_add(bine_names_t *names, const char *name);
 
 void bine_names_free(bine_names_t *names);

@@ -15,8 +15,9 @@
 #include <time.h>
 #include <unistd.h>
 
+/* A temporary file that is written beside the target and then renamed over it. */
 typedef struct draft_t {
-    char target[PATH_MAX]; /* past any symbolic links, which stay */
+    char target[PATH_MAX]; /* with symbolic links resolved, so that they are not replaced */
     char path[PATH_MAX + 48];
     int descriptor;
 } draft_t;
@@ -38,7 +39,7 @@ static bool open_draft(const char *path, draft_t *draft, bine_complaint_t *compl
                : ENOENT != errno || '\0' == *path) {
         return refuse(complaint);
     }
-    /* mkstemp() would ignore the umask, which cannot be read safely beside other threads. */
+    /* mkstemp() would ignore the umask, and there is no thread-safe call to read it. */
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     snprintf(draft->path, sizeof(draft->path), "%s.%ld.%ld", draft->target, (long) getpid(),

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Grids and layouts of ranks, as people type them. */
+/* Parses grids such as 8x8x4 and layouts of ranks such as 3+5, from parameters and options. */
 
 #ifndef BINE_CORE_SITE_SHAPES_H
 #define BINE_CORE_SITE_SHAPES_H
@@ -14,8 +14,10 @@
 /* Reads dimensions such as 8x8x4, as a network that is periodic in all of them. */
 bool bine_parse_torus(const char *text, bine_grid_t *grid, bine_complaint_t *complaint);
 
-/* Reads sizes such as 3+5+6+2, or 4x8 for four of 8, whose sum fits an int, into an array for the
- * caller to free. */
+/*
+ * Reads sizes such as 3+5+6+2, or 4x8 for four of 8. Their sum must fit an int. The caller frees
+ * *sizes.
+ */
 bool bine_parse_cluster_sizes(const char *text, int **sizes, int *count,
                               bine_complaint_t *complaint);
 
@@ -28,7 +30,7 @@ bool bine_parse_cluster_sizes(const char *text, int **sizes, int *count,
  */
 bool bine_parse_cluster_of(const char *text, int rank, int *cluster, bine_complaint_t *complaint);
 
-/* The same for layouts with "/" between them, from the smallest clusters on: at most `most`. */
+/* Finds a rank's cluster in each of up to `most` layouts, such as 2/4, the smallest first. */
 bool bine_parse_clusters_of(const char *text, int rank, int most, int *clusters, int *count,
                             bine_complaint_t *complaint);
 

@@ -12,7 +12,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-/* Slurm opens topology.conf only for these values of TopologyPlugin. */
+/* Slurm reads topology.conf only if TopologyPlugin is tree, block or ring. */
 static bool find_plugin(const char *slurm_conf, bool *reads_file, bine_complaint_t *complaint)
 {
     bine_config_file_t config;

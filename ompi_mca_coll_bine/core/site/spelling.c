@@ -14,7 +14,7 @@
 #define REMOVED '\0'
 #define ACCENTED '?'
 #define COMBINING '\b'  /* an accent on the letter before */
-#define FULL_WIDTH '\a' /* ASCII from "!" on, in order */
+#define FULL_WIDTH '\a' /* the range maps to ASCII, in order from "!" */
 
 typedef struct replacement_t {
     unsigned first;
@@ -42,7 +42,7 @@ static const replacement_t lookalikes[] = {
     {0x201c, 0x201e, '"'},      {0xff01, 0xff5e, FULL_WIDTH}, {0},
 };
 
-/* Returns the length of the first character. A byte that is no UTF-8 stands alone, with code 0. */
+/* Decodes one character and returns its length. An invalid byte has length 1 and code 0. */
 static size_t decode(iconv_t from_utf8, char *text, unsigned *code)
 {
     wchar_t wide = 0;

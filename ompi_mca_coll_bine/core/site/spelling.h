@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* UTF-8 text that looks like other text. The locale, which may differ between ranks, has no say. */
+/* Folds UTF-8 characters that look alike. It ignores the locale, which may differ between ranks. */
 
 #ifndef BINE_CORE_SITE_SPELLING_H
 #define BINE_CORE_SITE_SPELLING_H
@@ -12,8 +12,8 @@
 void bine_spelling_plain_spaces(char *text);
 
 /*
- * Shortens a name to what two spellings of it would share. It loses repeated spaces, the kinds
- * of its dashes and quotes, the width of its letters, and which accented letters it has.
+ * Reduces a name to an outline that its other spellings share. Repeated spaces become one; dashes,
+ * quotes and full-width letters become ASCII; and every accented letter becomes "?".
  */
 void bine_spelling_outline(char *name);
 

@@ -28,7 +28,7 @@ typedef enum field_t {
     FIELDS
 } field_t;
 
-/* Those of topology.conf, then those that `scontrol show topology` adds. */
+/* The keys of topology.conf, then those that `scontrol show topology` adds. */
 static const struct {
     const char *key;
     field_t field;
@@ -51,9 +51,9 @@ typedef struct switch_t {
     const char *name;
     const char *hosts;
     const char *children;
-    int line; /* an index in the file */
+    int line; /* an index into config->lines */
     int level;
-    int joined_to; /* a switch of the same group; itself, if the group has its name */
+    int joined_to; /* the union-find parent; the root switch gives the group its name */
     bool is_above_host;
 } switch_t;
 
@@ -70,11 +70,11 @@ typedef struct fabric_t {
     link_t *links;
     size_t link_count;
     size_t link_capacity;
-    int parent; /* whose children are being linked */
+    int parent; /* the switch whose children are being linked */
     size_t listed_hosts;
     size_t listed_children;
-    int level;       /* that makes the groups, or BINE_ALL_LEVELS */
-    long base_size;  /* of a block, in nodes */
+    int level;       /* the level whose switches define the groups, or BINE_ALL_LEVELS */
+    long base_size;  /* the number of nodes in the smallest block */
     unsigned ratios; /* bit i is set if 2^i blocks make a larger one */
 } fabric_t;
 
@@ -246,7 +246,10 @@ static bool link_switches(fabric_t *fabric, bine_complaint_t *complaint)
     return true;
 }
 
-/* Puts each switch above its highest child, or its lowest. Returns one that is past the limit. */
+/*
+ * Puts each switch one level above its highest child, or its lowest if `follows_highest` is false.
+ * Returns a switch whose level is past the limit, or NULL.
+ */
 static const switch_t *settle_levels(fabric_t *fabric, bool follows_highest)
 {
     switch_t *switches = fabric->switches;
@@ -273,7 +276,9 @@ static const switch_t *settle_levels(fabric_t *fabric, bool follows_highest)
     return NULL;
 }
 
-/* Generated files list each switch's neighbours, parents too. Those rise for ever by Slurm's rule.
+/*
+ * Slurm puts a switch above its highest child. That never settles if switches list each other, as
+ * in some generated files. A switch's level is then its distance from the nearest leaf.
  */
 static bool find_levels(fabric_t *fabric, bine_complaint_t *complaint)
 {
@@ -313,7 +318,7 @@ static int group_of(switch_t *switches, int number)
     return number;
 }
 
-/* Up to a level. Returns whether a larger one would join more. */
+/* Merges the groups that levels up to `top` connect. Returns whether there is a higher level. */
 static bool join_groups(fabric_t *fabric, int top)
 {
     /* A larger block is a run of consecutive ones. */
@@ -340,7 +345,7 @@ static bool join_groups(fabric_t *fabric, int top)
     return has_more || fabric->ratios >= 2U * (unsigned) run;
 }
 
-/* Lists the group of every switch at each level, from the smallest on. Returns their count. */
+/* Lists every switch's group at each level, the smallest first. Returns the number of levels. */
 static int list_groups(fabric_t *fabric, int *groups)
 {
     int levels = 0;
@@ -354,7 +359,7 @@ static int list_groups(fabric_t *fabric, int *groups)
     return levels;
 }
 
-/* A host that several switches list belongs to the first of the lowest. */
+/* If several switches list a host, the one at the lowest level gets it, or the first in a tie. */
 static bool group_hosts(fabric_t *fabric, bine_group_map_t *map, bine_complaint_t *complaint)
 {
     int *groups = calloc((size_t) fabric->names.count + 1, BINE_MAX_LEVELS * sizeof(int));

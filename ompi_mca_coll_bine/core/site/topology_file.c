@@ -11,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Slurm's is a list, each of whose items has the key "topology". */
+/* Slurm's topology.yaml is a list in which each item has the key "topology". */
 static bool is_topology_yaml(const bine_config_file_t *config)
 {
     bool is_in_list = false;
@@ -36,10 +36,10 @@ static bool read_map(bine_config_file_t *config, int level, bine_group_map_t *ma
         return BINE_COMPLAIN(complaint, "this is Slurm's topology.yaml, which bine does not read; "
                                         "convert it with \"bine-import slurm FILE\"");
     }
-    /* Excel's hint at the separator. */
+    /* Skips a first line such as "sep=;", which tells Excel the separator. */
     int first = 0 == strncasecmp(config->lines[0].text, "sep=", strlen("sep=")) ? 1 : 0;
 
-    /* Other text is a title if it is above a header or Slurm's lines, and otherwise a bad row. */
+    /* Text above a header or a KEY= line is a title, and is skipped. Elsewhere it is a bad row. */
     for (int index = first; index < config->line_count; ++index) {
         const char *line = config->lines[index].text;
         if (bine_is_setting(line)) {

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Results for programs. Columns are only ever added, at the end, within one format. */
+/* Writes bine-bench's results as CSV. Within one format version, columns are only appended. */
 
 #ifndef BINE_BENCH_CSV_H
 #define BINE_BENCH_CSV_H
@@ -19,7 +19,7 @@ void bench_csv_row(FILE *file, const bench_result_t *result, int ranks, int node
 
 const char *bench_csv_status(bench_status_t status);
 
-/* Three fields, each after a comma. */
+/* Writes the median and the lower and upper quartiles, each after a comma; empty unless `known`. */
 void bench_csv_quartiles(FILE *file, bool known, bench_quartiles_t quartiles);
 
 #endif

@@ -3,6 +3,13 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
+/*
+ * Turns the rows of a profile into benchmark cases. Here are some of a profile's columns:
+ *
+ *   profile_format,...,collective,ranks,nodes,least_bytes,mean_bytes,most_bytes,datatype,...
+ *   1,...,allreduce,3,1,128,140,152,dense,...
+ */
+
 #include "tools/bench/mix.h"
 
 #include "diagnosis/profile/format.h"
@@ -20,11 +27,11 @@
 #include <string.h>
 #include <strings.h>
 
-/* Each has to be made for both sides, in every pass. */
+/* The limit bounds the set-up: every pass creates each communicator for both bine and stock. */
 #define MOST_COMMUNICATORS 256
 #define MOST_CALLS 1e18
 
-/* After the first complaint, the rest of a row reads as anything. */
+/* Reads the fields of a row. Only the first error is kept; values read after it mean nothing. */
 typedef struct reader_t {
     const bine_csv_t *csv;
     size_t row;
@@ -33,7 +40,7 @@ typedef struct reader_t {
     char text[64];
 } reader_t;
 
-/* A row as the profile has it. */
+/* The fields of a profile's row that are needed only to build its case. */
 typedef struct profiled_t {
     double least_bytes;
     double most_bytes;
@@ -49,7 +56,7 @@ typedef struct profiled_t {
     ((reader)->has_failed =                                                                        \
          (reader)->has_failed || !BINE_COMPLAIN((reader)->complaint, __VA_ARGS__))
 
-/* Without the blanks around it. It lasts until the next is read. */
+/* Returns the field in a column, without outer blanks. The next read overwrites the result. */
 static char *read_text(reader_t *reader, const char *name)
 {
     size_t column = bine_csv_column(reader->csv, name, 0);
@@ -73,7 +80,7 @@ static char *read_text(reader_t *reader, const char *name)
     return reader->text;
 }
 
-/* 1.000 and 1,000 could be a thousand, so only plain digits will do. */
+/* Accepts only plain digits, because 1.000 and 1,000 may each mean one or a thousand. */
 static double read_whole(reader_t *reader, const char *name, double least, double most)
 {
     const char *text = read_text(reader, name);
@@ -133,7 +140,7 @@ static void choose_type_and_op(bench_mix_row_t *row, const profiled_t *profiled)
                                                               : bench_usual_op(variant->datatype);
 }
 
-/* Of the two ways to deal the ranks out, the one whose teams span the likelier number of nodes. */
+/* Deals ranks to teams in blocks or in turn, whichever comes closer to the profile's node count. */
 static bench_teams_t choose_teams(const bench_mix_row_t *row)
 {
     if (row->ranks == bench_ranks()) {
@@ -147,7 +154,7 @@ static bench_teams_t choose_teams(const bench_mix_row_t *row)
                : blocks;
 }
 
-/* Returns the obstacle, or NULL. */
+/* Fills in the row's benchmark case. Returns why it cannot be run, or NULL if it can. */
 static const char *make_case(bench_mix_row_t *row, const profiled_t *profiled)
 {
     if (!bine_form_parse(row->name, &row->function.collective, &row->function.form)) {
@@ -160,7 +167,7 @@ static const char *make_case(bench_mix_row_t *row, const profiled_t *profiled)
     if (!profiled->moves_data) {
         return "the calls moved no data";
     }
-    /* Changing counts keep their mean, and stay within the lengths that were seen. */
+    /* Counts that change vary around the profile's mean, and stay within its range of lengths. */
     double mean = (double) row->mean_bytes;
     double reach = profiled->changes_counts && BINE_PERSISTENT != row->function.form
                        ? fmin(mean - profiled->least_bytes, profiled->most_bytes - mean)
@@ -176,7 +183,7 @@ static const char *make_case(bench_mix_row_t *row, const profiled_t *profiled)
                           .teams = choose_teams(row)};
     choose_type_and_op(row, profiled);
     row->variant = bench_variant_for(row->variant, row->function.collective);
-    /* To the nearest size that can be run. */
+    /* Rounds to the nearest size that the benchmark can run. */
     size_t grain = bench_workload_bytes(row->function.collective, &row->variant, 0);
     size_t wanted = (size_t) fmin(mean + reach + (double) grain / 2, (double) BENCH_MAX_BYTES);
     row->bytes = bench_workload_bytes(row->function.collective, &row->variant, wanted);

@@ -3,10 +3,17 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
+/*
+ * Counts the traffic of each job in a CSV file. Only the column "groups" is required:
+ *
+ *   job,nodes,groups
+ *   a,32,16+16
+ */
+
 #include "tools/cli/allocations.h"
 
-#include "tools/analysis/bounds.h"
 #include "core/select/constraints.h"
+#include "tools/analysis/bounds.h"
 #include "tools/cli/csv.h"
 #include "tools/cli/ranking.h"
 
@@ -21,7 +28,7 @@
 /* Job i is row i + 1 of the table. */
 typedef struct job_t {
     bine_job_layout_t layout;
-    /* Both per byte of the vector. The traffic is NAN if the algorithm cannot serve the job. */
+    /* Bytes between groups per byte of the vector. Traffic is NAN if the algorithm cannot run. */
     double traffic;
     double bound;
     double baseline;
@@ -33,7 +40,7 @@ typedef struct jobs_t {
     size_t count;
 } jobs_t;
 
-/* The column is optional, but a count that disagrees shows a damaged row. */
+/* The column "nodes" is optional, but if it disagrees with the groups, the row is damaged. */
 static bool check_nodes(const bine_csv_t *csv, size_t row, int nodes, bine_complaint_t *complaint)
 {
     size_t column = bine_csv_column(csv, NODES, 0);
@@ -97,7 +104,7 @@ static void free_jobs(jobs_t *jobs)
     bine_csv_free(&jobs->csv);
 }
 
-/* Counts every job, and warns of those that an algorithm asked for by name cannot serve. */
+/* Counts every job's traffic, and warns if an algorithm that the user named cannot serve some. */
 static bool count_jobs(const bine_question_t *question, const bine_algorithm_t *algorithm,
                        jobs_t *jobs)
 {
@@ -146,7 +153,7 @@ static bool print_rows(const bine_question_t *question, jobs_t *jobs)
     return true;
 }
 
-/* The ratio comes first, because it stays fair to an algorithm that serves only some jobs. */
+/* The ratio to the bound is first because it is fair to algorithms that serve only some jobs. */
 static void add_summary(bine_ranking_t *ranking, const bine_algorithm_t *algorithm,
                         const jobs_t *jobs)
 {

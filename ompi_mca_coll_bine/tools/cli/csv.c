@@ -20,7 +20,7 @@ typedef struct scanner_t {
     const char *in;
     char *out; /* fields never grow, so a buffer as long as the file holds them all */
     int line;
-    char separators[sizeof(SEPARATORS)]; /* all of them, until the header shows the file's */
+    char separators[sizeof(SEPARATORS)]; /* all three, until the header shows which is in use */
 } scanner_t;
 
 static bool is_blank(const char *text)
@@ -90,7 +90,7 @@ static bool add_field(bine_csv_t *csv, const char *field, bine_complaint_t *comp
     return true;
 }
 
-/* Adds a row, unless it is blank. The first sets the width. */
+/* Adds a row, unless it is blank. The header sets the width, and shorter rows are padded to it. */
 static bool scan_row(scanner_t *scanner, bine_csv_t *csv, bine_complaint_t *complaint)
 {
     complaint->line = scanner->line;
@@ -125,7 +125,7 @@ static bool scan_row(scanner_t *scanner, bine_csv_t *csv, bine_complaint_t *comp
     return true;
 }
 
-/* Whether the line at hand has the heading, and which separators stand before and after it. */
+/* Whether the current line has the heading `key`. `beside` gets the separators on its two sides. */
 static bool has_heading(scanner_t line, const char *key, char beside[2])
 {
     bine_complaint_t ignored;

@@ -3,7 +3,12 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* CSV: read as editors and spreadsheets save it, and written as RFC 4180 has it. */
+/*
+ * Reads CSV as editors and spreadsheets save it, and writes it with the quoting of RFC 4180.
+ *
+ *   job;nodes;groups
+ *   "a; first try";32;16+16
+ */
 
 #ifndef BINE_TOOLS_CLI_CSV_H
 #define BINE_TOOLS_CLI_CSV_H
@@ -31,14 +36,14 @@ typedef struct bine_csv_t {
 } bine_csv_t;
 
 /*
- * The header is the first line that has the column `key`, and the separator beside that heading
- * (comma, semicolon or tab) is the file's. What comes before it is dropped, and so are empty rows.
- * After a failure, complaint->line is set. Free the table either way.
+ * The header is the first line that has the column `key`. The separator beside that heading (comma,
+ * semicolon or tab) applies to the whole file. Lines above the header and empty rows are dropped.
+ * After a failure, complaint->line is the line at fault, or 0. Free the table either way.
  */
 bool bine_csv_read(const char *path, const char *key, bine_csv_t *csv, bine_complaint_t *complaint);
 void bine_csv_free(bine_csv_t *csv);
 
-/* The first column from `from` on with this name, in any letter case, or else the width. */
+/* The first column from `from` on with this name, in any letter case, or csv->width if none. */
 size_t bine_csv_column(const bine_csv_t *csv, const char *name, size_t from);
 
 static inline const char *bine_csv_field(const bine_csv_t *csv, size_t row, size_t column)
