@@ -4,8 +4,9 @@
  */
 
 /*
- * Allgather, and backwards reduce_scatter. The blocks of a Bine message are scattered, and results
- * must be in rank order. The four layouts reconcile the two in different ways.
+ * The Bine allgathers, which run backwards as reduce_scatter. The blocks of a Bine message are not
+ * adjacent in rank order. The four variants handle that by sending each run alone, by taking the
+ * far partners first, by permuting the blocks locally, or by one extra exchange.
  */
 
 #include "core/algorithms/builders.h"

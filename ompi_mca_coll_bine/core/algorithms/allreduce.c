@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Allreduce, and barrier as an allreduce of nothing. */
+/* The Bine and `ordered` allreduces. A barrier is an allreduce of no bytes. */
 
 #include "core/algorithms/builders.h"
 

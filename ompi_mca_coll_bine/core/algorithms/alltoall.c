@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Alltoall. */
+/* The Bine alltoall. */
 
 #include "core/algorithms/builders.h"
 

@@ -4,8 +4,8 @@
  */
 
 /*
- * What one batch of an arrival-aware algorithm runs; engine/run/arrival.h forms the batches. A
- * member may talk only to the root and to its two neighbours, since it is told of no other rank.
+ * The plan for one batch of arrival_scatter; engine/run/arrival.h forms the batches. A member may
+ * talk only to the root and to its two neighbours, since it is told of no other rank.
  */
 
 #include "core/algorithms/builders.h"

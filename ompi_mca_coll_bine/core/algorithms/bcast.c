@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Bcast, and backwards reduce. */
+/* The Bine and `ordered` broadcasts, which run backwards as reduce. */
 
 #include "core/algorithms/builders.h"
 
@@ -45,7 +45,7 @@ void bine_bcast_bandwidth(bine_plan_t *plan)
 void bine_bcast_bine(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
-    /* The long form doubles the rounds, only to spare the root. */
+    /* The bandwidth variant doubles the rounds, and only saves bytes at the root. */
     if (bine_call_bytes(call) < 4 * bine_network_prices(call).round || call->size <= 2) {
         bine_bcast_latency(plan);
     } else if (bine_runs_are_too_many(call)) {

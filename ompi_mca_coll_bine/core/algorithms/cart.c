@@ -98,7 +98,7 @@ static void scatter(bine_plan_t *plan, const bine_port_t *port)
     }
 }
 
-/* Each turn trades one coordinate of a block's place, the destination's, for the source's. */
+/* In each turn, one coordinate of a block's index changes from its target's to its source's. */
 static void alltoall(bine_plan_t *plan, const bine_port_t *port)
 {
     const bine_call_t *call = &plan->call;

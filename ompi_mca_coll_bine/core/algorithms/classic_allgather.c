@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The classic allgathers. Those that serve allgatherv too take its blocks from the same view. */
+/* The classic allgathers, some of which also serve allgatherv. */
 
 #include "core/algorithms/builders.h"
 

@@ -31,7 +31,7 @@ static void far_halving(bine_plan_t *plan, bine_team_t team, bine_range_t range)
     bine_fold_out(plan, &fold, range);
 }
 
-/* To or from member 0, in as many rounds as a team of `largest` takes. */
+/* These two have member 0 as root, and take as many rounds as a team of `largest` does. */
 static void binomial_bcast(bine_plan_t *plan, bine_team_t team, bine_range_t range, int largest)
 {
     bine_tree_broadcast(plan, team, range, 0, bine_tree_binomial);

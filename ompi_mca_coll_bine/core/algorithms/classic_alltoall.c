@@ -42,18 +42,18 @@ void bine_alltoall_k_bruck(bine_plan_t *plan)
 
 /*
  * A plane of `width` consecutive ranks gathers its members' entire inputs. Each member then sends
- * the plane's blocks to the rank in its place in every plane.
+ * the plane's blocks to the rank at its own position in every plane.
  */
 static void replicate(bine_plan_t *plan, int width, const bine_grid_t *mesh)
 {
     const bine_call_t *call = &plan->call;
-    int place = call->rank % width;
+    int position = call->rank % width;
     bine_range_t input = bine_call_input(call);
     bine_range_t copies = bine_plan_temporary(plan, input.length * (size_t) width);
     bine_moves_copy(bine_moves_create(plan, 2, false), input,
-                    bine_range_part(copies, place, width));
+                    bine_range_part(copies, position, width));
 
-    bine_team_t plane = bine_team_slice(&plan->world, call->rank - place, 1, width);
+    bine_team_t plane = bine_team_slice(&plan->world, call->rank - position, 1, width);
     if (NULL == mesh) {
         bine_doubling_allgather(plan, plane, bine_view_even(copies, width));
     } else {
@@ -61,13 +61,14 @@ static void replicate(bine_plan_t *plan, int width, const bine_grid_t *mesh)
     }
 
     bine_moves_t *moves = bine_moves_create(plan, 2 * (size_t) call->size, true);
-    for (int mate = place; mate < call->size; mate += width) {
+    for (int mate = position; mate < call->size; mate += width) {
         for (int member = 0; member < width; ++member) {
             bine_moves_send(
                 moves, mate,
                 bine_range_part(bine_range_part(copies, member, width), mate, call->size));
         }
-        bine_moves_receive(moves, mate, bine_call_blocks(call, call->size + mate - place, width));
+        bine_moves_receive(moves, mate,
+                           bine_call_blocks(call, call->size + mate - position, width));
     }
 }
 

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The classic broadcasts, and backwards the classic reductions. */
+/* The classic broadcasts, and the classic reductions, which are broadcasts run backwards. */
 
 #include "core/algorithms/builders.h"
 

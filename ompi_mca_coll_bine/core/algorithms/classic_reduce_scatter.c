@@ -34,8 +34,7 @@ void bine_reduce_scatter_halving(bine_plan_t *plan)
     bine_orient(plan);
 }
 
-/* The next three meet the nearest partner first, so every partial result is an interval of ranks.
- */
+/* The next three meet the nearest partner first, so each partial result is a rank interval. */
 void bine_reduce_scatter_doubling(bine_plan_t *plan)
 {
     with_xor_partners(plan, BINE_FOLD_FIRST, BINE_RULE_XOR, false);

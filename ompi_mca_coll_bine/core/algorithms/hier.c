@@ -4,9 +4,9 @@
  */
 
 /*
- * bine_hier. At a level of g clusters, a long vector of n bytes crosses between them 2(g - 1)n
- * times in an allreduce, and (g - 1)n in bcast, reduce, allgather and reduce_scatter, which is the
- * least possible. Without any level, each is the flat Bine algorithm.
+ * bine_hier, which follows the topology's levels. At a level of g clusters, a long vector of n
+ * bytes puts 2(g - 1)n bytes between them in an allreduce, and (g - 1)n in bcast, reduce, allgather
+ * and reduce_scatter, which is the least possible. Without levels, it is the flat Bine algorithm.
  */
 
 #include "core/algorithms/builders.h"
@@ -23,8 +23,8 @@
 #include "core/plan/derived_teams.h"
 
 /*
- * Lanes start in waves, so that the links are busy while later lanes still reduce. With more, a
- * late lane's first message to a peer would queue behind an early lane's last.
+ * Lanes start in waves, so that the links are busy while later lanes still reduce. With more waves,
+ * a late lane's first message to a peer would queue behind an early lane's last.
  */
 #define WAVES 2
 
@@ -46,7 +46,7 @@ void bine_hier_allreduce(bine_plan_t *plan)
         return;
     }
     const bine_hierarchy_t *hierarchy = bine_hierarchy(plan);
-    /* The top cuts its own blocks, so only inner levels need lanes. */
+    /* The top level's allreduce cuts the vector itself, so only inner levels need lanes. */
     int lanes = 0 == hierarchy->top ? 1 : bine_count_lanes(call, hierarchy);
     bine_trees_t inwards = bine_choose_trees(plan, hierarchy, lanes, BINE_FROM_LEADERS, false);
     bine_trees_t outwards = bine_choose_trees(plan, hierarchy, lanes, BINE_FROM_LEADERS, true);
@@ -63,7 +63,7 @@ void bine_hier_allreduce(bine_plan_t *plan)
         bine_mark_t mark = bine_mark(plan);
         bine_spread_lane(plan, &outwards, lane, view);
         bine_reverse(plan, mark, BINE_COLLECT_REDUCING);
-        /* Turning the circle shares out the extra load that an odd size puts on one member. */
+        /* An odd size puts extra load on one member, so each lane rotates the team. */
         bine_team_t top = bine_lane_cluster(plan, lane, hierarchy->top).team;
         bine_allreduce_by(plan, bine_team_turn(plan, &top, i % top.size, 1), view.range, across);
         bine_spread_lane(plan, &inwards, lane, view);
@@ -82,10 +82,10 @@ void bine_hier_bcast(bine_plan_t *plan)
     }
     const bine_hierarchy_t *hierarchy = bine_hierarchy(plan);
     bool reduces = BINE_REDUCE == call->collective;
-    /* One hop needs neither two trees nor a pipeline, until the hops inside the nodes show. */
+    /* Two nodes need no lanes, unless the vector is so long that copies inside them matter. */
     bool is_one_hop = 2 == bine_call_clusters(call, BINE_NODE) && !bine_has_groups(call)
                       && bine_call_bytes(call) <= BINE_CACHED_SEGMENT_BYTES;
-    /* A node's own bcast is the same at every length. */
+    /* A bcast within one node has no lanes, so that its plan is the same at every length. */
     bool is_in_lanes = !is_one_hop && (reduces || bine_call_spans_nodes(call));
     int lanes = is_in_lanes ? bine_count_lanes(call, hierarchy) : 1;
     bine_trees_t trees = bine_choose_trees(plan, hierarchy, lanes, BINE_FROM_ONE_ROOT, reduces);
@@ -125,7 +125,7 @@ static void allgather_in_slices(bine_plan_t *plan, const bine_hierarchy_t *hiera
     bine_pipeline_lanes(plan);
 }
 
-/* One rank of each member of the top gathers that member's blocks, and swaps them. */
+/* The leader of each outermost cluster gathers its blocks, and swaps them with the others. */
 static void allgather_through_leaders(bine_plan_t *plan, const bine_hierarchy_t *hierarchy)
 {
     const bine_call_t *call = &plan->call;

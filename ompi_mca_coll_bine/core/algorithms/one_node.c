@@ -7,8 +7,9 @@
  * `shm` and `one_node`: few steps, where any two ranks of a node are equally close.
  * A node with levels takes the plans of bine_hier.
  *
- * Plans that only move data send whole blocks, and are the same at every length. Ranks that
- * disagree on a length therefore still meet, and find out. The transport does the pipelining.
+ * Plans that only move data send whole blocks, and are the same at every length. If ranks disagree
+ * on a length, their messages therefore still match, and the error is found. The transport does the
+ * pipelining.
  */
 
 #include "core/algorithms/one_node.h"
@@ -19,7 +20,7 @@
 #include "core/patterns/tree.h"
 
 #define SLICE_BYTES (64 * BINE_KIB)
-#define MOST_CHUNKS 64
+#define MOST_PARTS 64
 
 static void spread_slices(bine_plan_t *plan, bine_view_t slices)
 {
@@ -27,8 +28,8 @@ static void spread_slices(bine_plan_t *plan, bine_view_t slices)
 }
 
 /*
- * Every rank reduces a slice, so that all cores share the arithmetic. The vector goes chunk by
- * chunk, and a slice is handed on before it leaves the cache. On 3 ranks, in 2 chunks:
+ * Every rank reduces a slice, so that all cores share the arithmetic. The vector goes part by part,
+ * and a slice is handed on before it leaves the cache. On 3 ranks, in 2 parts:
  *
  *   | 0 | 1 | 2 | 0 | 1 | 2 |   reduce 3 slices, pass them on; reduce 3 more, pass them on
  */
@@ -36,10 +37,10 @@ static void reduce_in_slices(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;
     size_t wanted = bine_call_bytes(call) / SLICE_BYTES / (size_t) call->size;
-    int chunks = (int) bine_min_size(bine_max_size(wanted, 1), MOST_CHUNKS);
-    for (int i = 0; i < chunks; ++i) {
+    int parts = (int) bine_min_size(bine_max_size(wanted, 1), MOST_PARTS);
+    for (int i = 0; i < parts; ++i) {
         bine_view_t slices =
-            bine_view_even(bine_range_part(bine_call_vector(call), i, chunks), call->size);
+            bine_view_even(bine_range_part(bine_call_vector(call), i, parts), call->size);
         bine_mark_t mark = bine_mark(plan);
         if (BINE_REDUCE == call->collective) {
             bine_tree_scatter(plan, plan->world, slices, call->root, bine_tree_flat)->only_moves =
@@ -73,7 +74,7 @@ static void reduce(bine_plan_t *plan)
     }
 }
 
-/* A block that goes straight to one rank crosses nothing twice, so those need no levels. */
+/* The builder for a node with levels, or NULL where each block goes straight to one rank. */
 static bine_builder_t *through_levels(bine_collective_t collective)
 {
     switch (collective) {

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* What others need to know of the plans for one node. */
+/* Properties of the plans of `shm` and `one_node` that selection and caching depend on. */
 
 #ifndef BINE_CORE_ALGORITHMS_ONE_NODE_H
 #define BINE_CORE_ALGORITHMS_ONE_NODE_H
@@ -23,7 +23,7 @@ static inline bool bine_node_has_levels(const bine_call_t *call)
     return call->topology->levels[BINE_NODE].most_members < call->size;
 }
 
-/* For an allreduce or a reduce. Two ranks save only arithmetic, and copy more. */
+/* Whether an allreduce or reduce goes in slices. Two ranks save only arithmetic, and copy more. */
 static inline bool bine_one_node_cuts_slices(const bine_call_t *call)
 {
     return (call->size > 2 || (call->has_user_op && BINE_ALLREDUCE == call->collective))

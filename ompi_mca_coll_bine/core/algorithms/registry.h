@@ -66,7 +66,7 @@ enum {
     BINE_TAG_ARRIVAL = 1 << 6,       /* its plan is run for each batch of ranks that have arrived */
     BINE_TAG_PUSH = 1 << 7,          /* while no rank is waiting, the root sends to an absent one */
     BINE_TAG_SHARED_MEMORY = 1 << 8, /* its messages inside a node go through shared memory */
-    BINE_TAG_REPRODUCIBLE = 1 << 9,  /* its brackets depend only on the number of ranks */
+    BINE_TAG_REPRODUCIBLE = 1 << 9,  /* its order of operations depends only on the size */
 };
 
 typedef struct bine_algorithm_t {

@@ -4,8 +4,8 @@
  */
 
 /*
- * Reductions whose brackets depend only on the number of ranks. Each lane is reduced along the
- * aligned tree to a root of its own, from which it goes where it is needed.
+ * Reductions whose order of operations depends only on the number of ranks. Each lane is reduced
+ * along the aligned tree to a root of its own, from which it goes where it is needed.
  */
 
 #include "core/algorithms/builders.h"
@@ -35,7 +35,7 @@ static void hand_to_root(bine_plan_t *plan, bine_range_t range, int holder)
     bine_tree_broadcast(plan, team, range, 0, bine_tree_flat);
 }
 
-/* Spread over the clusters, and over the places in a power of two. */
+/* Spreads the roots over the clusters, and over the offsets within an aligned power of two. */
 static int root_of_lane(const bine_call_t *call, int lane, int lanes)
 {
     int start = (int) ((long long) call->size * lane / lanes);
@@ -50,7 +50,7 @@ void bine_reproducible_reduce(bine_plan_t *plan)
     bine_pipeline_lanes(plan);
     bool is_allreduce = BINE_ALLREDUCE == call->collective;
     if (is_allreduce && 1 == lanes && bine_is_power_of_two(call->size) && 0 == hierarchy->top) {
-        /* The same brackets in half the rounds. */
+        /* Recursive doubling groups the operands in the same way, in half the rounds. */
         bine_allreduce_whole(plan, plan->world, bine_call_vector(call), BINE_RULE_XOR_FAR,
                              BINE_FOLD_EVENLY);
         return;
@@ -84,7 +84,7 @@ void bine_reproducible_reduce_scatter(bine_plan_t *plan)
     bine_pipeline_lanes(plan);
 }
 
-/* Every `stride`th member takes part. Each adds up its run, as far as itself. */
+/* Every `stride`-th member takes part, and they scan along chains of RUN members. */
 static void scan_runs(bine_plan_t *plan, const bine_team_t *team, int stride, bine_range_t own)
 {
     int takers = team->size / stride;
@@ -109,7 +109,7 @@ static void carry_into_runs(bine_plan_t *plan, const bine_team_t *team, int stri
     bine_local_prepend(plan, run.me > 0, carry, own);
 }
 
-/* Chains within chains: short enough for any job, and a long vector flows through them. */
+/* Chains of chains take few rounds at any size, and still pipeline a long vector. */
 static void scan_by_runs(bine_plan_t *plan, bine_team_t team, bine_range_t own)
 {
     bine_range_t carry = bine_plan_temporary(plan, own.length);
@@ -124,7 +124,7 @@ static void scan_by_runs(bine_plan_t *plan, bine_team_t team, bine_range_t own)
     }
 }
 
-/* An exscan has the bits of the scan on the rank before. */
+/* An exscan gives each rank the same bits as a scan gives the rank before it. */
 void bine_reproducible_scan(bine_plan_t *plan)
 {
     const bine_call_t *call = &plan->call;

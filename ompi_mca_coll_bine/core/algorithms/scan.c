@@ -47,8 +47,9 @@ void bine_scan_one_node(bine_plan_t *plan)
 }
 
 /*
- * One chain reduces once on each rank, where runs reduce twice, and it leaves each run only once.
- * So it wins as soon as its pipeline takes less to fill than the vector takes to pass.
+ * A single chain reduces once on each rank, and a scan by runs twice. The chain also leaves each
+ * run only once. So it wins as soon as its pipeline fills in less time than the vector takes to
+ * send.
  */
 void bine_hier_scan(bine_plan_t *plan)
 {

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Scatter, and backwards gather. */
+/* The scatters along a single tree, which run backwards as gather. */
 
 #include "core/algorithms/builders.h"
 

@@ -11,7 +11,7 @@
 
 #include <assert.h>
 
-/* Ranks are named by their places in the topology. */
+/* Ranks are named by their indices in the topology. */
 typedef struct cluster_t {
     int first;
     int size;
@@ -22,15 +22,15 @@ static cluster_t cluster_at(const int *first, int cluster)
     return (cluster_t){first[cluster], first[cluster + 1] - first[cluster]};
 }
 
-/* The member of a cluster that carries its blocks for a place. It carries for every size-th. */
-static int leader(cluster_t cluster, int place)
+/* The member that sends a cluster's blocks to the rank at `index`. Members take ranks in turn. */
+static int leader(cluster_t cluster, int index)
 {
-    return cluster.first + bine_mod(place - cluster.first, cluster.size);
+    return cluster.first + bine_mod(index - cluster.first, cluster.size);
 }
 
 /*
  * The pools have a row for each member of the cluster. Column i holds their blocks for the i-th
- * place that this rank carries for.
+ * target that this rank is the leader for.
  */
 static void pool_blocks(bine_plan_t *plan, cluster_t own, bine_range_t pools)
 {
@@ -38,9 +38,9 @@ static void pool_blocks(bine_plan_t *plan, cluster_t own, bine_range_t pools)
     const bine_topology_t *topology = call->topology;
     bine_moves_t *moves = bine_moves_create(plan, (size_t) call->size + (size_t) own.size, true);
     for (int mate = own.first; mate < own.first + own.size; ++mate) {
-        for (int place = mate % own.size; place < call->size; place += own.size) {
+        for (int index = mate % own.size; index < call->size; index += own.size) {
             bine_moves_send(moves, bine_topology_rank(topology, mate),
-                            bine_call_blocks(call, bine_topology_rank(topology, place), 1));
+                            bine_call_blocks(call, bine_topology_rank(topology, index), 1));
         }
         bine_moves_receive(moves, bine_topology_rank(topology, mate),
                            bine_range_part(pools, mate - own.first, own.size));
@@ -71,10 +71,10 @@ void bine_aggregate_alltoall(bine_plan_t *plan)
     }
     for (int i = 0; i < topology->levels[level].count; ++i) {
         cluster_t cluster = cluster_at(first, i);
-        for (int place = cluster.first; place < cluster.first + cluster.size; ++place) {
+        for (int index = cluster.first; index < cluster.first + cluster.size; ++index) {
             bine_moves_receive(
                 moves, bine_topology_rank(topology, leader(cluster, me)),
-                bine_call_blocks(call, call->size + bine_topology_rank(topology, place), 1));
+                bine_call_blocks(call, call->size + bine_topology_rank(topology, index), 1));
         }
     }
 }

@@ -14,7 +14,7 @@
 
 #include "core/plan/plan.h"
 
-/* For a call that has a hierarchy. */
+/* The call must have a hierarchy. */
 void bine_aggregate_alltoall(bine_plan_t *plan);
 
 #endif

@@ -12,7 +12,7 @@
 #include "core/patterns/bruck.h"
 #include "core/patterns/recursive_exchange.h"
 
-/* So few runs cost little, however short they are. */
+/* Up to this many runs cost little, however short they are. */
 #define FEW_RUNS 32
 
 /* With more runs than this, the program is too long to keep, and is compiled for every call. */

@@ -11,7 +11,7 @@
 #include "core/patterns/edges.h"
 #include "core/patterns/moves.h"
 
-/* One direction of a plan that is being built. */
+/* The outbound or the inbound half of a plan that is being built. */
 typedef struct side_t {
     const bine_call_t *call;
     const bine_map_t *map;
@@ -19,7 +19,7 @@ typedef struct side_t {
     const uint8_t *lengths; /* this direction's columns of the survey */
     size_t columns;
     size_t row_bytes;
-    bine_range_t *pools; /* by member: where this rank holds its pairs */
+    bine_range_t *pools; /* by member: where this rank stores that member's pairs */
     bool *is_combined;   /* by block */
 } side_t;
 
@@ -49,7 +49,7 @@ static void make_pools(bine_plan_t *plan, side_t *side)
     }
 }
 
-/* Adds this rank's pair with a far rank, if it is short, to its message with the rank at `peer`. */
+/* If this rank's pair with index `far` is short, adds it to the message with index `peer`. */
 static void add_own_pair(const side_t *side, bine_moves_t *moves, int far, int peer)
 {
     if (!bine_survey_is_short(side->call, side->map, side->is_outbound, far)) {

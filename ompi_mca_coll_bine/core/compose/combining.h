@@ -4,9 +4,9 @@
  */
 
 /*
- * A collective with edges, through a hierarchy. Short pairs go to their leaders, along the routes
- * of core/compose/routes.h, and on to their targets. Long ones, and those inside a cluster, go
- * straight.
+ * A collective with edges, through a hierarchy. A pair is all that one rank sends to another. Short
+ * pairs go to their leaders, along the routes of core/compose/routes.h, and on to their targets.
+ * Long ones, and those inside a cluster, go straight.
  */
 
 #ifndef BINE_CORE_COMPOSE_COMBINING_H
@@ -14,7 +14,7 @@
 
 #include "core/plan/plan.h"
 
-/* For a call that has a hierarchy, and its survey. */
+/* The call must have a hierarchy and a survey. */
 void bine_combine_edges(bine_plan_t *plan);
 
 #endif

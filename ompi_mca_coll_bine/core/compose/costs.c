@@ -18,7 +18,7 @@
 /* Bine's hops are two thirds as long as binomial ones, and leave a group that much less often. */
 #define BINE_CONGESTION (1 + (LONG_HOP_CONGESTION - 1) * 2 / 3)
 
-/* A ring, or a butterfly with scattered blocks, takes time to prepare for every member. */
+/* Preparing a ring, or a butterfly with scattered blocks, takes time linear in the members. */
 #define MOST_LINEAR_MEMBERS 256
 
 #define MOST_CIRCULANT_BLOCKS 1024
@@ -40,7 +40,7 @@ static double overhead(const bine_task_t *task)
     return (double) prices_of(task).message;
 }
 
-/* Of a message in every lane. */
+/* The overhead of one message in every lane. */
 static double lanes_overhead(const bine_task_t *task)
 {
     int lanes_per_port = (task->lanes + task->ports - 1) / task->ports;
@@ -53,7 +53,7 @@ static double congestion(const bine_task_t *task, double of_hops)
     return BINE_ON_UNMAPPED_NETWORK == task->medium && task->members > 2 ? of_hops : 1;
 }
 
-/* The peers of a member that has radix - 1 in each round, but only as many as are left. */
+/* A member's peers in all rounds: radix - 1 in each, or fewer in the last. */
 static int count_peers(int members, int radix)
 {
     int peers = 0;
@@ -123,7 +123,7 @@ int bine_circulant_blocks(const bine_call_t *call)
     return (int) fmin(fmax(best, 1), MOST_CIRCULANT_BLOCKS);
 }
 
-/* The next three are an allgather's. */
+/* The next three functions give the costs of allgathers. */
 
 static double butterfly_cost(const bine_task_t *task)
 {
@@ -239,7 +239,7 @@ int bine_cheapest_alltoall(const bine_call_t *call)
     return best.radix;
 }
 
-/* After the steps in its cluster, a rank sends one message where each of the members would. */
+/* With pooling, a rank sends one message out of its cluster for every `members` without. */
 bool bine_pooling_pays(const bine_call_t *call, int level)
 {
     bine_prices_t network = bine_network_prices(call);
@@ -247,8 +247,7 @@ bool bine_pooling_pays(const bine_call_t *call, int level)
     double ranks = call->size;
     double members = ranks / bine_call_clusters(call, level);
     double step = (double) near.round + (members - 1) * (double) near.message;
-    /* Unequal blocks take a survey, a step to the leaders and one from them, and count as short.
-     */
+    /* Unequal blocks count as short, and take three steps: a survey, to the leaders, and back. */
     double cost = bine_collective_has_edges(call->collective)
                       ? 3 * step
                       : step + (double) bine_call_bytes(call);

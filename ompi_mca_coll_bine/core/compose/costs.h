@@ -25,16 +25,16 @@ typedef enum bine_medium_t {
     BINE_ON_UNMAPPED_NETWORK
 } bine_medium_t;
 
-/* What the members of one level have to do. */
+/* A task is the work of the members of one level, as the cost model sees it. */
 typedef struct bine_task_t {
     const bine_call_t *call;
     bine_medium_t medium;
     int distance; /* on a mapped network: 1 in the smallest groups, and one more for each level */
     int members;
     size_t bytes;
-    int lanes; /* parts of those bytes, which go side by side */
-    int ports; /* of a member: its nodes, which share the overhead of its lanes */
-    int roots; /* of a broadcast: the members that take turns to be one */
+    int lanes; /* the parts of those bytes that run side by side */
+    int ports; /* the nodes of one member, which share the overhead of its lanes */
+    int roots; /* in a broadcast: how many members take turns to be the root */
 } bine_task_t;
 
 typedef enum bine_way_t {
@@ -59,14 +59,17 @@ static inline bine_task_t bine_flat_task(const bine_call_t *call, int members)
                          1};
 }
 
-/* These also serve backwards. A level of a hierarchy takes only a tree, two, or a chain. */
+/*
+ * These also price the reversed collectives. bine_cheapest_tree() is for a level of a hierarchy,
+ * and chooses among one tree, two trees and a chain.
+ */
 bine_choice_t bine_cheapest_tree(const bine_task_t *task);
 bine_choice_t bine_cheapest_broadcast(const bine_task_t *task);
 bine_choice_t bine_cheapest_allgather(const bine_task_t *task);
 bine_choice_t bine_cheapest_allreduce(const bine_task_t *task);
 bine_choice_t bine_cheapest_scatter(const bine_task_t *task);
 
-/* The radix of an alltoall of relayable blocks, on a network without levels. */
+/* The best radix for an alltoall of short blocks, on a network without levels. */
 int bine_cheapest_alltoall(const bine_call_t *call);
 
 /* Whether an alltoall of any kind costs less with its short blocks pooled in a level's clusters. */
@@ -75,10 +78,10 @@ bool bine_pooling_pays(const bine_call_t *call, int level);
 /* Into how many blocks a circulant broadcast best cuts its vector. */
 int bine_circulant_blocks(const bine_call_t *call);
 
-/* A pipeline through all members of an unmapped network. */
+/* The cost of a pipelined chain through all members, where the groups are unknown. */
 double bine_chain_cost(const bine_call_t *call, int members);
 
-/* The radix of a scan, or BINE_CHAIN. */
+/* The best radix for a scan, or BINE_CHAIN. */
 int bine_cheapest_prefix(const bine_call_t *call, int members, int widest_radix);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct bine_pairs_t {
     int core_size;
 } bine_pairs_t;
 
-/* The first member that a core member stands for; for one past the last, the end. */
+/* The first member of a core member's pair. For one past the last, it is the team's size. */
 static int pair_start(const bine_pairs_t *pairs, int core_member)
 {
     int surplus = pairs->team.size - pairs->core_size;

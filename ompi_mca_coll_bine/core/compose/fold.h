@@ -27,7 +27,7 @@ typedef struct bine_fold_t {
 
 bine_fold_t bine_fold(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style);
 
-/* To any size that is at least half of the team's. */
+/* Folds to any size that is at least half of the team's. */
 bine_fold_t bine_fold_to(bine_plan_t *plan, bine_team_t team, bine_fold_style_t style,
                          int core_size);
 
@@ -37,7 +37,7 @@ bine_view_t bine_fold_blocks(bine_plan_t *plan, const bine_fold_t *fold, bine_vi
 /* Surplus members send the range to their core members, which reduce it in rank order. */
 void bine_fold_in(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range);
 
-/* The same, but a pair swaps halves and shares the arithmetic, for half as many bytes again. */
+/* Like bine_fold_in(), but a pair swaps halves to share the arithmetic, for 50% more bytes. */
 void bine_fold_in_by_halves(bine_plan_t *plan, const bine_fold_t *fold, bine_range_t range);
 
 /* Core members send the range to their surplus members. */

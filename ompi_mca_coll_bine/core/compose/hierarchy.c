@@ -25,7 +25,7 @@ int bine_shared_level(const bine_call_t *call)
     return level;
 }
 
-/* One cluster of so many members. */
+/* A level with a single cluster of `members`. */
 static bine_level_t whole_level(bine_plan_t *plan, int members)
 {
     int *bounds = bine_plan_allocate(plan, 4, sizeof(int));
@@ -113,7 +113,7 @@ static int first_member(const bine_hierarchy_t *hierarchy, int level, int cluste
     return NULL == first ? cluster : first[cluster];
 }
 
-/* After each period the leader skips one, so that it meets other leaders of the inner levels. */
+/* The rotation skips a member after each period, so leaders meet other inner leaders. */
 static int leader_of(const bine_lane_t *lane, int level, int cluster)
 {
     int first = first_member(lane->hierarchy, level, cluster);

@@ -8,7 +8,7 @@
 #include "core/compose/allreduce.h"
 #include "core/compose/timing.h"
 
-/* A rank keeps stages for every lane. */
+/* Every lane adds stages to every rank's plan. */
 #define MOST_LANES 32
 
 /* Even where clusters are small, some lanes can cross while others still reduce. */
@@ -20,7 +20,7 @@ int bine_count_lanes(const bine_call_t *call, const bine_hierarchy_t *hierarchy)
     int wanted = bine_max(hierarchy->levels[level].clusters.most_ranks, LEAST_WANTED_LANES);
     size_t affordable = bine_call_bytes(call) / bine_efficient_bytes(bine_network_prices(call));
     int lanes = (int) bine_min_size((size_t) bine_min(wanted, MOST_LANES), affordable);
-    /* Two trees need as many lanes each. */
+    /* With a root the count is even, so that two trees get half of the lanes each. */
     return bine_max(lanes - (bine_collective_has_root(call->collective) ? lanes % 2 : 0), 1);
 }
 

@@ -13,24 +13,24 @@
 
 #include "core/compose/hierarchy.h"
 
-/* For a vector without blocks. */
+/* The number of lanes for a vector without blocks. */
 int bine_count_lanes(const bine_call_t *call, const bine_hierarchy_t *hierarchy);
 
 typedef struct bine_slices_t {
     int count;
-    const int *starts; /* indices, then the end */
+    const int *starts; /* each slice's first index, then the end */
     const int *ranks;  /* by index, or NULL */
 } bine_slices_t;
 
-/* In the order of the topology. No slice straddles two clusters of a level that has few. */
+/* Slices in the topology's order. None straddles two clusters of a level that has only a few. */
 bine_slices_t bine_slices_by_cluster(bine_plan_t *plan, const bine_hierarchy_t *hierarchy);
 
-/* In rank order. */
+/* Slices in rank order. */
 bine_slices_t bine_slices_by_rank(bine_plan_t *plan);
 
 int bine_slice_root(const bine_slices_t *slices, int slice);
 
-/* Block 0 is the slice. */
+/* A view whose block 0 is the whole slice. */
 bine_view_t bine_slice_view(const bine_call_t *call, const bine_slices_t *slices, int slice);
 
 /* Hands each rank of a slice its block. All slices take the same rounds. */

@@ -10,11 +10,10 @@
 
 #include "core/plan/plan.h"
 
-/* Factors `size` into 2 or 3 dimensions above 1, as equal as can be and rising. False if it cannot.
- */
+/* Factors `size` into 2 or 3 near-equal, rising dimensions above 1. False if it cannot. */
 bool bine_mesh_factor(int size, int dimensions, bine_grid_t *mesh);
 
-/* Along the last dimension first. Dimensions before `first_dimension` are left out. */
+/* Runs along the last dimension first, and leaves out those before `first_dimension`. */
 void bine_mesh_allgather(bine_plan_t *plan, bine_team_t team, bine_view_t view,
                          const bine_grid_t *mesh, int first_dimension);
 

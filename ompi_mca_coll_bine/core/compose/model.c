@@ -10,7 +10,7 @@
 /* By how much a bound changes a price. The prices of real networks differ by about this much. */
 #define BOUND_FACTOR 16
 
-/* A call that has no network goes by the node's prices times this, as for its farthest cores. */
+/* Within one node, the farthest cores count as the network, at the node's prices times this. */
 #define FAR_FACTOR 4
 
 const bine_transport_t bine_shared_memory = {320, 40, 12800, 4000};

@@ -43,10 +43,10 @@ bine_prices_t bine_prices_of(const bine_transport_t *given, const bine_transport
 
 bine_prices_t bine_node_prices(const bine_call_t *call);
 
-/* Those between the call's farthest ranks, changed as the call's `bound` says. */
+/* The prices between the call's farthest ranks, rescaled by the call's `bound`. */
 bine_prices_t bine_network_prices(const bine_call_t *call);
 
-/* The word for it in a rule, or NULL for BINE_AS_MODELLED. */
+/* A bound's name in a rule, or NULL for BINE_AS_MODELLED. */
 const char *bine_bound_name(bine_bound_t bound);
 
 #endif

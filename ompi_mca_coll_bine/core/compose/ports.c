@@ -13,7 +13,7 @@ static bool takes_xor(const bine_grid_t *grid, int dimension)
     return !grid->periodic[dimension] && bine_is_power_of_two(grid->sizes[dimension]);
 }
 
-/* Where a seat of the circle is in its dimension. */
+/* The grid coordinate of a seat on a butterfly's circle. */
 static int coordinate_of(const bine_grid_t *grid, int dimension, int seat, bool mirrored)
 {
     int size = grid->sizes[dimension];

@@ -25,7 +25,7 @@ typedef struct bine_port_t {
     int root;
 } bine_port_t;
 
-/* One dimension, as the port's `turn`-th. */
+/* The line of the grid through this member, along the dimension that a port takes in one turn. */
 typedef struct bine_line_t {
     bine_team_t team; /* the members that differ from this one only in that dimension */
     int root;         /* the root's coordinate */
@@ -48,8 +48,8 @@ bine_butterfly_t *bine_port_butterfly(bine_plan_t *plan, const bine_port_t *port
 bine_view_t bine_port_view(const bine_port_t *port, bine_view_t view);
 
 /*
- * The same for a line: block c is the members with coordinate c. With `narrowed`, only those that
- * share this member's coordinates in the earlier turns.
+ * The port's view for one line: block c is the blocks of the members with coordinate c. With
+ * `narrowed`, only of those that share this member's coordinates in the earlier turns.
  */
 bine_view_t bine_port_line_view(bine_plan_t *plan, const bine_port_t *port, int turn, bool narrowed,
                                 bine_view_t view);

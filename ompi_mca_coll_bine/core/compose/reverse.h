@@ -10,7 +10,7 @@
 
 #include "core/plan/plan.h"
 
-/* A place in a plan that is being built. */
+/* A point in a plan that is being built. */
 typedef struct bine_mark_t {
     bine_stage_t *last_stage;
     int round;

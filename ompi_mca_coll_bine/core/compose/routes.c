@@ -8,7 +8,7 @@
 #include "core/compose/hierarchy.h"
 #include "core/plan/arithmetic.h"
 
-/* With a root, the survey crosses too, so a route is two messages. */
+/* With a root, a route costs two messages (survey and data), so smaller clusters gain nothing. */
 #define LEAST_ROOTED_MEMBERS 3
 
 static bine_span_t cluster_at(const bine_map_t *map, int cluster)

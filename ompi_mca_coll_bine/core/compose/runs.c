@@ -11,7 +11,7 @@
 
 /* A team, cut where its ranks change clusters. */
 typedef struct runs_t {
-    bine_prefix_t own; /* this rank's run; if it has none, one that it is not in */
+    bine_prefix_t own; /* this rank's run; for a rank outside the team, the first run */
     bine_team_t lasts;
     bool is_first; /* this rank's run */
     int level;
@@ -48,7 +48,7 @@ static runs_t cut(bine_plan_t *plan, const bine_team_t *team, int level)
     return runs;
 }
 
-/* From `level` outwards. Runs must at least halve the team, or they only add rounds. */
+/* Looks from `level` outwards. Runs must at least halve the team, or they only add rounds. */
 static bool find_runs(bine_plan_t *plan, const bine_team_t *team, int level, runs_t *runs)
 {
     for (; level < BINE_LEVELS; ++level) {
@@ -66,7 +66,9 @@ static bool find_runs(bine_plan_t *plan, const bine_team_t *team, int level, run
 static void exclusive(bine_plan_t *plan, const bine_team_t *team, int level, bine_range_t own,
                       bine_range_t before);
 
-/* The lasts have their runs' results in `total`. Returns where each rank gets what comes before. */
+/*
+ * Given each run's `total` at its last rank, returns a range with the result of the earlier runs.
+ */
 static bine_range_t carry_into_runs(bine_plan_t *plan, const runs_t *runs, bine_range_t total)
 {
     bine_range_t carry = bine_plan_temporary(plan, total.length);

@@ -7,10 +7,10 @@
 
 #include "core/compose/thresholds.h"
 
-/* More would take longer to prepare than they save. */
+/* The segments of all lanes together. More would take longer to prepare than they save. */
 #define LANE_SEGMENTS 128
 
-/* Bounds the memory in which a type with gaps is packed. */
+/* Bounds the memory in which a non-contiguous type is packed. */
 #define LONGEST_LANE_SEGMENT_BYTES BINE_MIB
 
 static size_t segment_between(size_t bytes, size_t shortest, size_t longest)
@@ -24,11 +24,11 @@ size_t bine_overlap_bytes(const bine_call_t *call)
     /* An exscan of two ranks is only a copy. */
     bool reduces = bine_collective_reduces(call->collective)
                    && (BINE_EXSCAN != call->collective || call->size > 2);
-    /* Two ranks pass nothing on, and a whole message also fits a receiver with another length. */
+    /* Two ranks forward nothing, and an uncut message still matches if their lengths differ. */
     if (!bine_call_spans_nodes(call) || call->size <= 2) {
         return reduces ? BINE_CACHED_SEGMENT_BYTES : 0;
     }
-    /* A segment that needs no handshake cannot wait for one that is queued behind other data. */
+    /* Eager segments never wait for a handshake that is queued behind other data. */
     bine_prices_t prices = bine_network_prices(call);
     return segment_between(
         bine_call_bytes(call) / 32,

@@ -4,7 +4,7 @@
  */
 
 /*
- * An algorithm's own segment size; without one, messages stay whole. The executor passes each
+ * Sets an algorithm's own segment size; without one, messages stay whole. The executor passes each
  * segment on as it arrives, so this is all that it takes to pipeline a plan.
  */
 
@@ -20,7 +20,7 @@ size_t bine_overlap_bytes(const bine_call_t *call);
 /* Cuts a message of this size into about `segments`, but none so short that its overhead shows. */
 void bine_pipeline(bine_plan_t *plan, size_t message_bytes, size_t segments);
 
-/* For a vector that goes in lanes, which have about so many segments together at any length. */
+/* The segment size for a vector in lanes. Longer vectors get longer segments rather than more. */
 size_t bine_lane_segment_bytes(const bine_call_t *call, size_t vector_bytes);
 
 /* Gives a plan of several lanes those segments, and lets them follow each other. */

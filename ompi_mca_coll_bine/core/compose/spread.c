@@ -18,7 +18,7 @@ bine_trees_t bine_choose_trees(const bine_plan_t *plan, const bine_hierarchy_t *
                           .outermost = hierarchy->top - (BINE_FROM_LEADERS == origin)};
     for (int level = 0; level <= trees.outermost; ++level) {
         bine_task_t task = bine_hierarchy_task(plan, hierarchy, level, lanes);
-        /* The root is relieved at the level below the top. */
+        /* Just below the top, members take turns; see bine_spread_relieving_root(). */
         if (BINE_FROM_ONE_ROOT != origin || level == hierarchy->top - 1) {
             task.roots = bine_min(lanes, task.members);
         }

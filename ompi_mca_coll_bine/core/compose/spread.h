@@ -24,8 +24,8 @@ typedef enum bine_origin_t {
 } bine_origin_t;
 
 /*
- * If they are to run backwards, the trees in a node are narrower: many can read one copy, but one
- * cannot add up many.
+ * Chooses the tree at each level. With `will_reduce`, the trees in a node are narrower: many ranks
+ * can read one copy at once, but one rank reduces its children's data one by one.
  */
 bine_trees_t bine_choose_trees(const bine_plan_t *plan, const bine_hierarchy_t *hierarchy,
                                int lanes, bine_origin_t origin, bool will_reduce);
@@ -35,8 +35,8 @@ void bine_spread_lane(bine_plan_t *plan, const bine_trees_t *trees, const bine_l
                       bine_view_t view);
 
 /*
- * The same for one of several lanes from one root. Another member of the root's largest group
- * speaks in it, so that the root sends each byte out of its own member only once.
+ * Broadcasts one of several lanes from one root. The root hands it to another member of its largest
+ * group, which leads that group. So each byte leaves the root's own member only once.
  */
 void bine_spread_relieving_root(bine_plan_t *plan, const bine_trees_t *trees,
                                 const bine_lane_t *lane, bine_view_t view);

@@ -8,7 +8,7 @@
 #include "core/compose/thresholds.h"
 #include "core/patterns/moves.h"
 
-/* The entry for what a rank sends to another. */
+/* The table's entry for this rank's pair to `target`: its length, or 0 if it is long. */
 static uint8_t sent_length(const bine_call_t *call, int target)
 {
     size_t length = 0;
@@ -19,21 +19,21 @@ static uint8_t sent_length(const bine_call_t *call, int target)
     return length * call->unit_bytes <= BINE_COMBINED_BYTES ? (uint8_t) length : 0;
 }
 
-static int count_places(const bine_map_t *map)
+static int count_indices(const bine_map_t *map)
 {
     return map->level->first[map->level->count];
 }
 
 static bine_survey_t survey_without_root(const bine_map_t *map)
 {
-    size_t places = (size_t) count_places(map);
+    size_t indices = (size_t) count_indices(map);
     size_t row_bytes =
         bine_count_far_ranks(map, true, map->me) + bine_count_far_ranks(map, false, map->me);
-    size_t table_bytes = places + (size_t) map->team.size * row_bytes;
-    return (bine_survey_t){places, row_bytes, table_bytes, table_bytes + places};
+    size_t table_bytes = indices + (size_t) map->team.size * row_bytes;
+    return (bine_survey_t){indices, row_bytes, table_bytes, table_bytes + indices};
 }
 
-/* Where the vector has this rank's own pairs with some places. */
+/* Where the vector has the lengths of this rank's own pairs with the ranks in `far`. */
 static bine_range_t own_pairs(const bine_survey_t *survey, bool is_outbound, bine_span_t far)
 {
     return (bine_range_t){(is_outbound ? survey->table_bytes : 0) + (size_t) far.first,
@@ -53,10 +53,10 @@ static void meet_mates(bine_plan_t *plan, const bine_map_t *map, bool is_outboun
     bine_range_t columns =
         is_outbound ? (bine_range_t){0, outbound_columns}
                     : (bine_range_t){outbound_columns, survey.row_bytes - outbound_columns};
-    bine_walk_t carried = bine_walk_of(map, is_outbound, map->me);
-    bool carries = bine_walk_next(&carried);
+    bine_walk_t led = bine_walk_of(map, is_outbound, map->me);
+    bool leads = bine_walk_next(&led);
     bine_moves_t *moves =
-        bine_moves_create(plan, (size_t) count_places(map) + (size_t) map->team.size, true);
+        bine_moves_create(plan, (size_t) count_indices(map) + (size_t) map->team.size, true);
     for (int mate = map->team.first; bine_span_includes(map->team, mate); ++mate) {
         int rank = bine_map_rank(map, mate);
         bine_walk_t walk = bine_walk_of(map, is_outbound, mate);
@@ -64,7 +64,7 @@ static void meet_mates(bine_plan_t *plan, const bine_map_t *map, bool is_outboun
             (is_outbound ? bine_moves_send : bine_moves_receive)(
                 moves, rank, own_pairs(&survey, is_outbound, walk.far));
         }
-        if (mate != map->me && carries && bine_span_includes(carried.near, mate)) {
+        if (mate != map->me && leads && bine_span_includes(led.near, mate)) {
             (is_outbound ? bine_moves_receive : bine_moves_send)(
                 moves, rank,
                 (bine_range_t){row_of(&survey, map, mate) + columns.offset, columns.length});
@@ -104,16 +104,16 @@ void bine_survey_exchange(bine_plan_t *plan)
     meet_mates(plan, &map, false);
 }
 
-/* The places that a rooted table covers. */
+/* The indices that this rank's table covers, in a call with a root. */
 static bine_span_t covered_by(const bine_map_t *map)
 {
-    return map->me == map->root ? (bine_span_t){0, count_places(map)} : map->team;
+    return map->me == map->root ? (bine_span_t){0, count_indices(map)} : map->team;
 }
 
 static void move_lengths(bine_moves_t *moves, const bine_map_t *map, bool sends, int peer,
-                         bine_span_t places)
+                         bine_span_t indices)
 {
-    bine_range_t range = {(size_t) (places.first - covered_by(map).first), (size_t) places.size};
+    bine_range_t range = {(size_t) (indices.first - covered_by(map).first), (size_t) indices.size};
     (sends ? bine_moves_send : bine_moves_receive)(moves, bine_map_rank(map, peer), range);
 }
 
@@ -162,11 +162,11 @@ bine_survey_t bine_survey_of(const bine_call_t *call)
     return (bine_survey_t){0, 1, bytes, bytes};
 }
 
-static void list_sent_lengths(const bine_call_t *call, const bine_map_t *map, bine_span_t places,
+static void list_sent_lengths(const bine_call_t *call, const bine_map_t *map, bine_span_t indices,
                               uint8_t *lengths)
 {
-    for (int i = 0; i < places.size; ++i) {
-        lengths[i] = sent_length(call, bine_map_rank(map, places.first + i));
+    for (int i = 0; i < indices.size; ++i) {
+        lengths[i] = sent_length(call, bine_map_rank(map, indices.first + i));
     }
 }
 
@@ -222,11 +222,11 @@ void bine_survey_predict(const bine_call_t *call, bine_call_finder_t *call_of, v
     }
 }
 
-/* For a pair that this rank receives. */
+/* The surveyed length of a pair that this rank receives. */
 static uint8_t told_length(const bine_call_t *call, const bine_map_t *map, int source)
 {
-    bool has_all_places = BINE_NOBODY == map->root || map->me == map->root;
-    return call->survey[has_all_places ? source : map->me - map->team.first];
+    bool has_all_indices = BINE_NOBODY == map->root || map->me == map->root;
+    return call->survey[has_all_indices ? source : map->me - map->team.first];
 }
 
 void bine_survey_trim(const bine_call_t *call, size_t *offsets)
@@ -246,9 +246,9 @@ void bine_survey_trim(const bine_call_t *call, size_t *offsets)
 }
 
 bool bine_survey_is_short(const bine_call_t *call, const bine_map_t *map, bool is_outbound,
-                          int place)
+                          int index)
 {
     return 0
-           != (is_outbound ? sent_length(call, bine_map_rank(map, place))
-                           : told_length(call, map, place));
+           != (is_outbound ? sent_length(call, bine_map_rank(map, index))
+                           : told_length(call, map, index));
 }

@@ -20,13 +20,13 @@ static inline size_t bine_efficient_bytes(bine_prices_t prices)
     return 4 * prices.message;
 }
 
-/* Whether a vector takes less than a round to pass. The form with the fewest messages then wins. */
+/* Whether sending the vector takes less than one latency. The fewest messages then win. */
 static inline bool bine_vector_is_short(const bine_call_t *call)
 {
     return bine_call_bytes(call) < bine_network_prices(call).round;
 }
 
-/* Whether it is too short to be worth cutting up among the ranks of a node. */
+/* Whether the vector is too short to be worth cutting up among the ranks of a node. */
 static inline bool bine_is_short_in_node(const bine_call_t *call)
 {
     return bine_call_bytes(call) <= bine_efficient_bytes(bine_node_prices(call));
@@ -40,11 +40,11 @@ static inline bool bine_blocks_are_relayable(const bine_call_t *call)
 
 /* These depend on the processor and on formats, and not on the network. */
 
-/* Where blocks differ, those up to here are relayed. One byte can tell such a length. */
+/* With edges, pairs up to this long are combined. A survey holds such a length in one byte. */
 #define BINE_COMBINED_BYTES 255
 /* A run costs about as much to pack as this many bytes cost to send. */
 #define BINE_WORTHWHILE_RUN_BYTES 256
-/* Still in the cache when it is reduced or passed on. */
+/* A segment this long is still in the cache when it is reduced or passed on. */
 #define BINE_CACHED_SEGMENT_BYTES (256 * BINE_KIB)
 /* Transports are not all safe past 2^31 bytes. */
 #define BINE_LONGEST_SEGMENT_BYTES (1024 * BINE_MIB)

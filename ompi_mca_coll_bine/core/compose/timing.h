@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Places stages in time. By default each follows the one before. */
+/* Decides in which rounds stages run. By default each follows the one before. */
 
 #ifndef BINE_CORE_COMPOSE_TIMING_H
 #define BINE_CORE_COMPOSE_TIMING_H

@@ -5,15 +5,16 @@
 
 /*
  * The Bine tree, for any size and root: ceil(log2 p) rounds of hops that halve, each about 2/3 as
- * long as a binomial tree's.
+ * long as a binomial tree's. On 8 members, from root 0:
  *
  *      6  7  0  1  2  3  4  5
  *            o--------o          round 0
  *         o--o        o--o       round 1
  *      o--o  o--o  o--o  o--o    round 2
  *
- * A holder gives away the far half of its interval, to the member a third of the way into it. For
- * powers of two this is the distance-halving tree of De Sensi et al., "Bine Trees" (SC25).
+ * A member that has the data gives away the far half of its interval, to the member a third of the
+ * way into it. For powers of two this is the distance-halving tree of De Sensi et al., "Bine Trees"
+ * (SC25).
  */
 
 #include "core/patterns/tree.h"

@@ -52,15 +52,15 @@ bine_stage_t *bine_sparbit_allgather(bine_plan_t *plan, bine_team_t team, bine_v
     return bine_plan_add(plan, sparbit_round, team, view, bine_ceil_log2(team.size));
 }
 
-/* The next distance after this one that has the same digit at the place of `width`. */
+/* The next larger distance that has the same digit of weight `width`. */
 static int next_with_digit(int distance, int width, int radix)
 {
     return 0 != (distance + 1) % width ? distance + 1 : distance + 1 + (radix - 1) * width;
 }
 
 /*
- * A round moves each block by one digit of its distance. Between its moves, a block rests in the
- * place of the result that comes from as far back as it has to go in all.
+ * A round moves each block by one digit of its distance, which is target minus source. Between its
+ * moves, a block of distance d is stored where the result from d members back will go.
  */
 static void alltoall_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {

@@ -4,7 +4,11 @@
  */
 
 /*
- * Butterflies: in each of log p steps every member meets one partner.
+ * Butterflies: in each of log p steps every member meets one partner. Bine's, on 8 members:
+ *
+ *   step 0   0-1  2-3  4-5  6-7
+ *   step 1   7-0  1-2  3-4  5-6
+ *   step 2   0-3  1-6  2-5  4-7
  *
  * A butterfly has one pairing per axis, and its steps take the axes in turn. A flat one has a
  * single axis; one with several keeps every message within one dimension of a grid.
@@ -17,7 +21,7 @@
 
 typedef struct bine_axis_t {
     bine_pairing_t pairing;
-    int stride;                      /* the members from one coordinate to the next */
+    int stride;                      /* the difference in member number between neighbours */
     int step_of[BINE_MAX_STEPS + 1]; /* the butterfly's number for each step of the pairing */
 } bine_axis_t;
 
@@ -36,14 +40,14 @@ typedef struct bine_butterfly_t {
 /* A flat butterfly in which member m owns block m. */
 bine_butterfly_t *bine_butterfly_create(bine_plan_t *plan, bine_rule_t rule, int size);
 
-/* The same for callers that do not care who owns which block: by position, if the size allows. */
+/* A flat butterfly for callers that do not care who owns which block: by position if it can be. */
 bine_butterfly_t *bine_butterfly_create_relabelled(bine_plan_t *plan, bine_rule_t rule, int size);
 
 /* One axis per dimension, the last with stride 1. Member m owns block m. */
 bine_butterfly_t *bine_butterfly_create_grid(bine_plan_t *plan, const bine_rule_t *rules,
                                              const int *sizes, int axis_count, int first_axis);
 
-/* These three are for powers of two. */
+/* The next three functions need a size that is a power of two. */
 int bine_butterfly_partner(const bine_butterfly_t *butterfly, int member, int step);
 int bine_butterfly_position(const bine_butterfly_t *butterfly, int member);
 /* Who holds `member`'s contribution to the block at `position`, after `steps` steps. */

@@ -100,7 +100,7 @@ static void add_scattered(const handover_t *handover, int axis_index, int block,
     }
 }
 
-/* By position, a handover is the half that the taker keeps. */
+/* When blocks go by position, a handover is one run: the half that the taker keeps. */
 static void add_half(const handover_t *handover, bine_step_t *step)
 {
     const bine_stage_t *stage = handover->stage;
@@ -128,7 +128,7 @@ static bool may_be_on_root_path(const handover_t *handover, const bine_pairing_t
     return bine_min(apart, pairing->size - apart) <= reach;
 }
 
-/* add_scattered() as one run of the same length, in logarithmic time. False where it cannot. */
+/* Adds one run as long as all that add_scattered() would add, in log time. False if it cannot. */
 static bool add_sum(const handover_t *handover, bine_step_t *step)
 {
     const bine_view_t *view = &handover->stage->view;

@@ -4,7 +4,8 @@
  */
 
 /*
- * What a team can do along a butterfly. Costs are per member, for a vector of n bytes.
+ * Allgather, reduce-scatter, broadcast and allreduce along a butterfly. Costs are per member, for a
+ * vector of n bytes.
  *
  * A Bine reduce-scatter on 6 members. An allgather is the same from the last line up.
  *
@@ -12,6 +13,9 @@
  *   step 0    0-1  2-3  4-5      blocks 2, 3           0, 1, 4, 5
  *   step 1    5-0  1-2  3-4      4, 5                  0, 1
  *   step 2    0-1  2-3  4-5      1                     0
+ *
+ * Limitations: unless the blocks go by position, a message may have many runs, and every member
+ * builds a table of size p.
  */
 
 #ifndef BINE_CORE_PATTERNS_BUTTERFLY_STAGES_H
@@ -38,8 +42,9 @@ void bine_butterfly_broadcast(bine_plan_t *plan, bine_team_t team, bine_range_t 
                               bine_butterfly_t *butterfly, bool packed);
 
 /*
- * Partners swap and reduce the whole range: log p rounds, n log p bytes. For powers of two.
- * The steps run last to first, because only then do all members bracket the result alike.
+ * An allreduce in which partners swap and reduce the whole range: log p rounds, n log p bytes. For
+ * powers of two. The steps run last to first, because only then do all members group the operands
+ * alike and get the same bits.
  */
 bine_stage_t *bine_butterfly_exchange(bine_plan_t *plan, bine_team_t team, bine_range_t range,
                                       const bine_butterfly_t *butterfly);

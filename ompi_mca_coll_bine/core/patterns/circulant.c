@@ -17,13 +17,13 @@
 
 typedef struct circulant_t {
     int hop_count;
-    int hops[MOST_HOPS + 1]; /* then the size */
+    int hops[MOST_HOPS + 1]; /* rising, and followed by the team's size */
     /* By hop: the block, counted from the first of the phase. */
     int received[MOST_HOPS];
     int sent[MOST_HOPS];
 } circulant_t;
 
-/* The first hop of the member's path. The root has none, and gets the count of hops. */
+/* A member's base block is the first hop on its path from the root. The root's is hop_count. */
 static int base_block(const circulant_t *circulant, int member)
 {
     int hop = circulant->hop_count;
@@ -33,7 +33,7 @@ static int base_block(const circulant_t *circulant, int member)
     return hop;
 }
 
-/* The set of base blocks of the members from `low` up to `high`, of the first hops[hop]. */
+/* The base blocks of the members from `low` up to `high`, as bits. `high` is at most hops[hop]. */
 /* NOLINTNEXTLINE(misc-no-recursion): one level per hop */
 static unsigned base_blocks(const circulant_t *circulant, int low, int high, int hop)
 {
@@ -49,7 +49,7 @@ static unsigned base_blocks(const circulant_t *circulant, int low, int high, int
            | base_blocks(circulant, bine_max(low - half, 0), high - half, hop - 1);
 }
 
-/* The same for the members that lie from `nearest` to `farthest` before one, round the circle. */
+/* The base blocks of the members from `nearest` to `farthest` before `member`, round the circle. */
 static unsigned blocks_before(const circulant_t *circulant, int member, int nearest, int farthest)
 {
     int size = circulant->hops[circulant->hop_count];
@@ -59,7 +59,7 @@ static unsigned blocks_before(const circulant_t *circulant, int member, int near
            | base_blocks(circulant, 0, count - (size - low), circulant->hop_count);
 }
 
-/* What a member other than the root gets by the hops up to `last`. Returns that of the last. */
+/* Fills in the block that a non-root member gets at each hop up to `last`. Returns the last one. */
 static int schedule(const circulant_t *circulant, int member, int last, int *blocks)
 {
     const int *hops = circulant->hops;
@@ -85,7 +85,7 @@ static int schedule(const circulant_t *circulant, int member, int last, int *blo
     return blocks[last];
 }
 
-/* The last block also stands for all that would follow it. */
+/* Block numbers past the end mean the last block, and negative ones mean none. */
 static void add_block(const bine_stage_t *stage, int block, bine_step_t *step)
 {
     if (block >= 0) {

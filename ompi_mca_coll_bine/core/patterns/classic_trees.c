@@ -3,13 +3,13 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Tree shapes other than Bine's. */
+/* The classic tree shapes of tree.h: flat, k-nomial, chain and binary. */
 
 #include "core/patterns/tree.h"
 
 #include "core/plan/arithmetic.h"
 
-/* This member's number when counting from the root, after making room for its edges. */
+/* Makes room for this member's edges, and returns its number counted from the root. */
 static int begin_edges(bine_plan_t *plan, bine_tree_t *tree, int most_edges)
 {
     tree->edges = bine_plan_allocate(plan, (size_t) most_edges, sizeof(*tree->edges));
@@ -113,7 +113,7 @@ void bine_tree_chain(bine_plan_t *plan, bine_tree_t *tree)
     }
 }
 
-/* Member m sits at place m + offset of a heap, where the parent of place i is place i / 2. */
+/* Member m has position m + offset in a heap, where the parent of position i is i / 2. */
 static void heap(bine_plan_t *plan, bine_tree_t *tree, int offset)
 {
     tree->rounds = bine_ceil_log2(tree->size + offset) - offset;
@@ -121,13 +121,13 @@ static void heap(bine_plan_t *plan, bine_tree_t *tree, int offset)
         return;
     }
     int mine = begin_edges(plan, tree, 3) + offset;
-    int places[] = {mine, 2 * mine, 2 * mine + 1};
+    int positions[] = {mine, 2 * mine, 2 * mine + 1};
     for (int i = 0; i < 3; ++i) {
-        int place = places[i];
-        if (place > offset && place < tree->size + offset) {
-            bine_tree_add_edge(tree, (bine_edge_t){.round = bine_floor_log2(place) - offset,
-                                                   .parent = place / 2 - offset,
-                                                   .child = place - offset});
+        int position = positions[i];
+        if (position > offset && position < tree->size + offset) {
+            bine_tree_add_edge(tree, (bine_edge_t){.round = bine_floor_log2(position) - offset,
+                                                   .parent = position / 2 - offset,
+                                                   .child = position - offset});
         }
     }
 }

@@ -5,11 +5,14 @@
 
 /*
  * Every block goes straight to where it is needed: p - 1 messages of n/p bytes, and nothing is
- * forwarded. Member 1 of 4 meets:
+ * forwarded. The partners of member 1, by shift on 6 members and by XOR on 8:
  *
- *   turn        1              2              3
- *   by shift    to 2, from 0   to 3, from 3   to 0, from 2
- *   by XOR      0              3              2
+ *   turn               1  2  3  4  5  6  7
+ *   by shift, to       2  3  4  5  0
+ *   by shift, from     0  5  4  3  2
+ *   by XOR, both ways  0  3  2  5  4  7  6
+ *
+ * Limitations: XOR needs a power of two.
  */
 
 #ifndef BINE_CORE_PATTERNS_DIRECT_H

@@ -14,7 +14,7 @@ static void add_group(const bine_stage_t *stage, int member, int width, bine_ste
     bine_view_add(&stage->view, first, bine_min(width, stage->team.size - first), step);
 }
 
-/* One stage per distance, which is kept as its radix. Round 0 is the swap. */
+/* There is one stage per distance, which is kept in `radix`. Its round 0 is the swap. */
 static void doubling_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {
     int me = stage->team.me;
@@ -34,8 +34,8 @@ static void doubling_round(const bine_stage_t *stage, int round, bine_step_t *st
     /* In each stretch of 2 * distance members, the first `served` have the upper half already. */
     int upper = (me & -width) + width;
     int served = stage->team.size - upper;
-    int lower_place = me % distance;
-    if (0 == (me & width) && lower_place < served && lower_place + distance >= served) {
+    int lower_offset = me % distance;
+    if (0 == (me & width) && lower_offset < served && lower_offset + distance >= served) {
         (me < partner ? bine_stage_to : bine_stage_from)(stage, partner, step);
         add_group(stage, upper, width, step);
     }

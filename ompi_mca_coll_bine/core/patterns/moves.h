@@ -12,7 +12,7 @@
 
 typedef struct bine_moves_t bine_moves_t;
 
-/* Adds the round, with room for `capacity` moves. Packed, successive moves share a message. */
+/* Adds a round of up to `capacity` moves. If packed, successive ones to a peer share a message. */
 bine_moves_t *bine_moves_create(bine_plan_t *plan, size_t capacity, bool packed);
 
 void bine_moves_send(bine_moves_t *moves, int rank, bine_range_t range);

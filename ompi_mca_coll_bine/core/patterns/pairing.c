@@ -97,13 +97,13 @@ void bine_pairing_tabulate(bine_plan_t *plan, bine_pairing_t *pairing)
     pairing->leaves_at = memset(bine_plan_allocate(plan, seats, 1), NOT_YET, seats);
     pairing->leaving = bine_plan_allocate(plan, seats, sizeof(int));
 
-    /* From the last step back: a seat gives its partner what that one keeps, and it does not. */
+    /* Works back from the last step. A seat gives away the blocks that only its partner keeps. */
     int held = 1;
     pairing->leaves_at[0] = (unsigned char) pairing->steps;
     pairing->first_leaving[pairing->steps] = pairing->seats - 1;
     for (int step = pairing->steps - 1; step >= 0; --step) {
         int partner = pairing->partner_distance[step];
-        for (int i = 0, kept = held; i < kept; ++i) {
+        for (int i = 0, count = held; i < count; ++i) {
             int distance = bine_pairing_seat_at(pairing, partner, pairing->leaving[i]);
             if (NOT_YET == pairing->leaves_at[distance]) {
                 pairing->leaves_at[distance] = (unsigned char) step;
@@ -138,7 +138,7 @@ int bine_pairing_position(const bine_pairing_t *pairing, int seat)
     return bine_reverse_bits(digits ^ (digits >> 1), pairing->steps);
 }
 
-/* Of the distances that leave at a step, those below a limit. */
+/* Counts the distances below `limit` whose blocks leave at a step. */
 static int count_nearer(const bine_pairing_t *pairing, int step, int limit)
 {
     int low = pairing->first_leaving[step];

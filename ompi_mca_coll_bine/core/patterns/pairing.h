@@ -10,8 +10,9 @@
  * Partners sit on a circle with an even number of seats. With an odd number of members the last
  * one also takes the spare seat, as a ghost that contributes nothing and owns no block.
  *
- * Every seat sees the same picture, counted from itself: even seats count upwards and odd seats
- * downwards (or by XOR). So one table, indexed by that distance, serves all.
+ * Distances are counted from a seat: upwards from an even one, downwards from an odd one, or by
+ * XOR. All seats then behave alike, so one table, indexed by distance, serves all. On 6 seats,
+ * Bine's distances are 1, -1 and 1. So seat 0 meets 1, 5 and 1, and seat 1 meets 0, 2 and 0.
  */
 
 #ifndef BINE_CORE_PATTERNS_PAIRING_H
@@ -37,7 +38,7 @@ typedef struct bine_pairing_t {
 
     /* Filled by bine_pairing_tabulate(). */
     unsigned char *leaves_at; /* by distance: the step that gives the block away, or `steps` */
-    int *leaving;             /* the distances, by step and then by size */
+    int *leaving;             /* the distances, sorted by that step and then by size */
     int first_leaving[BINE_MAX_STEPS + 2];
 } bine_pairing_t;
 
@@ -46,12 +47,12 @@ void bine_pairing_init(bine_pairing_t *pairing, bine_rule_t rule, int size);
 /* Takes time and memory linear in the size. */
 void bine_pairing_tabulate(bine_plan_t *plan, bine_pairing_t *pairing);
 
-/* With the table, and a Bine rule: how many blocks below `limit` a seat gives away in a step. */
+/* How many blocks below `limit` a seat gives away in a step. Needs the table and a Bine rule. */
 int bine_pairing_count_leaving(const bine_pairing_t *pairing, int seat, int step, int limit);
 
 /*
- * For a power of two, and any rule but BINE_RULE_BINE_FAR: with each seat's block stored at its
- * position, every step gives away one aligned half of what is left.
+ * Where to store a seat's block so that every step gives away one aligned half of what is left.
+ * Needs a power of two, and any rule but BINE_RULE_BINE_FAR.
  */
 int bine_pairing_position(const bine_pairing_t *pairing, int seat);
 

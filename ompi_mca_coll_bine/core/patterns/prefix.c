@@ -17,7 +17,7 @@ static void add_receive(const bine_stage_t *stage, int member, bine_range_t rang
     bine_step_add(step, range);
 }
 
-/* The view's range goes `distance` members up, into the range that is the stage's shape. */
+/* Sends the view's range `distance` members up. The stage's `shape` is the range it arrives in. */
 static void add_shift(const bine_stage_t *stage, int distance, bool sends, bool receives,
                       bine_step_t *step)
 {
@@ -39,7 +39,7 @@ static void doubling_round(const bine_stage_t *stage, int round, bine_step_t *st
     }
 }
 
-/* After a shift by one, this makes up an exclusive scan's first round. It waits for nothing. */
+/* The rest of an exclusive scan's first round, after the shift by one. Its sends need not wait. */
 static void farther_shifts_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {
     (void) round;
@@ -59,7 +59,7 @@ static void local_round(const bine_stage_t *stage, int round, bine_step_t *step)
     add_shift(stage, 0, true, true, step);
 }
 
-/* The radix is the number of rounds from one hop to the next. */
+/* Here `radix` is the number of rounds from one hop to the next. */
 static void chain_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {
     int me = stage->team.me;

@@ -11,8 +11,8 @@
  *     round 1   0   0-1   0-2   0-3   1-4   2-5
  *     round 2   0   0-1   0-2   0-3   0-4   0-5
  *
- *   with a higher radix k: log_k p rounds, in each of which a member hears from k - 1 others
- *   along a chain: p - 1 steps, in which each member adds its own and passes the result on
+ *   with a higher radix k: log_k p rounds, in each of which a member receives from k - 1 others
+ *   along a chain: p - 1 rounds, in which each member adds its own and passes the result on
  */
 
 #ifndef BINE_CORE_PATTERNS_PREFIX_H
@@ -20,8 +20,7 @@
 
 #include "core/plan/plan.h"
 
-/* A reproducible scan adds up so many ranks from left to right, then so many such runs, and so on.
- */
+/* A reproducible scan chains this many ranks, then this many such runs, and so on. */
 #define BINE_REPRODUCIBLE_RUN 16
 
 /* The radix that stands for a chain. */
@@ -29,7 +28,7 @@
 
 typedef struct bine_prefix_t {
     bine_team_t team;
-    int most_members; /* of any team that runs beside it, and takes the same rounds */
+    int most_members; /* the size of the largest team that runs in the same rounds */
     int radix;
 } bine_prefix_t;
 
@@ -37,8 +36,8 @@ typedef struct bine_prefix_t {
 void bine_prefix_inclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_range_t own);
 
 /*
- * Gives every member but the first the result of those before it, in `before`. That is apart from
- * `own`, which may change. With `needs_total`, the last member's `own` ends as the result of all.
+ * Gives every member but the first the result of those before it, in `before`. That must not
+ * overlap `own`, which may change. With `needs_total`, the last member's `own` ends as the total.
  */
 void bine_prefix_exclusive(bine_plan_t *plan, const bine_prefix_t *prefix, bine_range_t own,
                            bine_range_t before, bool needs_total);

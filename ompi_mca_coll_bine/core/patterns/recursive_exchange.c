@@ -8,8 +8,8 @@
 #include "core/plan/arithmetic.h"
 
 /*
- * One step, on the members that take part in it. The last member's range becomes the result, and
- * the others wait in the slots of `shape` until they are put in front of it, last to first.
+ * One step, in three rounds. Round 0 collects the members' ranges in the slots of `shape`. Round 1
+ * starts the result with the last member's, and round 2 prepends the others, last to first.
  */
 static void exchange_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {

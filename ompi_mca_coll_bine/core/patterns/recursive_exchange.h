@@ -10,6 +10,9 @@
  *
  *   step 0   {0 1 2} {3 4 5}     each has a = 0 + (1 + 2), or b = 3 + (4 + 5)
  *   step 1   {0 3} {1 4} {2 5}   each has a + b
+ *
+ * Limitations: it runs only on sizes that bine_recursive_exchange_size() returns, and needs scratch
+ * for `radix` copies of the range.
  */
 
 #ifndef BINE_CORE_PATTERNS_RECURSIVE_EXCHANGE_H

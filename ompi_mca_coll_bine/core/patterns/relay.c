@@ -17,11 +17,11 @@ typedef struct relay_t {
     bine_pairing_t pairing;
     unsigned *steps_taken; /* by distance, a bit per step */
     bine_view_t to;
-    /* With a ghost: its slots, by distance; for the others, the slot of the ghost's block. */
+    /* For odd sizes: the ghost's slots by distance, or elsewhere one for a block from the ghost. */
     bine_view_t spare;
 } relay_t;
 
-/* Where the block of this distance that is at `seat` before step `level` started. */
+/* The seat where a block started, given its distance and its seat before step `level`. */
 static int origin(const relay_t *relay, int seat, int distance, int level)
 {
     while (level-- > 0) {
@@ -124,7 +124,7 @@ void bine_relay_alltoall(bine_plan_t *plan, bine_team_t team, bine_view_t from, 
     bine_pairing_tabulate(plan, pairing);
     relay->to = to;
 
-    /* After its first step a block is at a distance that leaves later, and so is already done. */
+    /* A block's first step takes it to a distance that leaves later, whose steps are known. */
     relay->steps_taken = bine_plan_allocate(plan, (size_t) pairing->seats, sizeof(unsigned));
     for (int i = pairing->seats - 2; i >= 0; --i) {
         int distance = pairing->leaving[i];

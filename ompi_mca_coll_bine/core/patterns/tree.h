@@ -4,7 +4,7 @@
  */
 
 /*
- * Trees: one engine, and shapes that list a member's edges.
+ * Broadcast and scatter along a tree. A shape is a function that lists a member's edges.
  *
  * A broadcast sends block 0 of its view, which is the whole range, down every edge. A scatter
  * sends the blocks of the subtree.
@@ -43,7 +43,7 @@ bine_stage_t *bine_tree_scatter(bine_plan_t *plan, bine_team_t team, bine_view_t
 
 int bine_tree_rounds(bine_plan_t *plan, bine_tree_shape_t *shape, int size);
 
-/* For shapes: keeps an edge if it touches `me`. Its members count from the root. */
+/* A shape calls this for each edge, with members counted from the root. Only `me`'s are kept. */
 void bine_tree_add_edge(bine_tree_t *tree, bine_edge_t edge);
 
 /* The Bine tree: log p rounds. bine_tree.c draws one. */
@@ -56,8 +56,8 @@ bine_tree_shape_t bine_tree_bine_doubling;
 bine_tree_shape_t bine_tree_line;
 
 /*
- * For all ranks: each edge parts the halves of an aligned power of two of ranks. Backwards it has
- * the same brackets for every root and topology, which only choose who does the arithmetic.
+ * The tree of reproducible reductions, for all ranks. It groups the operands alike for every root
+ * and topology, which only choose who does the arithmetic. aligned_tree.c draws one.
  */
 bine_tree_shape_t bine_tree_aligned;
 
@@ -78,26 +78,25 @@ bine_tree_shape_t bine_tree_one_by_one;
 bine_tree_shape_t bine_tree_binomial;
 bine_tree_shape_t bine_tree_knomial;
 
-/* For a power of two up to BINE_WIDEST_RADIX. With 2, it is the Bine tree. */
+/* The tree of a radix that is a power of two up to this. With 2, it is the Bine tree. */
 #define BINE_WIDEST_RADIX 32
 bine_tree_shape_t *bine_tree_of_radix(int radix);
 
-/* For vectors that cost nothing to send. */
+/* A k-nomial tree for vectors so short that their bytes cost next to nothing. */
 #define BINE_WIDE_RADIX 8
 bine_tree_shape_t bine_tree_wide;
 
-/* For shared memory, where many read one copy. More would crowd on its cache lines. */
+/* A k-nomial tree for shared memory. More readers of one copy would contend for its cache lines. */
 #define BINE_FAN_RADIX 16
 bine_tree_shape_t bine_tree_fan;
 
 /* Each member sends to the next: p - 1 rounds. */
 bine_tree_shape_t bine_tree_chain;
 
-/* The subtrees of these two are no intervals, so they cannot scatter. Children 2m + 1 and 2m + 2:
- */
+/* Member m has children 2m + 1 and 2m + 2. Subtrees are not intervals, so it cannot scatter. */
 bine_tree_shape_t bine_tree_binary;
 
-/* A binary tree below the root's only child. The later half of the members are its leaves. */
+/* A binary tree below the root's only child. The later half are leaves. It cannot scatter. */
 bine_tree_shape_t bine_tree_stemmed;
 
 #endif

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Integer helpers for ranks on a circle. */
+/* Integer helpers: minima, logarithms, and arithmetic modulo the number of ranks. */
 
 #ifndef BINE_CORE_PLAN_ARITHMETIC_H
 #define BINE_CORE_PLAN_ARITHMETIC_H

@@ -55,14 +55,12 @@ typedef struct bine_range_t {
 typedef struct bine_neighbors_t {
     int targets;
     int sources;
-    const int *ranks; /* the targets, then the sources; BINE_NOBODY for a block that is empty and
-                         stays put */
+    const int *ranks; /* targets, then sources; BINE_NOBODY for an empty, unsent block */
     bool is_grid;     /* two neighbours a dimension: the block from above is matched first */
     bool has_loops;   /* this rank is among its own targets */
 } bine_neighbors_t;
 
-/* What limits a call on the network, if that is not what the model says; see core/compose/model.h.
- */
+/* Rescales the cost model's network prices for one call; see core/compose/model.h. */
 typedef enum bine_bound_t {
     BINE_AS_MODELLED,
     BINE_LATENCY_BOUND,   /* messages are cheaper, so trees are wider */
@@ -82,9 +80,9 @@ typedef struct bine_call_t {
     const size_t *offsets;
     size_t unit_bytes;
     bool commutative;
-    bool has_user_op; /* whose arithmetic costs more than moving its operands */
+    bool has_user_op; /* a user's op, taken to cost more than moving its operands */
     bool has_kernel;  /* the op is bine's own, and may put its result over either operand */
-    /* Rules out `shm`, whose plan then runs by messages. No builder may read it. */
+    /* Rules out `shm`, so `one_node` runs its plan by messages. No builder may read it. */
     bool lacks_shared_memory;
     /* The user's segment size, or 0 to leave it to the algorithm. */
     size_t segment_bytes;
@@ -95,7 +93,8 @@ typedef struct bine_call_t {
     const bine_topology_t *topology;   /* NULL stands for one node */
     const bine_grid_t *grid;           /* NULL if the communicator has no shape */
     const bine_neighbors_t *neighbors; /* in a neighbourhood collective */
-    uint64_t fingerprint;              /* of those four, which it outlives in a cache */
+    /* A hash of the four above, for cached calls that outlive what those point to. */
+    uint64_t fingerprint;
     /* With edges: the lengths of other ranks' blocks, or NULL; see core/compose/survey.h. */
     const uint8_t *survey;
 } bine_call_t;
@@ -135,7 +134,7 @@ static inline bool bine_call_spans_nodes(const bine_call_t *call)
 /* The `count` blocks from `first` on. */
 bine_range_t bine_call_blocks(const bine_call_t *call, int first, int count);
 
-/* The blocks of bine_call_vector(), which is one if the collective has none. */
+/* The number of blocks in bine_call_vector(): 1 if the collective has no blocks. */
 static inline int bine_call_sent_blocks(const bine_call_t *call)
 {
     if (bine_collective_has_neighbors(call->collective)) {
@@ -149,7 +148,7 @@ static inline int bine_call_sent_blocks(const bine_call_t *call)
                : 1;
 }
 
-/* For a personalised collective, as are bine_call_peer() and bine_call_next_block(). */
+/* This, bine_call_peer() and bine_call_next_block() are only for personalised collectives. */
 static inline int bine_call_received_blocks(const bine_call_t *call)
 {
     if (bine_collective_has_neighbors(call->collective)) {
@@ -161,7 +160,7 @@ static inline int bine_call_received_blocks(const bine_call_t *call)
     return BINE_SCATTERV == call->collective ? 1 : call->size;
 }
 
-/* For any collective that has offsets: the blocks that those describe. */
+/* The number of blocks that `offsets` describes, in a collective that has them. */
 static inline int bine_call_listed_blocks(const bine_call_t *call)
 {
     return bine_collective_has_edges(call->collective)
@@ -173,8 +172,8 @@ static inline int bine_call_listed_blocks(const bine_call_t *call)
 int bine_call_peer(const bine_call_t *call, int block);
 
 /*
- * Neighbours' blocks in the order in which they are matched; its own inverse. In a periodic
- * dimension of size 1 or 2, the block sent downwards is the one that arrives from above.
+ * Maps a block to its turn in the order of matching, and back. In a periodic dimension of size 1 or
+ * 2, the block sent downwards is the one that arrives from above.
  */
 static inline int bine_neighbors_in_order(const bine_neighbors_t *neighbors, int block)
 {
@@ -183,7 +182,9 @@ static inline int bine_neighbors_in_order(const bine_neighbors_t *neighbors, int
 
 #define BINE_NO_BLOCK (-1)
 
-/* The blocks sent to a peer, or received from it: the first after BINE_NO_BLOCK, and so on. */
+/*
+ * Iterates over the blocks sent to a peer, or received from it. Starts and ends at BINE_NO_BLOCK.
+ */
 int bine_call_next_block(const bine_call_t *call, bool is_sent, int peer, int previous);
 
 /* The whole vector; in a personalised collective, the part that is sent. */
@@ -192,10 +193,10 @@ bine_range_t bine_call_vector(const bine_call_t *call);
 bine_range_t bine_call_input(const bine_call_t *call);
 bine_range_t bine_call_output(const bine_call_t *call);
 
-/* What this rank sends; in gatherv and scatterv, the larger of that and what it receives. */
+/* The bytes that this rank sends. In gatherv and scatterv, those it receives if they are more. */
 size_t bine_call_edge_bytes(const bine_call_t *call);
 
-/* The size of a call, in every threshold and report. Without edges, that of bine_call_vector(). */
+/* The size that thresholds and reports use. Without edges, it is that of bine_call_vector(). */
 static inline size_t bine_call_bytes(const bine_call_t *call)
 {
     if (bine_collective_has_edges(call->collective)) {

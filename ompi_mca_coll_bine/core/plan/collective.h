@@ -13,13 +13,12 @@
 enum {
     BINE_REDUCES = 1 << 0, /* takes an MPI_Op */
     BINE_HAS_ROOT = 1 << 1,
-    BINE_HAS_BLOCKS = 1 << 2,  /* its vector is made of one block per rank or edge */
-    BINE_HAS_OFFSETS = 1 << 3, /* its blocks may differ in length */
-    BINE_IS_PERSONALISED =
-        1 << 4,                  /* each block goes to one rank, and has a place of its own there */
-    BINE_HAS_EDGES = 1 << 5,     /* only the two ends of a block know its length */
-    BINE_HAS_NEIGHBORS = 1 << 6, /* the communicator's topology gives the edges */
-    BINE_IS_PREFIX = 1 << 7      /* a rank's result leaves out the ranks after it */
+    BINE_HAS_BLOCKS = 1 << 2,      /* its vector is made of one block per rank or edge */
+    BINE_HAS_OFFSETS = 1 << 3,     /* its blocks may differ in length */
+    BINE_IS_PERSONALISED = 1 << 4, /* each block has one target */
+    BINE_HAS_EDGES = 1 << 5,       /* only the two ends of a block know its length */
+    BINE_HAS_NEIGHBORS = 1 << 6,   /* the communicator's topology gives the edges */
+    BINE_IS_PREFIX = 1 << 7        /* a rank's result leaves out the ranks after it */
 };
 
 #define BINE_ALONG_EDGES                                                                           \
@@ -72,7 +71,7 @@ typedef enum bine_form_t {
 /* A set of collectives is a mask of these bits. */
 #define BINE_BIT(collective) (1U << (collective))
 
-/* Open MPI returns from their blocking forms on a rank whose counts are 0, while others go on. */
+/* Open MPI skips the blocking forms of these on a rank whose counts are 0, while others go on. */
 #define BINE_SKIPPABLE (BINE_BIT(BINE_NEIGHBOR_ALLGATHER) | BINE_BIT(BINE_NEIGHBOR_ALLTOALL))
 
 /* No rank can finish one of these before all have started it. */
@@ -80,10 +79,10 @@ typedef enum bine_form_t {
     (BINE_BIT(BINE_ALLGATHER) | BINE_BIT(BINE_ALLREDUCE) | BINE_BIT(BINE_ALLTOALL)                 \
      | BINE_BIT(BINE_BARRIER) | BINE_BIT(BINE_REDUCE_SCATTER_BLOCK))
 
-/* The same holds for these if none of their blocks is empty, which every rank can tell. */
+/* These synchronise only if none of their blocks is empty, which every rank can tell. */
 #define BINE_SYNCHRONISING_IF_FULL (BINE_BIT(BINE_ALLGATHERV) | BINE_BIT(BINE_REDUCE_SCATTER))
 
-/* Such as allreduce, iallreduce or allreduce_init. */
+/* Returns a name such as allreduce, iallreduce or allreduce_init. */
 const char *bine_form_name(bine_collective_t collective, bine_form_t form);
 
 static inline const char *bine_collective_name(bine_collective_t collective)

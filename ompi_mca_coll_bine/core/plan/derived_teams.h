@@ -13,7 +13,7 @@
 /* The same members in another order: from `first` on, in steps of +1 or -1 round the circle. */
 bine_team_t bine_team_turn(bine_plan_t *plan, const bine_team_t *team, int first, int direction);
 
-/* With `rank` in the place of one member, or without that member if it is BINE_NOBODY. */
+/* The team with one member replaced by `rank`, or removed if `rank` is BINE_NOBODY. */
 bine_team_t bine_team_replace(bine_plan_t *plan, const bine_team_t *team, int member, int rank);
 
 #endif

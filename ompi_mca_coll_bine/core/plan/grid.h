@@ -10,7 +10,7 @@
 
 #include <stdbool.h>
 
-/* Dimensions of size 1 are left out, so an int cannot count the ranks of more. */
+/* Dimensions of size 1 are left out, so more than this would overflow an int of ranks. */
 #define BINE_MAX_DIMENSIONS 30
 
 typedef struct bine_grid_t {
@@ -29,7 +29,7 @@ static inline void bine_grid_add_dimension(bine_grid_t *grid, int size, bool per
     }
 }
 
-/* The ranks from one coordinate of a dimension to the next; for dimension -1, all ranks. */
+/* The difference in rank between neighbours in a dimension. For dimension -1, the grid's size. */
 static inline int bine_grid_stride(const bine_grid_t *grid, int dimension)
 {
     int stride = 1;

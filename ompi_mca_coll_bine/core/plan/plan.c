@@ -45,7 +45,7 @@ void *bine_plan_allocate(bine_plan_t *plan, size_t count, size_t item_bytes)
     return memset(memory, 0, bytes);
 }
 
-/* They have served to number the rounds. */
+/* Stages that this rank is not in were needed only to number the rounds. */
 static void drop_foreign_stages(bine_plan_t *plan)
 {
     for (bine_stage_t **link = &plan->first_stage; NULL != *link;) {

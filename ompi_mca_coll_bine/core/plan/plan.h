@@ -17,29 +17,30 @@
 
 typedef struct bine_arena_t bine_arena_t;
 
-/* What limits the messages in flight, besides a window for each peer. */
+/* What limits a rank's outstanding messages, besides the window for each peer. */
 typedef enum bine_flow_t {
     BINE_FLOWS_FREELY,
-    /* Lanes would all start at once, and end at once, unless their sources hold back. */
+    /* The source limits its sends, so that lanes follow each other instead of all ending late. */
     BINE_FLOWS_IN_LANES,
-    /* All ranks list their messages in one order, so that even few receives cannot deadlock. */
+    /* The total is limited. All ranks list their messages in one order, so this cannot deadlock. */
     BINE_FLOWS_IN_TURNS
 } bine_flow_t;
 
 typedef struct bine_plan_t {
     bine_call_t call;
     bine_team_t world; /* all ranks */
-    /* Alike on all ranks. The next stage starts here, so stages form a sequence by default. */
+    /* The rounds so far, equal on all ranks. The next stage starts after them by default. */
     int rounds;
     size_t extent;        /* units in the vector, and in the temporary ranges after it */
     size_t segment_bytes; /* the algorithm's own choice; 0 for whole messages */
-    bool swaps_blocks;    /* an alltoall that sends to a rank no later than it hears from it */
+    /* An alltoall that sends to each rank no later than it receives from it. */
+    bool swaps_blocks;
 
     bine_flow_t flow;
     bine_stage_t *first_stage;
     bine_stage_t *last_stage;
     bine_arena_t *arenas;
-    /* A caller that builds one call for rank after rank sets this, and gets a table reused. */
+    /* Keeps a butterfly's table between builds, for a caller that plans one call for many ranks. */
     bool keeps_table;
     struct bine_kept_table_t *table;
     jmp_buf out_of_memory;
@@ -55,7 +56,7 @@ void bine_plan_free(bine_plan_t *plan);
 /* Fills `step` with a round of the plan. False if out of memory. */
 bool bine_plan_step(const bine_plan_t *plan, int round, bine_step_t *step);
 
-/* For builders. */
+/* The rest is for builders. */
 
 /* Zeroed memory that lives as long as the plan. Running out ends the build, so it is never NULL. */
 void *bine_plan_allocate(bine_plan_t *plan, size_t count, size_t item_bytes);

@@ -39,7 +39,7 @@ struct bine_stage_t {
     bine_stage_t *next;
 };
 
-/* Open this member's end of the edge to, or from, another member. */
+/* These open a transfer to, or from, another member. A backwards stage swaps the two. */
 void bine_stage_to(const bine_stage_t *stage, int member, bine_step_t *step);
 void bine_stage_from(const bine_stage_t *stage, int member, bine_step_t *step);
 

@@ -4,14 +4,15 @@
  */
 
 /*
- * What one rank does in one round.
+ * A step is what one rank does in one round: a list of transfers. Each transfer names runs, which
+ * are contiguous ranges of the vector.
  *
  * Rounds are numbered alike on all ranks, and both ends of a message are in the same round, so no
  * plan can deadlock. The n-th message from a to b in a round meets the n-th that b expects from a.
  * A rank may be its own peer: that is a local copy, or a local reduction with BINE_PEER_FIRST.
  *
  * Sends read the vector as it was before the round. Then the other transfers write, in order:
- *   - a BINE_RECEIVE lands in place, so no other transfer of the round may touch its runs;
+ *   - a BINE_RECEIVE arrives in place, so no other transfer of the round may touch its runs;
  *   - a BINE_COMBINE may share units with other reductions and with sends, if the runs are equal
  *     (reductions that may come in either order need not have equal runs), and a send that
  *     shares units with it must be packed alike;
@@ -32,7 +33,7 @@ typedef enum bine_transfer_kind_t {
     BINE_COMBINE
 } bine_transfer_kind_t;
 
-/* The operands of a BINE_COMBINE. */
+/* The order of the operands in a BINE_COMBINE. */
 typedef enum bine_order_t {
     BINE_EITHER_FIRST, /* the executor's choice; for results that only one rank computes */
     BINE_MINE_FIRST,
@@ -44,7 +45,7 @@ typedef struct bine_transfer_t {
     bine_transfer_kind_t kind;
     bine_order_t order;
     int peer;
-    /* Alike at both ends. A packed message has any number of runs and is never segmented. */
+    /* Equal at both ends. A packed message has any number of runs and is never segmented. */
     bool packed;
     size_t first_run;
     size_t run_count;
@@ -57,8 +58,7 @@ typedef struct bine_step_t {
     size_t run_count;
     /* The round starts only when all that came before has finished on this rank. */
     bool fenced;
-    /* The caller wants only the lengths of messages of equal blocks, so a pattern may sum runs up.
-     */
+    /* Only message lengths are wanted, and blocks are equal, so a pattern may merge any runs. */
     bool only_counts;
 
     bine_transfer_t open;

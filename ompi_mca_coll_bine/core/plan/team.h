@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* A rank map: the members 0 to size - 1 of a pattern, as ranks of the communicator. */
+/* A team maps the members 0 to size - 1 of a pattern to ranks of the communicator. */
 
 #ifndef BINE_CORE_PLAN_TEAM_H
 #define BINE_CORE_PLAN_TEAM_H
@@ -13,7 +13,7 @@
 
 #define BINE_NOBODY (-1)
 
-/* Works ranks out as they are asked for, where a table would grow with the job. */
+/* A roster computes ranks on demand, where a table of them would grow with the job. */
 typedef struct bine_roster_t {
     int (*rank_at)(const struct bine_roster_t *roster, int entry);
 } bine_roster_t;
@@ -41,7 +41,7 @@ static inline int bine_team_rank(const bine_team_t *team, int member)
 /* The `size` members first, first + stride, ... of a team. */
 bine_team_t bine_team_slice(const bine_team_t *team, int first, int stride, int size);
 
-/* The listed ranks, as seen from `rank`. */
+/* A team of the listed ranks. `rank` is the caller's own, and need not be listed. */
 bine_team_t bine_team_of(const int *ranks, int size, int rank);
 
 #endif

@@ -30,7 +30,10 @@ static inline uint64_t key_at(const sorter_t *sorter, size_t column, int index)
     return sorter->rows[(size_t) sorter->ranks[index] * sorter->width + column];
 }
 
-/* The first index from `start` on that has the key of `index`. Earlier entries count as free. */
+/*
+ * Finds an earlier index from `start` on with the same key as `index`, or else returns `index`.
+ * Hash slots that hold an index before `start` count as free.
+ */
 static int first_with_key(sorter_t *sorter, size_t column, int start, int index)
 {
     uint64_t key = key_at(sorter, column, index);
@@ -92,7 +95,7 @@ static int *take(int **room, int count)
     return *room - count;
 }
 
-/* For a level that has fewer clusters than `inner`. */
+/* Fills in the members of a level that has fewer clusters than `inner`. */
 static void find_members(bine_level_t *level, const bine_level_t *inner, int **room)
 {
     int *first_member = take(room, level->count + 1);

@@ -24,7 +24,7 @@ enum {
     BINE_DOMAIN, /* NUMA */
     BINE_SOCKET,
     BINE_NODE,
-    BINE_GROUP, /* the smallest; larger ones follow */
+    BINE_GROUP, /* the smallest network groups; larger ones follow */
     BINE_LEVELS = BINE_GROUP + BINE_NETWORK_LEVELS
 };
 
@@ -36,14 +36,17 @@ typedef struct bine_location_t {
 /* The members of a cluster are the clusters of the level inside it, or ranks. */
 typedef struct bine_level_t {
     int count;        /* of clusters */
-    const int *first; /* each one's first index, then the end; NULL if each has one rank */
-    /* Only for a level that has fewer clusters than the one inside it. */
+    const int *first; /* each cluster's first index, then the end; NULL if each has one rank */
+    /* These are set only for a level that has fewer clusters than the one inside it. */
     const int *first_member;
     int most_members;
     int most_ranks;
 } bine_level_t;
 
-/* A rank's index goes cluster by cluster; at each level, in the order of their lowest ranks. */
+/*
+ * A rank's index is its position when the ranks are sorted cluster by cluster. At each level,
+ * clusters go in the order of their lowest ranks.
+ */
 typedef struct bine_topology_t {
     int size;
     const int *ranks; /* by index. Both are NULL if every rank is its own index */
@@ -57,19 +60,20 @@ typedef struct bine_topology_t {
  */
 bine_topology_t *bine_topology_create_from_rows(int size, unsigned levels, const uint64_t *rows);
 
-static inline bine_topology_t *bine_topology_create(int size, const bine_location_t *places)
+static inline bine_topology_t *bine_topology_create(int size, const bine_location_t *locations)
 {
-    return bine_topology_create_from_rows(size, (1U << BINE_LEVELS) - 1, (const uint64_t *) places);
+    return bine_topology_create_from_rows(size, (1U << BINE_LEVELS) - 1,
+                                          (const uint64_t *) locations);
 }
 
-/* In the plural, such as "sockets", "groups" or "groups2", which are the next larger ones. */
+/* A level's name is a plural, such as "sockets", "groups", or "groups2" for the next larger. */
 #define BINE_LEVEL_NAME_BYTES 20
 const char *bine_level_name(int level, char name[BINE_LEVEL_NAME_BYTES]);
 
-/* Nodes, groups, and any other level that adds something. The topology may be NULL. */
+/* Reports show nodes, groups, and any other level that divides ranks. The topology may be NULL. */
 bool bine_level_is_shown(const bine_topology_t *topology, int level);
 
-/* The number of the cluster that has an index. */
+/* The number of the cluster that contains an index. */
 int bine_level_cluster_at(const bine_level_t *level, int index);
 
 static inline int bine_topology_rank(const bine_topology_t *topology, int index)
@@ -97,7 +101,7 @@ static inline int bine_cluster_size(const bine_level_t *level, int cluster)
     return bine_cluster_start(level, cluster + 1) - bine_cluster_start(level, cluster);
 }
 
-/* Whether a level parts ranks that the next one joins. */
+/* Whether a level has more clusters than the next one out. */
 static inline bool bine_topology_divides(const bine_topology_t *topology, int level)
 {
     return topology->levels[level].count > topology->levels[level + 1].count;

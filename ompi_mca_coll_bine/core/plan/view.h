@@ -4,7 +4,7 @@
  */
 
 /*
- * Where the blocks of a pattern lie in the vector.
+ * A view says where the blocks of a pattern lie in the vector.
  *
  * A view cuts a range into chunks. Block b is chunk b, unless the view bundles several chunks into
  * a block, as a hierarchy or a grid does.
@@ -18,12 +18,12 @@
 typedef struct bine_view_t {
     bine_range_t range;
     int chunk_count;
-    /* Where each chunk starts, then the end. Without it, chunks are as even as can be. */
+    /* Where each chunk starts, then the end. If NULL, chunks are as even as can be. */
     const size_t *offsets;
-    /* Block b is the entries bounds[b] to bounds[b + 1] - 1. Without it, entry b alone. */
+    /* Block b is the entries bounds[b] to bounds[b + 1] - 1. If NULL, it is entry b alone. */
     const int *bounds;
     int first_block; /* is added to b first */
-    /* Entry i is chunk chunks[i]. Without it, chunk i. */
+    /* Entry i is chunk chunks[i]. If NULL, it is chunk i. */
     const int *chunks;
     /* With more than one part, only this part of each chunk is in view. */
     int part;

@@ -21,25 +21,27 @@ void bine_blocks_describe(bine_call_t *call, bine_layout_t *layout, size_t *tabl
     }
     int blocks = bine_call_listed_blocks(call);
     bool has_edges = bine_collective_has_edges(call->collective);
-    size_t *places = tables + blocks + 1;
+    size_t *displacements = tables + blocks + 1;
     tables[0] = 0;
     for (int block = 0; block < blocks; ++block) {
         tables[block + 1] =
             tables[block] + (!has_edges || BINE_NOBODY != bine_call_peer(call, block));
-        places[block] = SPACING * (size_t) block;
+        displacements[block] = SPACING * (size_t) block;
     }
     call->offsets = tables;
-    layout->displacements = places;
+    layout->displacements = displacements;
 }
 
-/* Returns the length of the block. */
-static inline size_t fill_in(bine_address_t *address, const bine_call_t *call, const size_t *places)
+/* Turns an address in blocks into the real one, and returns the length of its block. */
+static inline size_t fill_in(bine_address_t *address, const bine_call_t *call,
+                             const size_t *displacements)
 {
     bine_buffer_t buffer = bine_address_buffer(*address);
     assert(BINE_INPUT == buffer || BINE_OUTPUT == buffer);
-    bool has_place = BINE_OUTPUT == buffer || bine_collective_is_personalised(call->collective);
-    size_t block = has_place ? bine_address_offset(*address) / SPACING : (size_t) call->rank;
-    *address = bine_address(buffer, has_place ? places[block] : 0);
+    bool has_displacement =
+        BINE_OUTPUT == buffer || bine_collective_is_personalised(call->collective);
+    size_t block = has_displacement ? bine_address_offset(*address) / SPACING : (size_t) call->rank;
+    *address = bine_address(buffer, has_displacement ? displacements[block] : 0);
     return call->offsets[block + 1] - call->offsets[block];
 }
 

@@ -4,9 +4,9 @@
  */
 
 /*
- * A plan that moves only whole blocks is the same for any lengths, and real programs change those
- * on every call. So it is compiled once, "in blocks": with one unit to a block. Equal blocks then
- * need only another size of unit. For unequal ones, the actions are copied and filled in.
+ * A plan that moves only whole blocks is the same for any lengths, which applications may change on
+ * every call. So it is compiled once, "in blocks": with one unit to a block. Equal blocks then need
+ * only another size of unit. For unequal ones, the actions are copied and filled in.
  */
 
 #ifndef BINE_CORE_PROGRAM_BLOCKS_H
@@ -15,12 +15,12 @@
 #include "core/program/placement.h"
 
 /*
- * Changes a call and its layout to those to compile. If it has offsets, `tables` must have room for
- * as many offsets and places.
+ * Rewrites a call and its layout in blocks. If the call has offsets, `tables` must have room for a
+ * copy of them and for a displacement per block.
  */
 void bine_blocks_describe(bine_call_t *call, bine_layout_t *layout, size_t *tables);
 
-/* A program for unequal blocks, in `actions`. It shares all else with the one in blocks. */
+/* Fills `actions` for a call's unequal blocks. The result shares all else with `in_blocks`. */
 bine_program_t bine_blocks_fill_in(const bine_program_t *in_blocks, const bine_call_t *call,
                                    const bine_layout_t *layout, bine_action_t *actions);
 

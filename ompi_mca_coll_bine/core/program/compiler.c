@@ -30,7 +30,7 @@
 #define LEAST_BOUNCE_BYTES (64 * BINE_KIB)
 #define MOST_BOUNCE_BYTES BINE_MIB
 
-/* Reuse makes one link wait for another, which costs a network more than the cache saves. */
+/* Between nodes the limit is higher, since reuse makes one link wait for another. */
 #define MOST_NETWORK_BOUNCE_BYTES (8 * BINE_MIB)
 
 /* An alltoall in place holds about this much of the arriving blocks at a time. */
@@ -38,19 +38,21 @@
 #define LONGEST_SWAP_SEGMENT_BYTES (128 * BINE_KIB)
 #define SHORTEST_SWAP_SEGMENT_BYTES (16 * BINE_KIB)
 
-/* Messages in flight to or from one peer: enough to hide latency, and few to poll. */
+/* Outstanding messages to or from one peer: enough to hide latency, and few to poll. */
 #define MESSAGE_WINDOW 8
 
-/* Long segments get fewer, since each may need a buffer to be packed in. */
+/* The window shrinks to about this many bytes, since each segment may need a pack buffer. */
 #define WINDOW_BYTES (2 * BINE_MIB)
 
-/* An alltoall keeps the network busy with many peers instead. */
+/* An alltoall divides this window among its peers, which together keep the network busy. */
 #define ALLTOALL_WINDOWS 32
 
 /* Ranks that read one process by single copy queue for a lock of its pages. */
 #define MOST_READERS 8
 
-/* What the source of a pipeline keeps in flight, besides two messages: this, or that share. */
+/*
+ * A pipeline's source has two messages outstanding, plus the larger of these bytes and this share.
+ */
 #define SOURCE_BYTES (128 * BINE_KIB)
 #define SOURCE_SHARE 16
 
@@ -108,7 +110,7 @@ static void copy_out(bine_compiler_t *compiler, bine_range_t range, bine_address
     }
 }
 
-/* The address of a range, which moves to its home if it is in several pieces. */
+/* Returns the address of a range, after copying it to its home if it is in several pieces. */
 static bine_address_t join_pieces(bine_compiler_t *compiler, bine_range_t range)
 {
     bine_piece_t piece = bine_placement_current(&compiler->placement, range);
@@ -120,7 +122,9 @@ static bine_address_t join_pieces(bine_compiler_t *compiler, bine_range_t range)
     return piece.address;
 }
 
-/* Where a message can be sent from. A packed one leaves its runs as they are. */
+/*
+ * Returns the address to send from. Packing copies the runs, and does not change their placement.
+ */
 static bine_address_t prepare_send(bine_compiler_t *compiler, const message_t *message)
 {
     if (0 == message->length) {
@@ -153,8 +157,8 @@ static void absorb(bine_compiler_t *compiler, const bine_transfer_t *transfer, b
         bine_piece_t mine = bine_placement_current(&compiler->placement, rest);
         size_t length = BINE_COMBINE == transfer->kind ? mine.range.length : rest.length;
         /*
-         * Open MPI's ops overwrite their second operand, so that is best the one in place. Kernels
-         * keep one order, so that no segment size changes a bit.
+         * Open MPI's ops overwrite their second operand, so the one at `to` should be second.
+         * bine's kernels always take one order, so that the segment size cannot change the result.
          */
         bool mine_first = BINE_EITHER_FIRST == transfer->order
                               ? compiler->plan->call.has_kernel || mine.address != to
@@ -180,7 +184,7 @@ static void absorb_runs(bine_compiler_t *compiler, const message_t *message, bin
 {
     for (size_t i = 0; i < message->run_count; ++i) {
         for (bine_range_t rest = message->runs[i]; 0 != rest.length;) {
-            /* What is unpacked anyway may as well go to the output in pieces. */
+            /* A packed message is copied anyway, so each piece can go straight to the output. */
             bine_range_t part = message->transfer->packed
                                     ? bine_placement_final(&compiler->placement, rest).range
                                     : rest;
@@ -193,8 +197,8 @@ static void absorb_runs(bine_compiler_t *compiler, const message_t *message, bin
 }
 
 /* Whether a message can arrive at its home without overwriting what the round still needs. */
-static bool can_land_at(const bine_compiler_t *compiler, const message_t *message,
-                        bine_piece_t home)
+static bool can_receive_at(const bine_compiler_t *compiler, const message_t *message,
+                           bine_piece_t home)
 {
     const bine_transfer_t *transfer = message->transfer;
     if (1 != message->run_count || BINE_REPLACE == transfer->kind || compiler->placement.is_swap) {
@@ -233,13 +237,14 @@ static void add_message(bine_compiler_t *compiler, bine_action_t action)
         bool is_read_in_node = sends && !bine_call_spans_nodes(&plan->call);
         if (!is_read_in_node || !compiler->is_request) {
             bine_writer_limit(&compiler->writer,
-                              is_read_in_node ? MOST_READERS : BINE_MOST_IN_FLIGHT);
+                              is_read_in_node ? MOST_READERS : BINE_MOST_OUTSTANDING);
         }
     } else if (BINE_FLOWS_IN_LANES == plan->flow && sends && is_source(&plan->call, &action)) {
-        size_t in_flight = bine_max_size(bine_call_bytes(&plan->call) / SOURCE_SHARE, SOURCE_BYTES);
-        size_t messages = in_flight / (action.length * plan->call.unit_bytes + 1);
+        size_t outstanding =
+            bine_max_size(bine_call_bytes(&plan->call) / SOURCE_SHARE, SOURCE_BYTES);
+        size_t messages = outstanding / (action.length * plan->call.unit_bytes + 1);
         bine_writer_limit(&compiler->writer,
-                          (int) bine_min_size(messages + 2, BINE_MOST_IN_FLIGHT));
+                          (int) bine_min_size(messages + 2, BINE_MOST_OUTSTANDING));
     }
 }
 
@@ -254,12 +259,12 @@ static void add_receive(bine_compiler_t *compiler, const message_t *message)
         return;
     }
     bine_piece_t home = bine_placement_home(&compiler->placement, message->runs[0]);
-    bool lands_at_home = can_land_at(compiler, message, home);
-    action.to = lands_at_home ? home.address : take_bounce(compiler, message->length);
+    bool arrives_at_home = can_receive_at(compiler, message, home);
+    action.to = arrives_at_home ? home.address : take_bounce(compiler, message->length);
     bine_program_t *program = compiler->writer.program;
     size_t index = program->action_count;
     add_message(compiler, action);
-    if (lands_at_home) {
+    if (arrives_at_home) {
         absorb(compiler, message->transfer, action.to, home);
     } else {
         absorb_runs(compiler, message, action.to);
@@ -403,7 +408,7 @@ static bool add_round(bine_compiler_t *compiler)
     return true;
 }
 
-/* In place, any other alltoall would overwrite blocks that it has yet to send. */
+/* An alltoall in place that does not swap blocks would overwrite some before it sends them. */
 static void save_input(bine_compiler_t *compiler)
 {
     bine_range_t input = bine_call_input(&compiler->plan->call);
@@ -446,7 +451,7 @@ bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
     size_t unit_bytes = bine_max_size(call->unit_bytes, 1);
     size_t segment_bytes = segment_bytes_of(plan);
     bool is_personalised = bine_collective_is_personalised(call->collective);
-    /* MPI has all ranks of an alltoall in place, or none, so they cut alike. */
+    /* MPI has all ranks of an alltoall in place, or none, so all get the same segments. */
     if (layout->in_place && is_personalised && plan->swaps_blocks) {
         size_t share = bine_max_size(SWAP_BYTES / (size_t) call->size, SHORTEST_SWAP_SEGMENT_BYTES);
         segment_bytes =
@@ -459,7 +464,7 @@ bool bine_compiler_begin(bine_compiler_t *compiler, const bine_plan_t *plan,
     compiler->round = 0;
     compiler->is_request = layout->is_request;
     /*
-     * A message that needs a handshake would have its tail queue behind the heads of later ones. So
+     * The rest of a rendezvous message would queue behind the first fragments of later ones. So
      * between nodes, such messages go one at a time unless they are segments of a pipeline.
      */
     bool sends_whole = BINE_LONGEST_SEGMENT_BYTES == segment_bytes && bine_call_spans_nodes(call);

@@ -26,7 +26,7 @@ typedef struct bine_compiler_t {
     bine_writer_t writer;
     size_t bounce_used;
     size_t bounce_budget;
-    bine_address_t *local_messages; /* where each message of the pass to this rank itself is */
+    bine_address_t *local_messages; /* where the data of each message to self lie, in this pass */
     size_t local_capacity;
 } bine_compiler_t;
 
@@ -43,7 +43,7 @@ static inline bool bine_compiler_finished(const bine_compiler_t *compiler)
 
 void bine_compiler_free(bine_compiler_t *compiler);
 
-/* The messages that a transfer of so many units becomes, in a call that is not in place. */
+/* The number of messages for a transfer of `length` units, in a call that is not in place. */
 size_t bine_count_segments(const bine_plan_t *plan, bool is_packed, size_t length);
 
 #endif

@@ -92,7 +92,7 @@ static int split(bine_intervals_t *map, uint64_t position)
 int bine_intervals_cut(bine_intervals_t *map, uint64_t start, uint64_t end)
 {
     int first = split(map, start);
-    /* Mostly the same range was cut before. */
+    /* Usually the same range has been cut before, and the second search can be skipped. */
     if (map->at[map->at[first].next].start != end) {
         split(map, end);
     }

@@ -19,11 +19,11 @@ static bine_piece_t first_piece(const bine_intervals_t *map, bine_range_t range)
     return (bine_piece_t){{range.offset, (size_t) end - range.offset}, address};
 }
 
-static void place_blocks(bine_intervals_t *map, const bine_call_t *call, const size_t *places,
-                         int first, int count, bine_buffer_t buffer)
+static void place_blocks(bine_intervals_t *map, const bine_call_t *call,
+                         const size_t *displacements, int first, int count, bine_buffer_t buffer)
 {
     for (int block = first; block < first + count; ++block) {
-        place(map, bine_call_blocks(call, block, 1), bine_address(buffer, places[block]));
+        place(map, bine_call_blocks(call, block, 1), bine_address(buffer, displacements[block]));
     }
 }
 

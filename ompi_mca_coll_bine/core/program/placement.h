@@ -19,15 +19,16 @@
 typedef struct bine_layout_t {
     /* The input is in the output buffer, or, for scatter, the output stays in the input buffer. */
     bool in_place;
-    /* The caller may leave once the call has started, so no send in the node waits its turn. */
+    /*
+     * Nonblocking or persistent: sends in the node all start at once, since the caller may leave.
+     */
     bool is_request;
-    /* Where blocks differ and only move: each block's offset in its buffer, numbered as in the
-     * call. */
+    /* Each block's offset in its buffer, if blocks differ in length and are not reduced. */
     const size_t *displacements;
 } bine_layout_t;
 
 typedef struct bine_placement_t {
-    /* By offset in the vector: what to add to it to get an address. */
+    /* These map an offset in the vector to its address minus that offset: now, and at the end. */
     bine_intervals_t current;
     bine_intervals_t final;
     /* The output overlays input that is still needed, so it is written only at the end. */
@@ -46,7 +47,7 @@ bool bine_placement_begin(bine_placement_t *placement, const bine_call_t *call,
                           const bine_layout_t *layout);
 void bine_placement_free(bine_placement_t *placement);
 
-/* The longest start of a range that is in one piece: now, and when the call ends. */
+/* The first piece of a range: where it is now, and where it must be when the call ends. */
 bine_piece_t bine_placement_current(const bine_placement_t *placement, bine_range_t range);
 bine_piece_t bine_placement_final(const bine_placement_t *placement, bine_range_t range);
 

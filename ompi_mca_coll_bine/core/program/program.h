@@ -51,7 +51,7 @@ typedef enum bine_verb_t {
     BINE_DO_COPY,    /* to = from */
     BINE_DO_REDUCE,  /* to = from op with; `to` is one of them, or overlaps neither */
     BINE_DO_FENCE,   /* nothing, after all earlier actions and before all later ones */
-    BINE_DO_NOTHING  /* stands for an action on an empty block */
+    BINE_DO_NOTHING  /* replaces an action on an empty block */
 } bine_verb_t;
 
 typedef struct bine_action_t {
@@ -61,13 +61,12 @@ typedef struct bine_action_t {
     size_t length;
     bine_verb_t verb;
     int peer;
-    /* For shared memory. A transport that ignores these two gives the same result. */
-    int publication; /* equal in adjacent sends of the same data, which it may copy once; or 0 */
-    bool feeds_next; /* only the next action reads this receive, and may take it from where it lies
-                      */
-    bool is_synchronous; /* a send by the PML that ends only once its receive has started */
+    /* Two hints for shared memory. A transport that ignores them gives the same result. */
+    int publication;     /* shared by adjacent sends of the same data, to copy it once; or 0 */
+    bool feeds_next;     /* only the next action reads this receive, so the two may be fused */
+    bool is_synchronous; /* a PML send that completes only once its receive has started */
     int waits;           /* how many events must come first */
-    int next_message;    /* waits for this one to start, because MPI matches in order */
+    int next_message;    /* starts only after this one, because MPI matches in order */
     int previous_message;
     int first_follower; /* the list of actions that wait for this one to finish */
     int last_follower;

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-/* A value of `uses` holds two indices. */
+/* A value of `uses` packs two indices: the last writer, and the head of the list of readers. */
 #define UNUSED UINT64_MAX
 
 static uint64_t use_of(int writer, int readers)
@@ -64,8 +64,8 @@ static void wait_for(bine_writer_t *writer, int index, int earlier)
     if (BINE_NO_INDEX == earlier || earlier == index || earlier < writer->last_fence) {
         return;
     }
-    bine_action_t *leader = &program->actions[earlier];
-    int last = leader->last_follower;
+    bine_action_t *awaited = &program->actions[earlier];
+    int last = awaited->last_follower;
     if (BINE_NO_INDEX != last && program->followers[last].action == index) {
         return;
     }
@@ -76,8 +76,8 @@ static void wait_for(bine_writer_t *writer, int index, int earlier)
     }
     int link = (int) program->follower_count++;
     program->followers[link] = (bine_link_t){index, BINE_NO_INDEX};
-    *(BINE_NO_INDEX == last ? &leader->first_follower : &program->followers[last].next) = link;
-    leader->last_follower = link;
+    *(BINE_NO_INDEX == last ? &awaited->first_follower : &program->followers[last].next) = link;
+    awaited->last_follower = link;
     program->actions[index].waits++;
 }
 
@@ -143,8 +143,8 @@ void bine_writer_limit(bine_writer_t *writer, int most)
     int turn = writer->turns[sends]++;
     int *ring = writer->in_turn[sends];
     wait_for(writer, index,
-             turn < most ? BINE_NO_INDEX : ring[(turn - most) % BINE_MOST_IN_FLIGHT]);
-    ring[turn % BINE_MOST_IN_FLIGHT] = index;
+             turn < most ? BINE_NO_INDEX : ring[(turn - most) % BINE_MOST_OUTSTANDING]);
+    ring[turn % BINE_MOST_OUTSTANDING] = index;
 }
 
 static void note_repeat(bine_program_t *program, bine_action_t *action, bine_action_t *previous)

@@ -10,7 +10,7 @@
 
 #include "core/program/program.h"
 
-#define BINE_MOST_IN_FLIGHT 64
+#define BINE_MOST_OUTSTANDING 64
 
 typedef struct bine_writer_t {
     bine_program_t *program;
@@ -20,10 +20,11 @@ typedef struct bine_writer_t {
     size_t reader_count;
     size_t reader_capacity;
     int last_fence;
-    int in_turn[2][BINE_MOST_IN_FLIGHT]; /* the latest receives and sends, as two rings */
+    /* Circular lists of the latest limited receives and sends. */
+    int in_turn[2][BINE_MOST_OUTSTANDING];
     int turns[2];
     /* The caller sets these two. */
-    int window;                 /* messages in flight to or from one peer */
+    int window;                 /* the most outstanding messages to or from one peer */
     size_t longest_queued_send; /* a longer one waits until the last to its peer has finished */
     bool out_of_memory;
 } bine_writer_t;
@@ -35,16 +36,15 @@ void bine_writer_free(bine_writer_t *writer);
 /* Appends an action, given its verb, peer, addresses and length. An address that it lacks is 0. */
 void bine_writer_add(bine_writer_t *writer, bine_action_t action);
 
-/* Lets the latest message wait until fewer than `most` of those so limited are in flight its way.
- */
+/* Makes the latest message wait for the limited one that is `most` earlier in its direction. */
 void bine_writer_limit(bine_writer_t *writer, int most);
 
 /* False if memory ran out on the way. */
 bool bine_writer_succeeded(const bine_writer_t *writer);
 
 /*
- * The scratch units that the program touches. With `compact`, it is changed to use that many from
- * offset 0, and nothing more can be added.
+ * Returns how many scratch units the program touches. With `compact`, it is changed to use that
+ * many from offset 0, and nothing more can be added.
  */
 size_t bine_writer_scratch_units(bine_writer_t *writer, bool compact);
 

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Counts the calls of one kind, most of which need nothing more. */
+/* Counts the calls of one kind, so that only a few of them need to be timed. */
 
 #ifndef BINE_CORE_SELECT_CALL_COUNT_H
 #define BINE_CORE_SELECT_CALL_COUNT_H
@@ -13,8 +13,7 @@
 
 typedef struct bine_call_count_t {
     uint64_t calls;
-    uint64_t
-        next_due; /* from the call with this number on, from 1, they must be timed or looked at */
+    uint64_t next_due; /* the first call that is due for timing, counted from 1 */
 } bine_call_count_t;
 
 static inline bool bine_latest_call_is_due(const bine_call_count_t *count)

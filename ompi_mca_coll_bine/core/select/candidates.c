@@ -58,7 +58,7 @@ bool bine_has_candidates(const bine_call_t *call)
     if (!bine_call_spans_nodes(call)) {
         return false;
     }
-    /* Programs skip such calls on ranks without data, unless the default needs all ranks too. */
+    /* Applications skip such calls on ranks without data, so tune only if the default needs all. */
     if (bine_collective_has_edges(call->collective)) {
         return BINE_USE_BINE_HIER == bine_default(call).algorithm->number;
     }
@@ -86,15 +86,14 @@ bine_decision_t bine_candidate_decide(const bine_call_t *call, const bine_candid
     return decision;
 }
 
-/* Each block has one target, so to relay it only adds bytes, and to cut it only adds messages. */
+/* Whether each block has one target. Relaying then only adds bytes, and cutting only messages. */
 static bool moves_personal_blocks(const bine_call_t *call)
 {
     return bine_collective_has_blocks(call->collective)
            && bine_collective_is(call->collective, BINE_HAS_ROOT | BINE_IS_PERSONALISED);
 }
 
-/* A plan with levels or segments also follows the prices in ways that its decision does not show.
- */
+/* Whether two candidates give one plan. With levels or segments, that also depends on the bound. */
 static bool are_alike(const bine_call_t *call, const bine_candidate_t *a, const bine_candidate_t *b)
 {
     bine_decision_t first = bine_candidate_decide(call, a);
@@ -165,14 +164,16 @@ int bine_segment_candidates(const bine_call_t *call, bine_candidate_t base, bine
     if (bytes < 4 * SHORTEST_SEGMENT_BYTES || moves_personal_blocks(call)) {
         return count;
     }
-    /* The first leaves any vector of the call's size class whole. */
+    /*
+     * `whole` is a segment size that leaves the vectors of the call's size class uncut, if it can.
+     */
     size_t whole = LONGEST_SEGMENT_BYTES;
     while (whole / 2 >= bytes) {
         whole /= 2;
     }
     size_t eager =
         bine_min_size(bine_network_prices(call).eager_bytes / BINE_KIB * BINE_KIB, whole / 2);
-    /* The last is well below the eager limit, or well above it. */
+    /* The third size is well below the eager limit, or well above it. */
     const size_t segments[] = {whole, eager,
                                16 * eager > whole ? eager / 4 / BINE_KIB * BINE_KIB : whole / 4};
     for (size_t i = 0; i < sizeof(segments) / sizeof(segments[0]); ++i) {

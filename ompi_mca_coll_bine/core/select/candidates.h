@@ -4,9 +4,9 @@
  */
 
 /*
- * The ways to serve a call that timing chooses among. The first is always the default. The others
- * are what the model would choose on other networks, the algorithm with the fewest messages, and
- * the classic one for that length.
+ * Candidates are the ways to serve a call that the tuner times. The first is always the default.
+ * The others are what the model would choose on other networks, the algorithm with the fewest
+ * messages, and the classic one for that length.
  */
 
 #ifndef BINE_CORE_SELECT_CANDIDATES_H
@@ -38,7 +38,7 @@ static inline bool bine_candidate_is_default(const bine_candidate_t *candidate)
 /* Whether a call has other candidates than the default. */
 bool bine_has_candidates(const bine_call_t *call);
 
-/* Both fill `list`, and return how many it has. The second keeps a reduction's brackets. */
+/* Both fill `list`, and return its length. The second keeps a reduction's order of operations. */
 int bine_algorithm_candidates(const bine_call_t *call, bine_candidate_t *list);
 int bine_segment_candidates(const bine_call_t *call, bine_candidate_t base, bine_candidate_t *list);
 

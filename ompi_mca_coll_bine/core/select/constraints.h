@@ -20,7 +20,7 @@ typedef struct bine_constraint_t {
 extern const bine_constraint_t bine_constraints[];
 extern const int bine_constraint_count;
 
-/* The first constraint of the algorithm that the call breaks, or NULL. Alike on all ranks. */
+/* The first constraint of the algorithm that the call breaks, or NULL. Equal on all ranks. */
 const bine_constraint_t *bine_constraint_broken(const bine_algorithm_t *algorithm,
                                                 const bine_call_t *call);
 

@@ -14,10 +14,10 @@
 
 #define LEAST_STREAMED_BLOCK_BYTES (512 * BINE_KIB)
 
-/* A longer message of a request would soon need the sender's later calls to get through. */
+/* A longer message could fill the cells, and stall until the sender next calls MPI. */
 #define LONGEST_REQUEST_IN_CELLS_BYTES (CELLS_BYTES / 4)
 
-/* A shorter message is fastest in its slot. */
+/* A shorter message is fastest in its mailbox slot, so it needs no trial. */
 #define SHORTEST_TRIAL_BYTES 512
 
 /* Many readers of one buffer would queue for its pages. */
@@ -29,7 +29,7 @@ static bine_collective_t copied_like(const bine_call_t *call)
     return BINE_EXSCAN == call->collective && 2 == call->size ? BINE_BCAST : call->collective;
 }
 
-/* A reduction out of the cells saves a pass over memory, and streams suit any distance. */
+/* Reducing out of the cells saves a pass over memory, and streaming suits cores at any distance. */
 static bool usually_streams(const bine_call_t *call, const bine_copy_conditions_t *conditions)
 {
     size_t blocks = bine_collective_has_blocks(call->collective) ? (size_t) call->size : 1;
@@ -39,7 +39,7 @@ static bool usually_streams(const bine_call_t *call, const bine_copy_conditions_
            && 0 == conditions->single_copy_bytes;
 }
 
-/* Gathers, scatters and exchanges have their readers take turns, or give each another block. */
+/* Gather, scatter and alltoall are exempt: their readers take turns, or read different blocks. */
 static bool has_many_readers(const bine_call_t *call, const bine_copy_conditions_t *conditions)
 {
     return conditions->members > MOST_READERS && 0 == conditions->single_copy_bytes
@@ -47,7 +47,7 @@ static bool has_many_readers(const bine_call_t *call, const bine_copy_conditions
            && BINE_SCATTER != call->collective;
 }
 
-/* Where a single copy is no worse than Open MPI's own, however far apart the cores are. */
+/* The length from which a single copy is no slower than Open MPI's own method, on any two cores. */
 static size_t usual_threshold(const bine_call_t *call, const bine_copy_conditions_t *conditions)
 {
     bine_collective_t collective = copied_like(call);
@@ -92,7 +92,7 @@ static int trial_class(const bine_call_t *call, const bine_copy_conditions_t *co
         return BINE_NO_TRIALS;
     }
     size_t bytes = call->count * call->unit_bytes;
-    /* The ranks must count the same calls, and these have no one length, so all have a class. */
+    /* Ranks must count the same calls. These differ in length by rank, so none is left out. */
     if (bine_collective_has_offsets(call->collective)) {
         bytes = bine_max_size(bine_call_bytes(call), SHORTEST_TRIAL_BYTES);
     }

@@ -4,8 +4,9 @@
  */
 
 /*
- * How a message inside a node is copied. Each sender decides alone, since the receiver takes any
- * method and the result is the same.
+ * Chooses how a message inside a node is copied: through cells of shared memory, through cells with
+ * streaming stores, or by single copy. Each sender decides alone, since the receiver takes any
+ * method and the result is the same. trial.h may override the usual choice by timing.
  */
 
 #ifndef BINE_CORE_SELECT_COPYING_H
@@ -24,19 +25,19 @@
 typedef struct bine_copy_conditions_t {
     int members; /* the call's ranks in this node */
     bool is_oversubscribed;
-    bool swaps_in_place; /* an alltoall of any kind */
+    bool swaps_in_place; /* an alltoall, -v or -w with MPI_IN_PLACE */
     bool is_request;     /* nonblocking or persistent */
     bool allows_trials;
     size_t single_copy_bytes; /* the user's threshold, or 0 */
 } bine_copy_conditions_t;
 
 typedef struct bine_copying_t {
-    size_t single_copy_bytes; /* the shortest message that usually takes one; SIZE_MAX for never */
+    size_t single_copy_bytes; /* the shortest message sent by single copy; SIZE_MAX for none */
     bool streams;             /* cells are usually written past the cache */
-    int sender_percent;       /* of a single copy: what the sender does, where it is idle */
-    int trial_class;          /* calls of one class, within a factor of two, share their trials */
+    int sender_percent;       /* the share of a single copy that an idle sender does itself */
+    int trial_class;          /* calls within a factor of two in size share their trials */
     size_t eager_bytes;       /* the longest message that does not wait for an absent receiver */
-    /* No trial moves single_copy_bytes outside these. */
+    /* The limits within which a trial may move single_copy_bytes. */
     size_t shortest_single_copy_bytes;
     size_t longest_through_cells;
 } bine_copying_t;
@@ -44,7 +45,7 @@ typedef struct bine_copying_t {
 bine_copying_t bine_choose_copying(const bine_call_t *call,
                                    const bine_copy_conditions_t *conditions);
 
-/* The usual way, changed to a method that a trial tries or has found. */
+/* Returns `usual`, changed to the method that a trial is timing or has chosen. */
 bine_copying_t bine_copying_by(bine_copying_t usual, bine_method_t method);
 
 #endif

@@ -29,14 +29,14 @@ static bine_decision_t by_number(const bine_call_t *call, int number, const char
     return decision;
 }
 
-static bine_decision_t by_rule(const bine_call_t *call, const bine_user_rule_t *rule, int place)
+static bine_decision_t by_rule(const bine_call_t *call, const bine_user_rule_t *rule, int position)
 {
     bine_call_t bounded = *call;
     bounded.bound = rule->bound;
     bine_decision_t decision = by_number(&bounded, rule->algorithm, "a rule names it");
     decision.bound = rule->bound;
     decision.uses_shared_memory |= rule->shares_memory;
-    decision.rule = place;
+    decision.rule = position;
     if (NULL == decision.refused && BINE_AUTO != rule->algorithm) {
         decision.radix = rule->radix;
     }

@@ -13,14 +13,14 @@
 #include "core/select/rules.h"
 
 /*
- * Forced, or else by the first rule that matches, or else by default. `forced` is BINE_AUTO,
- * BINE_FALLBACK or the number of one of the collective's algorithms.
+ * Takes the forced algorithm, else the first rule that matches, else the default. `forced` is
+ * BINE_AUTO, BINE_FALLBACK or the number of one of the collective's algorithms.
  */
 bine_decision_t bine_decide(const bine_call_t *call, int forced, const bine_rules_t *rules);
 
 /*
- * Whether all calls for which this holds get one decision, and a plan that moves whole blocks or
- * is made only after a survey.
+ * Whether a call's decision can be reused at other lengths for which this also holds. Its plan then
+ * moves whole blocks, or is made only after a survey.
  */
 static inline __attribute__((always_inline)) bool
 bine_is_same_at_any_length(const bine_call_t *call, bool in_place, int forced,
@@ -38,7 +38,7 @@ bine_is_same_at_any_length(const bine_call_t *call, bool in_place, int forced,
            && !(in_place && bine_collective_is_personalised(call->collective));
 }
 
-/* For a call that breaks a constraint which all algorithms have. */
+/* The decision to fall back, for a call that none of bine's algorithms can serve. */
 bine_decision_t bine_step_aside(const bine_call_t *call, int forced,
                                 const bine_constraint_t *broken);
 

@@ -13,9 +13,9 @@
 typedef struct bine_decision_t {
     const bine_algorithm_t *algorithm; /* NULL hands the call to the module underneath */
     const char *why;
-    bool is_second_best; /* so the report says why */
-    int rule;            /* the place of the rule that matched, from 1; otherwise 0 */
-    /* For a call that brings none of its own; 0 leaves them to the algorithm. */
+    bool is_second_best; /* a better one is unavailable, so the report shows `why` */
+    int rule;            /* the position of the rule that matched, from 1; otherwise 0 */
+    /* These two apply unless the user has set them; 0 leaves them to the algorithm. */
     size_t segment_bytes;
     int radix;
     bine_bound_t bound;

@@ -4,8 +4,8 @@
  */
 
 /*
- * A race thins out a field of candidates in heats, by their times. `bine-bench --tune` and the
- * tuning during a run both judge by these rules.
+ * A race finds the fastest of several candidates by elimination. In each round of timing, called a
+ * heat, the slow ones are dropped. `bine-bench --tune` and the run-time tuner share these rules.
  */
 
 #ifndef BINE_CORE_SELECT_RACE_H
@@ -16,7 +16,7 @@
 /* Times that differ by less than this fraction count as equal, however steady they are. */
 #define BINE_LEAST_GAIN 0.03
 
-/* `lag` is a time over the fastest one. The more heats there have been, the less is forgiven. */
+/* `lag` is a candidate's time divided by the best. The margin shrinks with every heat. */
 static inline bool bine_race_drops(double lag, int heats)
 {
     return lag > 1 + 0.6 / heats;

@@ -19,7 +19,7 @@
 
 #define BLANKS " \t\r\n"
 
-/* Not a comma between rules: ranks=2,4 would then end in a rule for algorithm number 4. */
+/* A comma cannot separate rules: ranks=2,4 would then end in a rule for algorithm number 4. */
 #define SEPARATORS ":/"
 
 typedef enum field_t {

@@ -43,11 +43,11 @@ typedef struct bine_user_rule_t {
     bine_rule_range_t nodes;
     bine_rule_range_t bytes;
     bine_rule_op_t op;
-    bool is_optional; /* does not match a call that its algorithm cannot serve */
+    bool is_optional; /* the rule is skipped if its algorithm cannot serve the call */
     size_t segment_bytes;
     int radix;
     bine_bound_t bound;
-    bool shares_memory; /* for the messages inside a node, whatever the algorithm */
+    bool shares_memory; /* messages inside a node use shared memory, whatever the algorithm */
 } bine_user_rule_t;
 
 typedef struct bine_rules_t {
@@ -55,14 +55,14 @@ typedef struct bine_rules_t {
     bine_user_rule_t rules[BINE_MAX_RULES];
 } bine_rules_t;
 
-/* A blank text has no rules, and neither has one that is refused. */
+/* False if the text is invalid. That, or a blank text, leaves no rules. */
 bool bine_rules_parse(const char *text, bine_collective_t collective, bine_rules_t *rules,
                       bine_complaint_t *complaint);
 
 /* Equal for rules that say the same, however they were spelt. */
 uint64_t bine_rules_fingerprint(const bine_rules_t *rules);
 
-/* The first rule that matches the call, or NULL. Alike on all ranks. */
+/* The first rule that matches the call, or NULL. Equal on all ranks. */
 const bine_user_rule_t *bine_rules_match(const bine_rules_t *rules, const bine_call_t *call);
 
 #endif

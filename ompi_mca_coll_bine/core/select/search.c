@@ -17,7 +17,7 @@
 static const int most_runners[HEATS + 1] = {BINE_MOST_CANDIDATES, 5, 3, 2, 1};
 static const int calls_in_a_row[HEATS] = {3, 5, 8, 12};
 
-/* A call that takes longer than this many times a heat's median has met a hiccup. */
+/* Times are capped at this multiple of the heat's median, so that an outlier cannot decide. */
 #define HICCUP 3
 
 int bine_search_heat_length(const bine_search_t *search)
@@ -25,9 +25,9 @@ int bine_search_heat_length(const bine_search_t *search)
     return search->runner_count * calls_in_a_row[search->heats];
 }
 
-const bine_candidate_t *bine_search_runner(const bine_search_t *search, int place)
+const bine_candidate_t *bine_search_runner(const bine_search_t *search, int index)
 {
-    return &search->runners[place / calls_in_a_row[search->heats]].candidate;
+    return &search->runners[index / calls_in_a_row[search->heats]].candidate;
 }
 
 static bool is_holder(const bine_search_t *search, const bine_runner_t *runner)
@@ -35,34 +35,35 @@ static bool is_holder(const bine_search_t *search, const bine_runner_t *runner)
     return bine_candidates_equal(&runner->candidate, &search->best);
 }
 
-static bool line_up(bine_search_t *search, const bine_candidate_t *field, int count)
+static bool line_up(bine_search_t *search, const bine_candidate_t *candidates, int count)
 {
     search->heats = 0;
     search->runners[0] = (bine_runner_t){.candidate = search->best};
     search->runner_count = 1;
     for (int i = 0; i < count && search->runner_count < BINE_MOST_CANDIDATES; ++i) {
-        if (!bine_candidates_equal(&field[i], &search->best)) {
-            search->runners[search->runner_count++] = (bine_runner_t){.candidate = field[i]};
+        if (!bine_candidates_equal(&candidates[i], &search->best)) {
+            search->runners[search->runner_count++] = (bine_runner_t){.candidate = candidates[i]};
         }
     }
     return search->runner_count > 1;
 }
 
-/* Without `keeps_brackets`, the default has raced already. */
+/* Starts the race among segment sizes: the default's with `keeps_brackets`, else the winner's. */
 static bool line_up_segments(bine_search_t *search, bool keeps_brackets)
 {
-    bine_candidate_t field[BINE_MOST_CANDIDATES];
+    bine_candidate_t candidates[BINE_MOST_CANDIDATES];
     search->is_at_segments = true;
     bine_candidate_t base = keeps_brackets ? (bine_candidate_t){0} : search->best;
-    return line_up(search, field, bine_segment_candidates(&search->call, base, field));
+    return line_up(search, candidates, bine_segment_candidates(&search->call, base, candidates));
 }
 
 bool bine_search_begin(bine_search_t *search, const bine_call_t *call, bine_candidate_t holder,
                        double holder_gain, bool keeps_brackets)
 {
-    bine_candidate_t field[BINE_MOST_CANDIDATES];
+    bine_candidate_t candidates[BINE_MOST_CANDIDATES];
     *search = (bine_search_t){.call = *call, .best = holder, .gain = holder_gain};
-    return (!keeps_brackets && line_up(search, field, bine_algorithm_candidates(call, field)))
+    return (!keeps_brackets
+            && line_up(search, candidates, bine_algorithm_candidates(call, candidates)))
            || line_up_segments(search, keeps_brackets);
 }
 
@@ -80,7 +81,7 @@ static double longest_sample(const double *times, int count)
     return HICCUP * sorted[count / 2];
 }
 
-/* A mean, since calls in a loop overlap: one may seem very short, and the next then seems long. */
+/* Takes the mean, since calls in a loop overlap: one may seem short, and the next then long. */
 static void add_samples(bine_runner_t *runner, const double *times, int count, double longest)
 {
     for (int i = 1; i < count; ++i) {
@@ -105,7 +106,7 @@ static double noise_of(const bine_search_t *search)
     return sqrt(fmax(2 * variance / search->runner_count / samples, 0));
 }
 
-/* The holder has a head start, so that noise does not unseat it. */
+/* The holder's time is discounted, so that noise does not replace it. */
 static double score_of(const bine_search_t *search, const bine_runner_t *runner, double noise)
 {
     return is_holder(search, runner) ? runner->time / (1 + fmax(BINE_LEAST_GAIN, noise))
@@ -136,7 +137,7 @@ static void thin_out(bine_search_t *search, double noise)
         bool has_lost =
             lag > 1 + 2 * noise || (search->heats > 1 && bine_race_drops(lag, search->heats));
         bool has_room = kept < most_runners[search->heats];
-        /* The holder must lose two heats, so that one slow spell cannot unseat it. */
+        /* The holder always survives the first heat, so that one slow spell cannot replace it. */
         if (1 == search->heats && is_holder(search, runner)) {
             search->runners[has_room ? kept++ : kept - 1] = *runner;
         } else if (has_room && !has_lost) {
@@ -169,7 +170,7 @@ bool bine_search_judge(bine_search_t *search, const double *times)
     if (search->runner_count > 1) {
         return true;
     }
-    /* A race without the default carries the holder's gain on. */
+    /* If the default was not in this race, its time is estimated from the holder's gain. */
     double reference =
         0 != search->default_time ? search->default_time : search->gain * search->best_time;
     search->best = search->runners[0].candidate;

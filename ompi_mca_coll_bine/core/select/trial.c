@@ -9,8 +9,8 @@
 #define FIRST_TRIAL 32
 #define PERIOD 256
 
-/* Noise should not change the method. */
-#define HOLDER_DISCOUNT 0.93
+/* The method in use has its time discounted, so that noise does not replace it. */
+#define CURRENT_DISCOUNT 0.93
 
 uint32_t bine_trial_start(uint32_t call)
 {
@@ -24,14 +24,14 @@ uint32_t bine_trial_next_start(uint32_t call)
                                : call - call % PERIOD + PERIOD;
 }
 
-bine_method_t bine_trial_winner(bine_method_t holder, const double costs[BINE_TRIAL_CALLS])
+bine_method_t bine_trial_winner(bine_method_t current, const double costs[BINE_TRIAL_CALLS])
 {
     bine_method_t winner = BINE_AS_USUAL;
     double least = 0;
     /* Noise only ever slows a call, so the fastest counts. */
-    for (uint32_t place = 0; place < BINE_TRIAL_CALLS; ++place) {
-        bine_method_t method = bine_trial_method(place);
-        double cost = costs[place] * (method == holder ? HOLDER_DISCOUNT : 1);
+    for (uint32_t index = 0; index < BINE_TRIAL_CALLS; ++index) {
+        bine_method_t method = bine_trial_method(index);
+        double cost = costs[index] * (method == current ? CURRENT_DISCOUNT : 1);
         if (BINE_AS_USUAL == winner || cost < least) {
             winner = method;
             least = cost;

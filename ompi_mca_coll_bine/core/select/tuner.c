@@ -11,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Shorter calls form one size class. Each further class is twice as long as the one before. */
+/* Calls below 2^11 bytes form one size class. Each further class spans a factor of two. */
 #define SHORT_CLASS_BITS 11
 #define TYPICAL_SHORT_BYTES 256
 
@@ -38,8 +38,7 @@
 
 #define KEY_BITS 16
 
-/* The words of an agreement. A word and its complement tell whether all ranks have the same value.
- */
+/* The words of an agreement. The maxima of a word and its complement show if all ranks agree. */
 enum {
     DIGEST,
     DIGEST_COMPLEMENT,
@@ -50,7 +49,7 @@ enum {
 };
 
 typedef struct timing_t {
-    uint64_t start; /* since the last agreement that began a heat */
+    uint64_t start; /* measured from heat_origin */
     uint64_t end;
     uint64_t bytes;
 } timing_t;
@@ -67,7 +66,7 @@ struct bine_tuner_t {
     bine_series_t *searched; /* or NULL */
     bine_search_t search;
     uint64_t heat_start;  /* the calls of that series before the heat */
-    uint64_t heat_origin; /* when all ranks left the agreement, so their clocks need no setting */
+    uint64_t heat_origin; /* the end of the agreement: a common zero for the ranks' clocks */
     int idle_agreements;
     timing_t timings[BINE_LONGEST_HEAT];
 };
@@ -175,7 +174,7 @@ bine_series_t *bine_tuner_find_or_add(bine_tuner_t *tuner, const bine_call_t *ca
     uint32_t key = key_of(call, keeps_brackets);
     bine_series_t *series = find_key(tuner, key);
     if (NULL == series && NULL != (series = malloc(sizeof(*series)))) {
-        /* Its first call compiles a program, and is no sample. */
+        /* A series' first call compiles a program, so it is not timed. */
         *series = (bine_series_t){.count.next_due = 2,
                                   .gain = 1,
                                   .key = key,
@@ -189,20 +188,20 @@ bine_series_t *bine_tuner_find_or_add(bine_tuner_t *tuner, const bine_call_t *ca
     return series;
 }
 
-/* The place of a series' latest call in the heat, or -1. */
-static int place_in_heat(const bine_tuner_t *tuner, const bine_series_t *series)
+/* The index of a series' latest call in the current heat, or -1. */
+static int index_in_heat(const bine_tuner_t *tuner, const bine_series_t *series)
 {
-    uint64_t place = series->count.calls - 1 - tuner->heat_start;
-    return series == tuner->searched && place < (uint64_t) bine_search_heat_length(&tuner->search)
-               ? (int) place
+    uint64_t index = series->count.calls - 1 - tuner->heat_start;
+    return series == tuner->searched && index < (uint64_t) bine_search_heat_length(&tuner->search)
+               ? (int) index
                : -1;
 }
 
 bine_candidate_t bine_tuner_next(const bine_tuner_t *tuner, bine_series_t *series)
 {
     series->count.calls++;
-    int place = place_in_heat(tuner, series);
-    return place < 0 ? series->holder : *bine_search_runner(&tuner->search, place);
+    int index = index_in_heat(tuner, series);
+    return index < 0 ? series->holder : *bine_search_runner(&tuner->search, index);
 }
 
 void bine_tuner_record(bine_tuner_t *tuner, bine_series_t *series, size_t bytes, uint64_t start,
@@ -210,9 +209,9 @@ void bine_tuner_record(bine_tuner_t *tuner, bine_series_t *series, size_t bytes,
 {
     series->spent += (double) (end - start) * (double) (series->count.calls - series->last_timed);
     series->last_timed = series->count.calls;
-    int place = place_in_heat(tuner, series);
-    if (place >= 0) {
-        tuner->timings[place] =
+    int index = index_in_heat(tuner, series);
+    if (index >= 0) {
+        tuner->timings[index] =
             (timing_t){start - tuner->heat_origin, end - tuner->heat_origin, bytes};
     } else {
         uint64_t gap = bine_max_size(CALLS_PER_SAMPLE, NANOSECONDS_PER_SAMPLE / (end - start + 1));
@@ -239,8 +238,9 @@ int bine_tuner_propose(bine_tuner_t *tuner, uint64_t requests, uint64_t now, uin
         words[DIGEST] +=
             bine_fingerprint_add(bine_fingerprint_add(1, series->key), series->count.calls);
         if (is_hot(series, now)) {
-            uint64_t heat = (uint64_t) fmin(series->spent / 16, 0x1p47) << KEY_BITS | series->key;
-            words[NOMINATION] = heat > words[NOMINATION] ? heat : words[NOMINATION];
+            uint64_t nomination =
+                (uint64_t) fmin(series->spent / 16, 0x1p47) << KEY_BITS | series->key;
+            words[NOMINATION] = nomination > words[NOMINATION] ? nomination : words[NOMINATION];
         }
     }
     words[DIGEST_COMPLEMENT] = ~words[DIGEST];
@@ -266,9 +266,10 @@ static void begin_heat(bine_tuner_t *tuner)
 }
 
 /*
- * A call lasts from its last start to its last end, so that late ranks are no part of it. But an
- * algorithm can itself make ranks late, so what a pause has beyond the shortest counts too, unless
- * the program does so much in its pauses that they would only be noise.
+ * A call is timed from the last rank's start to the last rank's end, so waiting for late ranks does
+ * not count. But an algorithm can itself make ranks late for the next call. So the pause before a
+ * call counts too, less the shortest pause, unless pauses are so long that they would only be
+ * noise.
  */
 static bool judge_heat(bine_tuner_t *tuner, const timing_t *latest)
 {
@@ -299,7 +300,7 @@ static void end_search(bine_tuner_t *tuner, double agreement_cost)
     bine_series_t *series = tuner->searched;
     const bine_search_t *search = &tuner->search;
     double lost = search->total_time - search->total_calls * search->best_time + 8 * agreement_cost;
-    /* The rest is in time and not in calls, so a network that slows down is searched sooner. */
+    /* The wait is measured in time, not calls, so a network that slows down is searched sooner. */
     series->rest = fmax(lost / SEARCH_SHARE, FEWEST_CALLS_BETWEEN_SEARCHES * search->best_time);
     series->spent = 0;
     series->searched_at = tuner->agreed_at;
@@ -340,7 +341,10 @@ static void begin_search(bine_tuner_t *tuner, bine_series_t *series)
     }
 }
 
-/* In a search, as many as should see the heat through. Otherwise as few as cost next to nothing. */
+/*
+ * The synchronising calls until the next agreement. In a search, enough to finish the heat.
+ * Otherwise, enough to keep the cost of agreements to AGREEMENT_SHARE.
+ */
 static double next_interval(const bine_tuner_t *tuner, const uint64_t *words)
 {
     const bine_series_t *series = tuner->searched;
@@ -350,8 +354,7 @@ static double next_interval(const bine_tuner_t *tuner, const uint64_t *words)
                         / ((double) words[ELAPSED] + 1);
         return fmin(fmax(wanted, BINE_FIRST_INTERVAL), 4 * last);
     }
-    /* One more, since the ranks that start an agreement slow down those still in the call before.
-     */
+    /* One extra call, since ranks that start an agreement slow those still in the call before. */
     uint64_t end = tuner->heat_start + (uint64_t) bine_search_heat_length(&tuner->search) + 1;
     uint64_t missing = end - series->count.calls;
     double recent = (double) (series->count.calls - series->agreed_calls);
@@ -361,7 +364,7 @@ static double next_interval(const bine_tuner_t *tuner, const uint64_t *words)
 uint64_t bine_tuner_conclude(bine_tuner_t *tuner, const uint64_t *words, uint64_t now,
                              bine_finding_t *finding)
 {
-    /* No real agreement takes so long, so all ranks can tell that one of them has no tuner. */
+    /* A rank without a tuner proposes UINT64_MAX, which no real elapsed time can be. */
     if (NULL == tuner || UINT64_MAX == words[ELAPSED]) {
         return UINT64_MAX;
     }

@@ -4,11 +4,13 @@
  */
 
 /*
- * Tuning during the run, for one communicator that spans nodes. Its calls fall into series, by
- * collective and size. One series at a time has a search; see search.h.
+ * Tuning during the run, for one communicator that spans nodes. A series is its calls of one
+ * collective and about one size. One series at a time is searched for a faster candidate; search.h
+ * explains that, and the words heat and holder.
  *
- * Nothing changes but in an agreement: a short allreduce that goes before a call in which all ranks
- * wait for each other anyway. There the ranks merge their times, and name the hottest series.
+ * Choices change only in an agreement: a short allreduce before a call in which all ranks wait for
+ * each other anyway. There the ranks merge their times, and pick the series to search next: the one
+ * that has taken the most time.
  *
  *   count calls ... agree: search S ... time a heat ... agree: next heat ... agree: S has a winner
  *
@@ -21,10 +23,10 @@
 #include "core/select/call_count.h"
 #include "core/select/search.h"
 
-/* The calls that synchronise a communicator before it has a tuner. */
+/* A communicator gets a tuner after this many synchronising calls. */
 #define BINE_UNTUNED_CALLS 16
 
-/* And from then until its first agreement. */
+/* The synchronising calls from a tuner's creation to its first agreement. */
 #define BINE_FIRST_INTERVAL 4
 
 #define BINE_MOST_AGREED_WORDS (8 + 3 * BINE_LONGEST_HEAT)
@@ -32,13 +34,13 @@
 typedef struct bine_series_t {
     bine_call_count_t count;
     bine_candidate_t holder;
-    double gain; /* of the holder over the default */
+    double gain; /* the default's time divided by the holder's */
     uint32_t key;
 
     uint64_t last_timed;
     uint64_t agreed_calls; /* at the last agreement */
     double spent;          /* by this rank since the last search, in ns, estimated from samples */
-    double rest;           /* what must be spent before the next search */
+    double rest;           /* what `spent` must reach before the next search */
     uint64_t searched_at;
     struct bine_series_t *next;
 } bine_series_t;
@@ -62,21 +64,23 @@ typedef struct bine_tuner_t bine_tuner_t;
 bine_tuner_t *bine_tuner_create(const bine_call_t *shape, uint64_t now, bool is_restless);
 void bine_tuner_free(bine_tuner_t *tuner);
 
-/* For a call that has candidates. NULL if there is none yet, or no memory for a new one. */
+/* The series of a call that has candidates. NULL if there is none yet, or no memory to add it. */
 bine_series_t *bine_tuner_find(const bine_tuner_t *tuner, const bine_call_t *call,
                                bool keeps_brackets);
 bine_series_t *bine_tuner_find_or_add(bine_tuner_t *tuner, const bine_call_t *call,
                                       bool keeps_brackets);
 
-/* A blocking call asks for its candidate, which counts it. If it is then due, it gives its times.
+/*
+ * bine_tuner_next() counts a blocking call, and returns the candidate to serve it. If the series'
+ * count then says that the call is due, the caller times it and calls bine_tuner_record().
  */
 bine_candidate_t bine_tuner_next(const bine_tuner_t *tuner, bine_series_t *series);
 void bine_tuner_record(bine_tuner_t *tuner, bine_series_t *series, size_t bytes, uint64_t start,
                        uint64_t end);
 
 /*
- * The two halves of an agreement. The first fills `words`, and returns how many. The caller raises
- * each to its maximum over the ranks. `requests` counts the communicator's other two forms.
+ * The two halves of an agreement. The first fills `words`, and returns how many. The caller reduces
+ * them with MPI_MAX. `requests` counts the communicator's nonblocking and persistent calls.
  *
  * The second returns the synchronising calls until the next agreement. If a search has ended, it
  * fills `finding`, and otherwise leaves that alone. Both take a NULL tuner, which changes nothing.
