@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-/* Prints it at exit, if the settings ask for it. The host may add lines of its own. */
+/* Prints the report, if the settings ask for it. The host adds lines of its own in `add_notes`. */
 void bine_report(void (*add_notes)(FILE *stream));
 
 #endif

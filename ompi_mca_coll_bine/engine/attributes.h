@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Hints to the compiler, for the code on the way of a short call. */
+/* Hints to the compiler, for the fast path of short calls. */
 
 #ifndef BINE_ENGINE_ATTRIBUTES_H
 #define BINE_ENGINE_ATTRIBUTES_H

@@ -15,7 +15,7 @@
  *   arrays    bine_counts_t, bine_displacements_t and bine_wide_displacements_t, which are read by
  *             bine_count_at() and bine_displacement_at(); BINE_NO_ARRAY for none
  *   errors    BINE_SUCCESS, BINE_NO_MEMORY, BINE_TRUNCATED, BINE_OTHER_ERROR
- *   BINE_HOST_SPARE_TAG     a tag for messages between collective calls
+ *   BINE_HOST_SPARE_TAG     a tag for bine's own messages outside collective calls
  *   BINE_HOST_RULES_SETTING a printf format for the start of a line that sets a collective's rules
  */
 
@@ -51,10 +51,10 @@ int bine_host_start_receive(void *data, size_t count, bine_host_type_t *type, in
 
 /* Whether a request is complete. This makes no progress. */
 bool bine_host_test(bine_host_request_t *request);
-/* Both free a request and set it to something unusable. The first is for a complete one. */
+/* Both free a request and invalidate its handle. bine_host_finish() needs a complete one. */
 int bine_host_finish(bine_host_request_t **request, size_t *received_bytes);
 void bine_host_abandon(bine_host_request_t **request);
-/* Only for a receive. */
+/* Cancels a receive. It is never called for a send. */
 void bine_host_cancel(bine_host_request_t *request);
 
 /* Below this length, a blocking send never waits for its receiver, and is the faster kind. */
@@ -66,9 +66,9 @@ int bine_host_rank(const bine_host_comm_t *comm);
 int bine_host_size(const bine_host_comm_t *comm);
 /* The number of targets, or of sources, in a communicator that has a topology. */
 int bine_host_degree(const bine_host_comm_t *comm, bool is_sent);
-/* A number that no other living communicator has. */
+/* A number that no other existing communicator of this process has. */
 uint32_t bine_host_context_id(const bine_host_comm_t *comm);
-/* Returns the first of so many unused tags, which count down. All ranks get the same. */
+/* Reserves `count` tags, which count down, and returns the first. All ranks get the same. */
 int bine_host_reserve_tags(bine_host_comm_t *comm, int count);
 /* The error of a communicator that has lost a rank or is revoked, or BINE_SUCCESS. */
 int bine_host_fault(bine_host_comm_t *comm);
@@ -76,12 +76,12 @@ int bine_host_fault(bine_host_comm_t *comm);
 bool bine_host_may_reorder(const bine_host_comm_t *comm);
 
 /*
- * Comes before each call, and fills in the communicator's topology at the first. Sets `*obstacle`
- * to why bine must hand this call back to the host, or to NULL.
+ * Is called before each call that is not a repeat, and fills in the communicator's topology at the
+ * first. Sets `*obstacle` to the reason why the host must serve this call itself, or to NULL.
  */
 int bine_host_prepare(struct bine_comm_t *comm, bine_collective_t collective, bine_form_t form,
                       const bine_constraint_t **obstacle);
-/* Why `auto` should leave a collective to the host, which is told how to run it; or NULL. */
+/* Why `auto` must leave a collective to the host, such as a forced algorithm there; or NULL. */
 const bine_constraint_t *bine_host_claim(bine_collective_t collective, bine_form_t form);
 /* Tells the user that a forced algorithm cannot serve a call. Fails if that is an error. */
 int bine_host_refuse(struct bine_comm_t *comm, const struct bine_arguments_t *arguments,
@@ -90,10 +90,9 @@ int bine_host_refuse(struct bine_comm_t *comm, const struct bine_arguments_t *ar
 /* Progress and threads. */
 
 void bine_host_progress(void);
-/* Whether that gives the core away when there is nothing to do. */
+/* Whether bine_host_progress() yields the core when it has nothing to do. */
 bool bine_host_yields(void);
-/* Has each progress call run `function` too, or only some unless it is urgent. False on a failure.
- */
+/* Adds a callback to the progress loop, which may skip it unless it is urgent. False on failure. */
 bool bine_host_add_poll(int (*function)(void), bool is_urgent);
 void bine_host_remove_poll(int (*function)(void));
 /* Whether several threads may be in the engine at once. */
@@ -120,7 +119,7 @@ void bine_host_copy(const struct bine_extract_t *extract, char *elements);
 
 bool bine_op_is_predefined(bine_host_op_t *op);
 bool bine_op_is_commutative(bine_host_op_t *op);
-/* The engine's own function for an op on a type, or NULL. */
+/* The function of engine/kernels.h for an op on a type, or NULL. */
 bine_kernel_t *bine_host_kernel(const bine_host_op_t *op, const bine_host_type_t *type);
 /* right = left op right */
 void bine_host_reduce(bine_host_op_t *op, void *left, void *right, size_t count,
@@ -130,7 +129,7 @@ void bine_host_reduce(bine_host_op_t *op, void *left, void *right, size_t count,
 extern BINE_HIDDEN bool bine_host_expects_devices;
 bool bine_host_is_on_device(const void *address);
 
-/* The user. */
+/* Output for the user. */
 
 /* The rank in MPI_COMM_WORLD. */
 int bine_host_process_rank(void);
@@ -138,7 +137,10 @@ int bine_host_process_rank(void);
 /* Prints a line if the user's verbosity is at least `level`. */
 void bine_log(int level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Both take a topic of help-mpi-coll-bine.txt, and its values. The second ends the job's start. */
+/*
+ * Both take a topic of help-mpi-coll-bine.txt and its values. The first prints the message. The
+ * second records a mistake in the settings, which stops the job as it starts.
+ */
 void bine_show_help(const char *topic, ...);
 void bine_note_mistake(const char *topic, ...);
 

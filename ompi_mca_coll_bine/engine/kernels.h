@@ -55,7 +55,7 @@ typedef enum bine_number_t {
     BINE_NUMBER_COUNT
 } bine_number_t;
 
-/* NULL if there is none, so that the host's own op must serve. */
+/* Returns NULL if there is no such kernel. The host's own op is then used. */
 bine_kernel_t *bine_kernel_for(bine_op_t op, bine_number_t number);
 
 #endif

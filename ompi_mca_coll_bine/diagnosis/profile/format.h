@@ -4,8 +4,8 @@
  */
 
 /*
- * The words of a profile's CSV, which bine-bench reads. Within one format, columns are only ever
- * added. docs/profiling.md describes them.
+ * The names that appear in a profile's CSV file, which bine-bench reads. Within one format number,
+ * columns are only ever added. docs/profiling.md describes them.
  */
 
 #ifndef BINE_DIAGNOSIS_PROFILE_FORMAT_H
@@ -19,8 +19,8 @@
 typedef enum bine_profile_type_t {
     BINE_PROFILE_DENSE,
     BINE_PROFILE_PAIR,   /* predefined with padding, as MPI_DOUBLE_INT is */
-    BINE_PROFILE_COARSE, /* long runs between gaps */
-    BINE_PROFILE_FINE,
+    BINE_PROFILE_COARSE, /* non-contiguous, in long pieces */
+    BINE_PROFILE_FINE,   /* non-contiguous, in short pieces */
     BINE_PROFILE_TYPE_COUNT
 } bine_profile_type_t;
 

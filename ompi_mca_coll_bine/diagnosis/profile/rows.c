@@ -18,18 +18,18 @@
 
 typedef struct entry_t {
     bine_profile_row_t row;
-    uint32_t *users; /* by context id: the last communicator. Ids are reused, so this stays short */
+    uint32_t *users; /* by context id: the last communicator that made such a call */
     size_t user_count;
     size_t last_bytes;
     struct entry_t *next;
     struct entry_t *next_in_bucket;
 } entry_t;
 
-/* Of one length, so that a receiver needs no memory to stay in step with its sender. */
+/* All messages have one length, so a receiver keeps up with its sender even if out of memory. */
 typedef struct message_t {
     bool is_last;
     uint8_t row_count;
-    uint64_t ranks; /* these three count in the last one */
+    uint64_t ranks; /* these three are read only from the last message */
     double seconds;
     uint64_t lost_calls;
     bine_profile_row_t rows[ROWS_PER_MESSAGE];
@@ -82,11 +82,11 @@ static entry_t *entry_of(const bine_profile_key_t *key, const char *reason)
     return entry;
 }
 
-/* Without memory, the count stays too low. */
+/* If memory runs out, the communicator goes uncounted. */
 static void count_communicator(entry_t *entry, const bine_profile_call_t *call)
 {
-    if (call->context >= entry->user_count) {
-        size_t count = 2 * (size_t) call->context + 1;
+    if (call->context_id >= entry->user_count) {
+        size_t count = 2 * (size_t) call->context_id + 1;
         uint32_t *users = realloc(entry->users, count * sizeof(*users));
         if (NULL == users) {
             return;
@@ -95,8 +95,8 @@ static void count_communicator(entry_t *entry, const bine_profile_call_t *call)
         entry->users = users;
         entry->user_count = count;
     }
-    entry->row.communicators += entry->users[call->context] != call->communicator;
-    entry->users[call->context] = call->communicator;
+    entry->row.communicators += entry->users[call->context_id] != call->communicator;
+    entry->users[call->context_id] = call->communicator;
 }
 
 bine_profile_row_t *bine_profile_add_call(const bine_profile_call_t *call, double seconds)
@@ -195,7 +195,7 @@ static void send_rows(const bine_profile_t *profile, int rank, bine_host_comm_t 
         && !message.is_last);
 }
 
-/* Up a binomial tree, so no rank ever holds more than one row of each kind. */
+/* Merges rows up a binomial tree, so no rank ever holds more than one row of each kind. */
 static void gather_rows(bine_profile_t *profile, bine_host_comm_t *comm)
 {
     int rank = bine_host_rank(comm);

@@ -7,7 +7,7 @@
 
 #include <time.h>
 
-/* Shorter runs cost more to find than to copy. */
+/* Shorter pieces of a non-contiguous type cost more to find than to copy. */
 #define COARSE_RUN_BYTES 256
 
 static _Thread_local bool is_running;
@@ -87,9 +87,9 @@ bine_profile_call_t bine_profile_describe(const bine_arguments_t *arguments, siz
                 .type = (uint8_t) (sent > received ? sent : received),
                 .op = (uint8_t) op_of(arguments->op)},
         .bytes = bytes,
-        /* Only a root can be in place, so it speaks for all. */
+        /* Only the root passes MPI_IN_PLACE, so its call counts for all ranks. */
         .in_place_ranks = in_place * (bine_collective_has_root(collective) ? ranks : 1),
-        .context = bine_host_context_id(arguments->comm)};
+        .context_id = bine_host_context_id(arguments->comm)};
 }
 
 void bine_profile_decide(bine_profile_call_t *call, const bine_timer_t *timer)

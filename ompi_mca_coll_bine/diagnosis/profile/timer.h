@@ -12,7 +12,7 @@
 #include "engine/buffers/description.h"
 
 typedef struct bine_timer_t {
-    bool is_outermost; /* the others have no figures */
+    bool is_outermost; /* a nested timer measures nothing */
     double start;
     double seconds;
     const bine_counter_t *counter; /* in which the call was counted, or NULL */
@@ -24,7 +24,7 @@ bool bine_timer_is_running(void);
 bine_timer_t bine_timer_start(void);
 void bine_timer_stop(bine_timer_t *timer);
 
-/* The call's kind, but for its algorithm. */
+/* Describes a call for the profile. bine_profile_decide() adds the algorithm. */
 bine_profile_call_t bine_profile_describe(const bine_arguments_t *arguments, size_t bytes,
                                           bine_form_t form);
 

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Lets a program address a user's buffer that has gaps as if it were packed. */
+/* Lets a program address a non-contiguous user buffer as if it were packed. */
 
 #ifndef BINE_ENGINE_BUFFERS_ACCESSOR_H
 #define BINE_ENGINE_BUFFERS_ACCESSOR_H
@@ -12,17 +12,17 @@
 
 typedef struct bine_accessor_t {
     const bine_operand_t *operand;
-    /* With neither of these two, all the blocks are one row of elements. */
-    const size_t *offsets; /* where each block starts, then the end; the first stands for 0 */
-    size_t block_bytes;    /* of each block's place, if only its start is used */
+    /* If neither of the next two is set, all the blocks form one array of elements. */
+    const size_t *offsets; /* each block's start and then the end, counted from offsets[0] */
+    size_t block_bytes;    /* if not 0, only this much of each block is used */
     bine_bookmark_t bookmark;
-    bool may_be_on_device; /* or what it is copied to or from */
+    bool may_be_on_device; /* the buffer, or the other side of a copy, may be */
 } bine_accessor_t;
 
-/* The longest start of some packed bytes that lies in one row of elements. */
+/* Returns as much of a range of packed bytes, from its start, as lies in one array of elements. */
 bine_extract_t bine_accessor_find(bine_accessor_t *accessor, size_t offset, size_t bytes);
 
-/* Where some packed bytes are if they are in one piece, or NULL. */
+/* Returns the address of a range of packed bytes, or NULL if it is not contiguous in memory. */
 char *bine_accessor_address(bine_accessor_t *accessor, size_t offset, size_t bytes);
 
 void bine_accessor_read(bine_accessor_t *accessor, size_t offset, size_t bytes, char *packed);

@@ -29,7 +29,7 @@ static inline bool bine_type_is_dense(const bine_host_type_t *type, size_t count
                || (1 == count && bine_type_is_predefined(type)));
 }
 
-/* The host may note here where it last read a long type, so that it need not search all of it. */
+/* The host may note here where it last was in a long datatype, to avoid searching it again. */
 typedef struct bine_bookmark_t {
     const void *list; /* starts as NULL */
     const void *item;
@@ -46,7 +46,7 @@ typedef struct bine_extract_t {
     bool may_be_on_device;     /* on either side of a copy */
 } bine_extract_t;
 
-/* The address of the bytes if they are in one piece, or NULL. */
+/* Returns the address of the bytes, or NULL if they are not contiguous in memory. */
 static inline char *bine_extract_address(const bine_extract_t *extract)
 {
     const bine_host_type_t *type = extract->type;

@@ -13,11 +13,11 @@
 
 #include "core/plan/arithmetic.h"
 #include "core/program/placement.h"
-#include "engine/kernels.h"
-#include "engine/buffers/operand.h"
 #include "core/select/candidates.h"
+#include "engine/buffers/operand.h"
+#include "engine/kernels.h"
 
-/* In place, only the operand that holds both input and output has blocks. */
+/* The arguments of an MPI call. In place, only the operand that holds the data has any blocks. */
 typedef struct bine_arguments_t {
     bine_collective_t collective;
     int root;
@@ -28,8 +28,7 @@ typedef struct bine_arguments_t {
     bine_host_comm_t *comm;
 } bine_arguments_t;
 
-/* A rank's own block is on both sides of some calls. In an erroneous one, the two lengths differ.
- */
+/* How the block that a rank sends to itself fits its receive. A misfit is an erroneous call. */
 typedef enum bine_own_block_t {
     BINE_OWN_BLOCK_FITS,
     BINE_OWN_BLOCK_IS_SHORT, /* less is sent than there is room for */
@@ -49,9 +48,9 @@ typedef struct bine_description_t {
     bine_form_t form;
     /* Besides the call itself, these four decide what serves it. */
     int forced;                        /* the value of the algorithm parameter */
-    bine_candidate_t candidate;        /* what timing has chosen */
+    bine_candidate_t candidate;        /* the algorithm that timing has chosen */
     const bine_constraint_t *obstacle; /* why the host must serve it, or NULL */
-    const bine_algorithm_t *internal;  /* for a call that bine makes itself, or NULL */
+    const bine_algorithm_t *internal;  /* the algorithm of a call of bine's own, or NULL */
     size_t bytes;                      /* the size of the call */
     size_t table_length;   /* call.offsets and layout.displacements form one array of this length */
     bine_kernel_t *kernel; /* of the op, or NULL */
@@ -59,10 +58,10 @@ typedef struct bine_description_t {
     char *output;
     bool is_in_blocks; /* see core/program/blocks.h */
     bool synchronises; /* no rank can finish it before all have started it */
-    /* As bytes, these would be written one by one and tested together, which stalls a processor. */
+    /* These are bits: bytes that are written singly and tested together stall a processor. */
     bool input_is_noncontiguous : 1;
     bool output_is_noncontiguous : 1;
-    bool input_is_on_device : 1; /* then it is reached as a non-contiguous buffer is */
+    bool input_is_on_device : 1; /* such a buffer also counts as non-contiguous */
     bool output_is_on_device : 1;
     /*
      * Passing one buffer twice is erroneous, but common, and Open MPI mostly gets it right.
@@ -79,7 +78,7 @@ static inline bool bine_description_is_plain(const bine_description_t *descripti
            && !description->copies_input && BINE_OWN_BLOCK_FITS == description->own_block;
 }
 
-/* The bytes are those that the two buffers span if they have no gaps. */
+/* `input_bytes` and `output_bytes` are what the buffers span. They count only if contiguous. */
 static inline BINE_ALWAYS_INLINE bool bine_buffers_overlap(const bine_arguments_t *arguments,
                                                            const bine_description_t *description,
                                                            size_t input_bytes, size_t output_bytes)
@@ -115,6 +114,7 @@ bine_arguments_uneven_bytes(const bine_arguments_t *arguments)
     }
 }
 
+/* Whether no rank can finish the call before all have started it. */
 static inline BINE_ALWAYS_INLINE bool bine_arguments_synchronise(const bine_arguments_t *arguments)
 {
     if (!bine_collective_in(arguments->collective, BINE_SYNCHRONISING_IF_FULL)) {
@@ -130,8 +130,8 @@ static inline BINE_ALWAYS_INLINE bool bine_arguments_synchronise(const bine_argu
 }
 
 /*
- * Touches no user data. Where blocks differ, the description lacks its tables. Inlined in an entry
- * point, most of it folds away.
+ * Describes a call without touching the user's data. If its blocks may differ in length,
+ * bine_tables_add() must follow. When this is inlined in an entry point, most of it folds away.
  */
 static inline BINE_ALWAYS_INLINE void bine_arguments_describe(const bine_arguments_t *arguments,
                                                               bine_description_t *description)

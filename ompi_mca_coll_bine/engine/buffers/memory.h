@@ -15,7 +15,7 @@
 #define BINE_CACHE_LINE 64
 
 typedef struct bine_memory_t {
-    void *start; /* on a cache line */
+    void *start; /* aligned to a cache line */
     size_t bytes;
 } bine_memory_t;
 

@@ -10,7 +10,7 @@ bool bine_operand_types_are_noncontiguous(bine_operand_t operand)
     for (int block = 0; block < operand.blocks; ++block) {
         const bine_host_type_t *type = operand.types[block];
         size_t count = bine_operand_count(&operand, block);
-        /* Such as a slab of an array, whose extent is that of the whole array. */
+        /* One element can be contiguous whatever its extent, as a slab of an array is. */
         bool is_one_piece = 1 == count && bine_type_is_contiguous(type);
         if (0 != count * bine_type_size(type) && !is_one_piece
             && !bine_type_is_dense(type, count)) {

@@ -20,7 +20,7 @@ typedef struct bine_operand_t {
     bine_displacements_t displacements; /* without them, blocks follow each other */
     /* With a type for each block, `type` is MPI_BYTE, in which the displacements count. */
     bine_host_type_t *const *types;
-    bine_wide_displacements_t wide_displacements; /* instead of the others */
+    bine_wide_displacements_t wide_displacements; /* in bytes; used instead of `displacements` */
 } bine_operand_t;
 
 /* Addresses from `low` up to `high`. */
@@ -40,7 +40,7 @@ static inline bine_host_type_t *bine_operand_type(const bine_operand_t *operand,
     return NULL == operand->types ? operand->type : operand->types[block];
 }
 
-/* The origin of a block's first element. With counts and no displacements, only of the first. */
+/* The origin of a block's first element. With counts but no displacements, `block` must be 0. */
 static inline char *bine_operand_block(const bine_operand_t *operand, int block)
 {
     if (BINE_NO_ARRAY != operand->wide_displacements) {
@@ -58,7 +58,7 @@ static inline size_t bine_operand_block_bytes(const bine_operand_t *operand, int
     return bine_operand_count(operand, block) * bine_type_size(bine_operand_type(operand, block));
 }
 
-/* Of all blocks, without the gaps of the type. */
+/* The packed length of all blocks. */
 static inline size_t bine_operand_bytes(const bine_operand_t *operand)
 {
     if (0 != operand->blocks && BINE_NO_ARRAY == operand->counts) {
@@ -73,7 +73,7 @@ static inline size_t bine_operand_bytes(const bine_operand_t *operand)
 
 bool bine_operand_types_are_noncontiguous(bine_operand_t operand);
 
-/* Then programs reach it through engine/buffers/accessor.h. */
+/* Programs reach a non-contiguous operand through engine/buffers/accessor.h. */
 static inline bool bine_operand_is_noncontiguous(const bine_operand_t *operand)
 {
     if (NULL != operand->types) {
@@ -89,13 +89,13 @@ static inline char *bine_operand_start(const bine_operand_t *operand)
                                 : bine_displace(operand->address, bine_type_true_lb(operand->type));
 }
 
-/* From its first byte to past its last. If it has none, `low` is above `high`. */
+/* The addresses that an operand spans. If it is empty, `low` is above `high`. */
 bine_reach_t bine_operand_reach(const bine_operand_t *operand);
 
 /* Whether any of its blocks is in an accelerator's memory. */
 bool bine_operand_is_on_device(const bine_operand_t *operand);
 
-/* Also true of two whose elements only interleave. */
+/* Compares only the spans, so it is also true of operands whose elements interleave. */
 bool bine_operands_may_overlap(bine_operand_t a, bine_operand_t b);
 
 #endif

@@ -19,7 +19,7 @@ static size_t room_for(size_t bytes)
 bool bine_pack_buffers_prepare(bine_pack_buffers_t *pack_buffers, size_t count,
                                size_t longest_bytes)
 {
-    /* A push to an absent rank outlasts the programs of the batches. */
+    /* A push of engine/run/arrival.c may still hold a buffer when the next program starts. */
     if (0 != pack_buffers->arena_holders) {
         return true;
     }
@@ -30,10 +30,10 @@ bool bine_pack_buffers_prepare(bine_pack_buffers_t *pack_buffers, size_t count,
 
 static void free_first(bine_pack_buffers_t *pack_buffers)
 {
-    bine_pack_buffer_t *spare = pack_buffers->idle;
-    pack_buffers->idle = spare->next;
-    pack_buffers->bytes -= spare->bytes;
-    free(spare);
+    bine_pack_buffer_t *buffer = pack_buffers->idle;
+    pack_buffers->idle = buffer->next;
+    pack_buffers->bytes -= buffer->bytes;
+    free(buffer);
 }
 
 bine_pack_buffer_t *bine_pack_buffers_take(bine_pack_buffers_t *pack_buffers, size_t bytes)
@@ -46,20 +46,20 @@ bine_pack_buffer_t *bine_pack_buffers_take(bine_pack_buffers_t *pack_buffers, si
         part->bytes = 0;
         return part;
     }
-    bine_pack_buffer_t *spare = pack_buffers->idle;
-    if (NULL != spare && spare->bytes >= bytes) {
-        pack_buffers->idle = spare->next;
-        return spare;
+    bine_pack_buffer_t *buffer = pack_buffers->idle;
+    if (NULL != buffer && buffer->bytes >= bytes) {
+        pack_buffers->idle = buffer->next;
+        return buffer;
     }
-    if (NULL != spare) {
+    if (NULL != buffer) {
         free_first(pack_buffers);
     }
-    spare = malloc(sizeof(*spare) + bytes);
-    if (NULL != spare) {
-        spare->bytes = bytes;
+    buffer = malloc(sizeof(*buffer) + bytes);
+    if (NULL != buffer) {
+        buffer->bytes = bytes;
         pack_buffers->bytes += bytes;
     }
-    return spare;
+    return buffer;
 }
 
 void bine_pack_buffers_free(bine_pack_buffers_t *pack_buffers)

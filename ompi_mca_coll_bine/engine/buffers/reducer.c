@@ -12,7 +12,7 @@
 /* Elements that cannot be reduced where they lie go in batches that span about this much. */
 #define BATCH_BYTES (8 * BINE_KIB)
 
-/* How sparse elements are laid out for the op: `count` of them in `span` bytes from `low` on. */
+/* A batch as it is laid out for the op: `count` elements in `span` bytes, from offset `low` on. */
 typedef struct batch_t {
     size_t count;
     ptrdiff_t low;
@@ -42,7 +42,7 @@ static bine_elements_t skip_elements(const bine_host_type_t *type, bine_elements
     return (bine_elements_t){bine_displace(row.address, (ptrdiff_t) count * stride), row.is_packed};
 }
 
-/* At least one of the two is laid out. */
+/* Packs, unpacks or copies elements. At most one of the two sides is packed. */
 static void move_elements(const bine_host_type_t *type, bine_elements_t from, bine_elements_t to,
                           size_t count)
 {

@@ -18,13 +18,13 @@ typedef struct bine_reducer_t {
     bine_memory_t room;    /* for elements that the op cannot work on where they lie */
 } bine_reducer_t;
 
-/* A row of elements, either packed or as their type lays them out. */
+/* An array of elements, either packed or as their type lays them out. */
 typedef struct bine_elements_t {
     char *address;
     bool is_packed;
 } bine_elements_t;
 
-/* For a type with gaps. */
+/* result = left op right, for a non-contiguous type. */
 int bine_reduce_sparse(bine_reducer_t *reducer, bine_elements_t left, bine_elements_t right,
                        bine_elements_t result, size_t count);
 

@@ -4,8 +4,8 @@
  */
 
 /*
- * The offsets and displacements of a call whose blocks may differ. Inlined in an entry point, this
- * keeps only what that collective needs.
+ * Builds the tables of a call whose blocks may differ in length: each block's offset in the packed
+ * vector, and its displacement in the user's buffer.
  */
 
 #ifndef BINE_ENGINE_BUFFERS_TABLES_H
@@ -19,9 +19,9 @@ static inline int bine_tables_block_of(const bine_operand_t *operand, int block)
     return 1 == operand->blocks ? 0 : block;
 }
 
-/* The next three work on one side of a call: `count` blocks, and the tables from their first on. */
+/* The next three work on the sent or on the received blocks, and on their part of the tables. */
 
-/* Lists lengths and addresses. Blocks are empty where `peers`, if there are any, has nobody. */
+/* Lists the blocks' lengths and addresses. A block whose peer is BINE_NOBODY is empty. */
 static inline bine_reach_t bine_tables_locate(const bine_operand_t *operand, int count,
                                               const int *peers, size_t *restrict lengths,
                                               size_t *restrict displacements)
@@ -42,8 +42,7 @@ static inline bine_reach_t bine_tables_locate(const bine_operand_t *operand, int
     return span;
 }
 
-/* Turns the lengths into offsets, and the addresses into displacements after the one that it
- * returns. */
+/* Turns lengths into offsets, and addresses into displacements from the address that it returns. */
 static inline char *bine_tables_add_up(bine_reach_t span, int count, size_t *offsets,
                                        size_t *displacements)
 {
@@ -54,9 +53,12 @@ static inline char *bine_tables_add_up(bine_reach_t span, int count, size_t *off
     return bine_displace(NULL, (ptrdiff_t) span.low);
 }
 
-/* In a copy, and for an accessor, blocks follow each other. Equal ones keep all their room. */
-static inline void bine_tables_pack_places(const bine_operand_t *operand, int count,
-                                           const size_t *offsets, size_t *displacements)
+/*
+ * Sets the displacements of packed blocks, as a copy of the buffer or an accessor presents them.
+ * Without an array of counts, even an unused block keeps its room.
+ */
+static inline void bine_tables_pack_displacements(const bine_operand_t *operand, int count,
+                                                  const size_t *offsets, size_t *displacements)
 {
     for (int block = 0; 0 != operand->blocks && block < count; ++block) {
         displacements[block] = BINE_NO_ARRAY != operand->counts
@@ -67,8 +69,8 @@ static inline void bine_tables_pack_places(const bine_operand_t *operand, int co
 }
 
 /*
- * The two ends of a rank's block for itself agree, even if the call is erroneous. A root that is in
- * place has no such block.
+ * Cuts the block that a rank sends to itself to the shorter of its two lengths, which differ in an
+ * erroneous call. At a root that is in place one of them is 0, which is no error.
  */
 static inline void bine_tables_settle(const bine_arguments_t *arguments,
                                       bine_description_t *description, size_t *sent,
@@ -82,6 +84,7 @@ static inline void bine_tables_settle(const bine_arguments_t *arguments,
     }
 }
 
+/* Settles each edge of a neighbourhood that leads from this rank to itself. */
 static inline void bine_tables_settle_loops(const bine_arguments_t *arguments,
                                             bine_description_t *description, size_t *lengths)
 {
@@ -126,10 +129,10 @@ static inline void bine_tables_of_edges(const bine_arguments_t *arguments, size_
         && bine_buffers_overlap(arguments, description, input.high - input.low,
                                 output.high - output.low);
     if (description->copies_input || description->input_is_noncontiguous) {
-        bine_tables_pack_places(send, sent, offsets, displacements);
+        bine_tables_pack_displacements(send, sent, offsets, displacements);
     }
     if (description->output_is_noncontiguous) {
-        bine_tables_pack_places(receive, received, offsets + sent, displacements + sent);
+        bine_tables_pack_displacements(receive, received, offsets + sent, displacements + sent);
     }
 }
 
@@ -150,7 +153,7 @@ static inline void bine_tables_of_gathered_blocks(const bine_arguments_t *argume
             || bine_buffers_overlap(arguments, description, input_bytes, output.high - output.low);
     }
     if (description->output_is_noncontiguous) {
-        bine_tables_pack_places(receive, receive->blocks, offsets, displacements);
+        bine_tables_pack_displacements(receive, receive->blocks, offsets, displacements);
     }
 }
 
@@ -166,18 +169,20 @@ static inline void bine_tables_of_reduced_blocks(const bine_arguments_t *argumen
                              bine_operand_bytes(&arguments->receive));
 }
 
-/* After the tables there is room for a copy of so many of the caller's counts, displacements and
- * types. */
+/*
+ * The tables are followed by room in which engine/calls/repeat.c copies the caller's counts,
+ * displacements and types, for up to this many blocks.
+ */
 #define BINE_MOST_KEPT_BLOCKS 512
 #define BINE_KEPT_BLOCK_BYTES (3 * sizeof(size_t))
 
-static inline void *bine_tables_spare_room(const bine_description_t *description,
-                                           const bine_memory_t *memory)
+static inline void *bine_tables_kept_blocks(const bine_description_t *description,
+                                            const bine_memory_t *memory)
 {
     return (size_t *) memory->start + description->table_length;
 }
 
-/* Adds them to a description, and keeps them in `memory`. False if there is none. */
+/* Builds the tables in `memory`, and adds them to a description. False if out of memory. */
 static inline bool bine_tables_add(const bine_arguments_t *arguments, bine_memory_t *memory,
                                    bine_description_t *description)
 {

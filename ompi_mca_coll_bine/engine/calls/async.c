@@ -64,7 +64,7 @@ int bine_async_prepare(bine_async_t *async, bine_comm_t *comm, bine_form_t form)
     return error;
 }
 
-/* The caller may not be back for long, so this sends all that can be sent without its receivers. */
+/* The program may not call MPI again for a long time, so this sends all that it can now. */
 static void start(bine_pending_t *pending)
 {
     bine_operation_t *operation = pending->operation;

@@ -4,8 +4,8 @@
  */
 
 /*
- * Nonblocking and persistent calls. The host keeps one of these in its MPI request, and holds the
- * call's communicator, types and op for as long as that lives.
+ * Nonblocking and persistent calls. The host keeps a bine_async_t in its MPI request, and holds the
+ * call's communicator, types and op for as long as that request lives.
  *
  *   nonblocking   prepare -> start -> ... complete -> free
  *   persistent    prepare -> restart -> ... complete -> restart -> ... complete -> free
@@ -18,28 +18,31 @@
 #include "engine/run/progress.h"
 
 typedef struct bine_async_t {
-    bine_pending_t pending; /* it has no operation for a call of no data */
+    bine_pending_t pending; /* its operation is NULL if the call has no data */
     bine_arguments_t arguments;
     bine_description_t description;
-    /* The host's. It may run in any thread, and inside the progress loop. */
+    /* The host's callback. It may run in any thread, and inside the progress loop. */
     void (*complete)(struct bine_async_t *async, int error);
 
     /* For a nonblocking call, while it is pending. */
     bine_ring_t *ring;
-    uint64_t number; /* in the ring */
+    uint64_t number; /* among the ring's calls */
     struct bine_async_t *older;
     struct bine_async_t *newer;
     struct bine_async_t *successor; /* a later call that waits for this one's tag */
 } bine_async_t;
 
-/* For one that has its arguments, description and `complete`. It may return BINE_HANDED_OVER. */
+/* The caller first sets `arguments`, `description` and `complete`. May return BINE_HANDED_OVER. */
 int bine_async_prepare(bine_async_t *async, bine_comm_t *comm, bine_form_t form);
 
-/* Both may complete the call before they return. The first takes the ring's next tag. */
+/*
+ * The first starts a nonblocking call with the ring's next tag, and the second starts a persistent
+ * one. Both may complete the call before they return.
+ */
 void bine_async_start(bine_async_t *async, bine_ring_t *ring);
 void bine_async_restart(bine_async_t *async);
 
-/* For one that is not pending, even if it failed to be prepared. */
+/* Frees a call that is not pending. This is also safe after bine_async_prepare() has failed. */
 void bine_async_free(bine_async_t *async);
 
 #endif

@@ -28,14 +28,14 @@ static void find_devices(const bine_arguments_t *arguments, bine_description_t *
     description->output_is_noncontiguous |= description->output_is_on_device;
 }
 
-/* Adds to a description all else that decides its program. False if out of memory. */
+/* Adds what the communicator and the settings say about a call. False if out of memory. */
 static bool describe(const bine_comm_t *comm, const bine_arguments_t *arguments,
                      bine_description_t *description, bine_memory_t *tables)
 {
     static const bine_comm_t unknown;
     bine_call_t *call = &description->call;
     const bine_collective_settings_t *settings = &bine_settings.collectives[call->collective];
-    /* After an obstacle, another thread may still be finding the topology. */
+    /* If there is an obstacle, another thread may still be writing the topology. */
     bine_comm_locate(NULL == description->obstacle ? comm : &unknown, call);
     if (BINE_UNLIKELY(bine_host_expects_devices)) {
         find_devices(arguments, description);
@@ -60,7 +60,7 @@ static bool describe(const bine_comm_t *comm, const bine_arguments_t *arguments,
     return true;
 }
 
-/* Takes an operation from the pool, and gives it the call's entry. It may be set after an error. */
+/* Takes an operation from the pool, and gives it the call's entry. Errors may set `*taken` too. */
 static int choose(bine_comm_t *comm, const bine_arguments_t *arguments,
                   bine_description_t *description, bine_operation_t **taken, bine_series_t **series)
 {
@@ -113,7 +113,7 @@ static int bind_and_run(bine_comm_t *comm, const bine_arguments_t *arguments,
     return error;
 }
 
-/* The same in a repeat's own room, which then serves later calls. `error` is that of choose(). */
+/* Runs a call from its repeat, and keeps that for later calls. `error` is what choose() gave. */
 static int run_and_keep(bine_comm_t *comm, bine_repeat_t *repeat, bine_series_t *series, int error)
 {
     uint64_t serial = comm->serial;
@@ -121,7 +121,7 @@ static int run_and_keep(bine_comm_t *comm, bine_repeat_t *repeat, bine_series_t 
     if (BINE_SUCCESS == error) {
         error = bind_and_run(comm, &repeat->arguments, &repeat->description, repeat->operation,
                              series, &repeat->count);
-        /* A timed call may only have tried its algorithm, or its way of copying. */
+        /* A timed call is not kept, since its algorithm or way of copying may be only on trial. */
         keeps = repeat->operation->is_loaded && serial == comm->serial
                 && !bine_latest_call_is_due(repeat->count);
     }

@@ -20,13 +20,13 @@
 
 #include "engine/calls/communicator.h"
 
-/* Serves a blocking call, unless it returns BINE_HANDED_OVER. */
+/* Runs a blocking call, or returns BINE_HANDED_OVER if the host must run it. */
 int bine_call_blocking(bine_comm_t *comm, const bine_arguments_t *arguments,
                        bine_description_t *description);
 
 /*
- * Takes a call of another form as far as its binding. Unless that fails or the call has no data, it
- * sets `*operation`, which is the caller's to start and to return.
+ * Describes, chooses and binds a nonblocking or persistent call. Unless that fails or the call has
+ * no data, it sets `*operation`, which the caller must start and later return to the pool.
  */
 int bine_call_bind(bine_comm_t *comm, const bine_arguments_t *arguments,
                    bine_description_t *description, bine_form_t form, bine_operation_t **operation);

@@ -5,10 +5,10 @@
 
 /*
  * Gives each operation of a communicator its tag. Operations with one tag form a channel, and run
- * one after the other. Shared memory matches by the same tags as the PML.
+ * one after the other. Shared memory matches by the same tags as the host.
  *
- *   blocking      one tag for each collective, as stock has, and one for the tuner's agreements.
- *   nonblocking   a ring of tags in turn. A fresh one for each call would overflow into the user's.
+ *   blocking      one tag for each collective, as in coll/base, and one for the tuner.
+ *   nonblocking   a ring of tags, used in turn. Fresh tags would overflow into the user's.
  *   internal      a second ring for the iallreduces that MPI_Comm_idup starts from the progress
  *                 loop, since ranks disagree on where those fall among the user's calls.
  *   persistent    a fresh tag from the communicator, as libnbc takes one.
@@ -25,7 +25,7 @@
 typedef struct bine_ring_t {
     int first_tag; /* tags count down */
     uint64_t calls;
-    struct bine_async_t *oldest; /* of those that are pending */
+    struct bine_async_t *oldest; /* of the ring's pending calls */
     struct bine_async_t *newest;
 } bine_ring_t;
 
@@ -37,7 +37,7 @@ typedef struct bine_channels_t {
     bine_ring_t internal;
 } bine_channels_t;
 
-/* When the communicator is made, so that all ranks get the same tags. */
+/* Must be called when the communicator is made, so that all ranks get the same tags. */
 static inline void bine_channels_open(bine_channels_t *channels, bine_host_comm_t *comm)
 {
     channels->first_blocking_tag = bine_host_reserve_tags(comm, BINE_COLLECTIVE_COUNT + 1);
@@ -48,7 +48,7 @@ static inline void bine_channels_open(bine_channels_t *channels, bine_host_comm_
 static inline void bine_channels_next_blocking(bine_channels_t *channels,
                                                bine_collective_t collective, bine_route_t *route)
 {
-    /* Programs leave a call out on a rank whose edges are all empty, so those are not counted. */
+    /* Applications skip a call on a rank whose edges are all empty, so it gets no number. */
     bine_route_set_tag(
         route, channels->first_blocking_tag - (int) collective,
         bine_collective_has_edges(collective) ? 0 : ++channels->blocking_calls[collective]);
@@ -69,7 +69,7 @@ static inline uint64_t bine_ring_next(bine_ring_t *ring, bine_route_t *route)
     return call;
 }
 
-/* Each start then raises the sequence number. */
+/* Gives a persistent request its own tag. Each start raises the sequence number. */
 static inline void bine_channels_next_persistent(bine_route_t *route)
 {
     bine_route_set_tag(route, bine_host_reserve_tags(route->comm, 1), 0);

@@ -8,7 +8,7 @@
  *
  *   an obstacle -> a forced algorithm -> a rule -> what timing has found -> the cost model
  *
- * The decision and its compiled program are an entry of the cache, so a later call only finds them.
+ * The decision and its compiled program are an entry of the cache, so a later call looks them up.
  */
 
 #ifndef BINE_ENGINE_CALLS_CHOOSE_H
@@ -24,9 +24,9 @@ bine_entry_t *bine_choose(bine_comm_t *comm, const bine_arguments_t *arguments,
                           bine_description_t *description, bine_series_t **series);
 
 /*
- * Whether a call may take what timing has found. A host makes communicators with nonblocking calls
- * of one int, which come in any order and from any thread, so those must not. They are told by
- * their size, since the ranks of a bcast may describe one int with different types.
+ * Whether a call may use what timing has found. The host makes communicators with nonblocking calls
+ * of one int, which come in any order and from any thread, so those must not. They are recognised
+ * by size, since the ranks of a bcast may describe one int with different types.
  */
 static inline bool bine_may_follow_tuner(const bine_description_t *description)
 {

@@ -19,7 +19,7 @@ void bine_comm_open(bine_comm_t *comm, bine_host_comm_t *host)
 {
     comm->host = host;
     bine_comm_forget_repeats(comm);
-    /* A restless tuner needs only the first call, which finds the topology. */
+    /* With `adapt_restlessly`, tuning waits only for the first call, which finds the topology. */
     uint64_t untuned_calls = bine_settings.adapt_restlessly ? 1 : BINE_UNTUNED_CALLS;
     comm->calls_to_agreement = 0 == bine_settings.adapt ? UINT64_MAX : untuned_calls + 1;
 }

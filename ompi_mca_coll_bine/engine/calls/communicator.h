@@ -16,28 +16,28 @@
 typedef struct bine_comm_t {
     bine_host_comm_t *host;
 
-    /* bine_host_prepare() fills these in at the first call that allows it, and sets the flag. */
+    /* bine_host_prepare() fills these in at the first call that allows it, and sets `is_known`. */
     atomic_bool is_known;
     const bine_model_t *model;
     const bine_topology_t *topology;
     const bine_grid_t *grid;
-    uint64_t fingerprint; /* of those three */
+    uint64_t fingerprint; /* a hash of the model, the topology and the grid */
     bool lacks_shared_memory;
     bine_shm_access_t shm_access;
-    /* And these at the first neighbourhood collective. */
+    /* It fills in these two at the first neighbourhood collective. */
     bine_neighbors_t neighbors;
     uint64_t neighbors_fingerprint;
 
     bine_channels_t channels;
     uint64_t serial; /* see engine/calls/repeat.h */
     bine_trials_t *trials;
-    uint64_t calls_to_agreement; /* of those that synchronise the ranks; see core/select/tuner.h */
-    uint64_t requests;           /* so far, that might follow the tuner */
+    uint64_t calls_to_agreement; /* counts down the synchronising calls; see core/select/tuner.h */
+    uint64_t requests;           /* how many requests so far might follow the tuner */
     bool is_tuning;
-    bine_tuner_t *tuner; /* NULL until then, or if there was no memory for it */
+    bine_tuner_t *tuner; /* NULL until tuning starts, or if memory ran out */
 } bine_comm_t;
 
-/* For a zeroed one. The host opens its channels, unless it hands all calls over. */
+/* `comm` must be zeroed. The host opens the channels itself, unless it hands all calls over. */
 void bine_comm_open(bine_comm_t *comm, bine_host_comm_t *host);
 void bine_comm_close(bine_comm_t *comm);
 

@@ -20,14 +20,15 @@ typedef struct noted_t {
     double gain;
     const char *first_choice;
     char calls[128];  /* the conditions of a rule */
-    char winner[128]; /* the rest of it */
+    char winner[128]; /* the rule's algorithm and its options */
     struct noted_t *next;
 } noted_t;
 
 static bine_lock_t lock = BINE_UNLOCKED;
 static noted_t *findings; /* by falling gain */
 static bine_output_path_t path;
-static char *rules_in_force[BINE_COLLECTIVE_COUNT]; /* Open MPI frees its own before the close */
+/* copies, since Open MPI frees its strings early */
+static char *rules_in_force[BINE_COLLECTIVE_COUNT];
 
 void bine_findings_open(void)
 {
@@ -119,7 +120,7 @@ void bine_findings_report(FILE *stream)
     }
 }
 
-/* The rules in force come first, so that a run which follows a saved file saves it again. */
+/* The rules in force come first, so a run that uses a saved file keeps them when it saves. */
 static void print_rules(FILE *file, bine_collective_t collective)
 {
     const char *name = bine_collective_name(collective);

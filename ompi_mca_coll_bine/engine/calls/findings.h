@@ -12,16 +12,15 @@
 
 #include <stdio.h>
 
-/* In MPI_Init. A file of coll_bine_save_rules that cannot be written is a mistake in the settings.
- */
+/* Called in MPI_Init, where it reports a coll_bine_save_rules file that cannot be written. */
 void bine_findings_open(void);
 
-/* It replaces any earlier one for such calls. */
+/* Records a finding, which replaces any earlier one for the same kind of call. */
 void bine_findings_note(const bine_finding_t *finding);
 
 void bine_findings_report(FILE *stream);
 
-/* Saves them, if that is asked for. */
+/* Saves the findings as rules if the settings ask for it, and frees them. */
 void bine_findings_close(void);
 
 #endif

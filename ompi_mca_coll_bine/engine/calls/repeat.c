@@ -5,8 +5,8 @@
 
 #include "engine/calls/repeat.h"
 
-#include "engine/run/pool.h"
 #include "engine/buffers/tables.h"
+#include "engine/run/pool.h"
 
 bine_repeat_t bine_repeats[BINE_REPEAT_SETS][BINE_REPEAT_WAYS];
 
@@ -39,7 +39,7 @@ static bool qualifies(const bine_arguments_t *arguments, const bine_description_
            && has_predefined_types(&arguments->receive);
 }
 
-/* An empty way of the set, or else now and then any. */
+/* Locks an empty way of the set. If there is none, one call in eight evicts a random way. */
 static bine_repeat_t *lock_room(bine_repeat_t *set)
 {
     static _Thread_local unsigned turn;
@@ -64,7 +64,7 @@ static void empty(bine_repeat_t *repeat)
     }
 }
 
-/* Together they hold at most a quarter of what a process may keep. */
+/* Whether an operation can be kept. All repeats together hold at most a quarter of `cache_size`. */
 static bool fits(const bine_operation_t *operation)
 {
     const bine_entry_t *entry = operation->entry;
@@ -118,7 +118,7 @@ void bine_repeat_keep(bine_repeat_t *repeat, uint64_t serial)
         may_overlap ? (sent.high - sent.low) + (received.high - received.low) - 1 : 0;
 
     if (bine_collective_has_offsets(arguments->collective)) {
-        repeat->blocks = bine_tables_spare_room(&repeat->description, &repeat->operation->tables);
+        repeat->blocks = bine_tables_kept_blocks(&repeat->description, &repeat->operation->tables);
         keep_blocks(&arguments->receive, keep_blocks(&arguments->send, repeat->blocks));
     }
     atomic_store_explicit(&repeat->key, bine_repeat_key(arguments, serial), memory_order_relaxed);

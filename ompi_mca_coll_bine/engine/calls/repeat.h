@@ -4,10 +4,10 @@
  */
 
 /*
- * Recent blocking calls, each with its operation left bound. A call that has the same arguments,
- * but for the addresses of its buffers, only compares them and runs that operation again.
+ * The fast path for repeated calls. A repeat is a recent blocking call whose operation stays bound.
+ * A later call that differs only in the addresses of its buffers runs that operation again.
  *
- * A communicator's calls are kept under its serial number, so with a new one it forgets them.
+ * Repeats are keyed by their communicator's serial number, so a new number invalidates them all.
  * Types and ops are compared by address, so only predefined ones qualify: those are never freed.
  */
 
@@ -28,20 +28,19 @@ typedef struct bine_kept_block_t {
 } bine_kept_block_t;
 
 typedef struct bine_repeat_t {
-    /* Whoever sets this owns the rest. */
+    /* The thread that sets this flag owns the other fields. */
     atomic_bool is_busy;
     _Atomic uint64_t key; /* or 0, if the call cannot be repeated */
     bine_operation_t *operation;
     bine_call_count_t *count; /* of a tuner or a trial, or else `own_count` */
     bine_call_count_t own_count;
-    /* Where the description's input and output are, from the buffers' addresses. */
+    /* The offsets of the description's input and output from the addresses of the buffers. */
     uintptr_t input_shift;
     uintptr_t output_shift;
-    /* The buffers overlap if the receive buffer's address less the other is in this range. */
+    /* The buffers overlap if the receive address minus the send address is in this range. */
     uintptr_t overlap_start;
     uintptr_t overlap_length;
-    bine_kept_block_t
-        *blocks; /* those that arrays describe: the sent ones, then the received ones */
+    bine_kept_block_t *blocks;  /* copied from the call's arrays: sent, then received */
     bine_arguments_t arguments; /* with the first call's buffers */
     bine_description_t description;
 } bine_repeat_t;
@@ -56,7 +55,7 @@ static inline BINE_ALWAYS_INLINE uint64_t bine_first_count(const bine_operand_t 
     return 0 == operand->blocks ? 0 : bine_operand_count(operand, 0);
 }
 
-/* The counts in its top bits spare most calls that differ a closer look. */
+/* The key has the counts in its top bits, so most other calls are rejected by the key alone. */
 static inline BINE_ALWAYS_INLINE uint64_t bine_repeat_key(const bine_arguments_t *arguments,
                                                           uint64_t serial)
 {
@@ -64,7 +63,7 @@ static inline BINE_ALWAYS_INLINE uint64_t bine_repeat_key(const bine_arguments_t
     return (counts << 48) + 32 * serial + arguments->collective + 1;
 }
 
-/* The root comes last, so that successive ones take successive sets. */
+/* The root is added unscaled, so that successive roots take successive sets. */
 static inline bine_repeat_t *bine_repeat_set(const bine_arguments_t *arguments, uint64_t serial)
 {
     return bine_repeats[(7 * serial + 5 * arguments->collective + (unsigned) arguments->root)
@@ -88,7 +87,7 @@ static inline BINE_ALWAYS_INLINE bine_kept_block_t bine_kept_block(const bine_op
                                bine_operand_type(operand, block)};
 }
 
-/* Moves `*blocks` past the operand's. */
+/* Whether an operand equals the kept one. Advances `*blocks` past those that it has compared. */
 static inline BINE_ALWAYS_INLINE bool bine_operand_repeats(const bine_operand_t *operand,
                                                            const bine_operand_t *kept,
                                                            const bine_kept_block_t **blocks)
@@ -148,7 +147,7 @@ static inline BINE_ALWAYS_INLINE bine_repeat_t *bine_repeat_match(const bine_arg
     return NULL;
 }
 
-/* Whether something else than its arguments makes a call differ from the one that it repeats. */
+/* Whether the settings, the tuner or a trial keep a call from running as its repeat did. */
 static inline bool bine_repeat_is_stale(const bine_repeat_t *repeat, const bine_comm_t *comm,
                                         bine_collective_t collective)
 {
@@ -166,7 +165,7 @@ static inline bool bine_repeat_is_handed_over(const bine_repeat_t *repeat)
     return NULL == repeat->operation->entry->decision.algorithm;
 }
 
-/* Locks and counts a call that is a repeat. NULL for any other. */
+/* Finds and locks a call's repeat, and counts the call. NULL if there is no usable one. */
 static inline BINE_ALWAYS_INLINE bine_repeat_t *bine_repeat_find(bine_comm_t *comm,
                                                                  const bine_arguments_t *arguments)
 {
@@ -175,7 +174,7 @@ static inline BINE_ALWAYS_INLINE bine_repeat_t *bine_repeat_find(bine_comm_t *co
         return NULL;
     }
     if (BINE_UNLIKELY(bine_repeat_is_stale(repeat, comm, arguments->collective))) {
-        /* The next call that claims its room returns its operation. */
+        /* The operation goes back to the pool when another call claims this repeat. */
         atomic_store_explicit(&repeat->key, 0, memory_order_relaxed);
         bine_repeat_unlock(repeat);
         return NULL;
@@ -190,7 +189,9 @@ static inline BINE_ALWAYS_INLINE bine_repeat_t *bine_repeat_find(bine_comm_t *co
     return repeat;
 }
 
-/* Many calls never come again, and must not push out those that do. A first call leaves only this.
+/*
+ * Many calls never come again, and must not evict those that do. So a first call leaves only a hash
+ * here, and becomes a repeat when it comes a second time.
  */
 extern BINE_HIDDEN _Atomic uint32_t bine_call_fingerprints[BINE_CALL_FINGERPRINTS];
 
@@ -209,7 +210,7 @@ static inline bool bine_call_has_come_before(const bine_arguments_t *arguments, 
 }
 
 /*
- * Locks room for a call whose operation has its entry, copies the arguments and the description
+ * Locks a repeat for a call whose operation has its entry, copies the arguments and description
  * there, and takes the operation over. NULL if the call does not qualify, or if there is no room.
  */
 bine_repeat_t *bine_repeat_claim(bine_operation_t *operation, const bine_arguments_t *arguments,
@@ -218,10 +219,10 @@ bine_repeat_t *bine_repeat_claim(bine_operation_t *operation, const bine_argumen
 /* Unlocks a claimed call that has been served or handed over, and lets later ones repeat it. */
 void bine_repeat_keep(bine_repeat_t *repeat, uint64_t serial);
 
-/* Runs one that has been found, and unlocks it. */
+/* Runs a repeat that bine_repeat_find() has returned, and unlocks it. */
 int bine_repeat_run(bine_repeat_t *repeat);
 
-/* Unlocks one that must not be repeated. */
+/* Empties a locked repeat, and unlocks it. */
 void bine_repeat_forget(bine_repeat_t *repeat);
 
 #endif

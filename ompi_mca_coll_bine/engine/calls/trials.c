@@ -11,7 +11,7 @@
 
 _Static_assert(BINE_TRIAL_CALLS == BINE_SHM_TIMED_CALLS, "a timing holds one trial");
 
-/* A root can be this many calls ahead of the others' times. */
+/* How many calls a rank waits for the others' times, since a root can run far ahead of them. */
 #define PATIENCE (2 * BINE_SHM_MOST_SLOTS)
 
 typedef struct series_t {
@@ -39,26 +39,26 @@ static bine_timing_t *timing_of(const bine_route_t *route, int rank, uint64_t tr
     return &region->timings[(trial * UINT64_C(0x9E3779B97F4A7C15) >> 32) % BINE_SHM_TIMINGS];
 }
 
-static int run_timed(bine_operation_t *operation, uint64_t trial, uint32_t place)
+static int run_timed(bine_operation_t *operation, uint64_t trial, uint32_t position)
 {
     const bine_description_t *description = operation->executor.state.description;
     bine_timing_t *timing =
         timing_of(bine_operation_route(operation), description->call.rank, trial);
-    use(operation, bine_trial_method(place));
-    /* A method's second call then finds its cells as a long series would leave them. */
+    use(operation, bine_trial_method(position));
+    /* Starting at cell 0 makes a method's second call reuse its cells, as a long series would. */
     bine_lock(&bine_shm_lock);
     bine_operation_route(operation)->shm->cells.cursor = 0;
     bine_unlock(&bine_shm_lock);
     uint64_t start = bine_shm_nanoseconds();
     int error = bine_operation_run(operation);
-    timing->ends[place] = bine_shm_nanoseconds();
-    timing->starts[place] = start;
-    timing->bytes[place] = description->bytes;
-    timing->trial = BINE_TRIAL_CALLS - 1 == place ? trial : 0;
+    timing->ends[position] = bine_shm_nanoseconds();
+    timing->starts[position] = start;
+    timing->bytes[position] = description->bytes;
+    timing->trial = BINE_TRIAL_CALLS - 1 == position ? trial : 0;
     return error;
 }
 
-/* A call lasts from its last start to its last end, so that late ranks are no part of it. */
+/* A call is timed from the last rank's start to the last end, so lateness does not count. */
 static void try_to_decide(bine_operation_t *operation, uint64_t trial, series_t *series,
                           series_t *timed)
 {
@@ -70,17 +70,17 @@ static void try_to_decide(bine_operation_t *operation, uint64_t trial, series_t 
         }
     }
     double costs[BINE_TRIAL_CALLS];
-    for (int place = 0; place < BINE_TRIAL_CALLS; ++place) {
+    for (int position = 0; position < BINE_TRIAL_CALLS; ++position) {
         uint64_t start = 0;
         uint64_t end = 0;
         uint64_t bytes = 1;
         for (int rank = 0; rank < size; ++rank) {
             const bine_timing_t *timing = timing_of(route, rank, trial);
-            start = bine_max_size(start, timing->starts[place]);
-            end = bine_max_size(end, timing->ends[place]);
-            bytes += timing->bytes[place];
+            start = bine_max_size(start, timing->starts[position]);
+            end = bine_max_size(end, timing->ends[position]);
+            bytes += timing->bytes[position];
         }
-        costs[place] = (double) (end - start) / (double) bytes;
+        costs[position] = (double) (end - start) / (double) bytes;
     }
     timed->method = (uint8_t) bine_trial_winner(timed->method, costs);
     series->is_undecided = false;
@@ -94,30 +94,30 @@ int bine_trials_run(bine_trials_t **trials, bine_operation_t *operation, bine_ca
     }
     const bine_entry_t *entry = operation->entry;
     series_t *classes = (*trials)->at[entry->call.collective];
-    /* Where ranks differ in their lengths, all classes count together, but each has its method. */
+    /* Where ranks' lengths may differ, all size classes share a count, but each has its method. */
     int counted =
         bine_collective_has_offsets(entry->call.collective) ? 0 : entry->copying.trial_class;
     int number = (int) entry->call.collective * BINE_TRIAL_CLASSES + counted;
     series_t *series = &classes[counted];
     uint32_t call = (uint32_t) series->count.calls++;
     uint32_t start = bine_trial_start(call);
-    uint32_t place = call - start;
+    uint32_t position = call - start;
     *count = &series->count;
     series->count.next_due = 0;
     uint64_t trial = ((uint64_t) bine_operation_route(operation)->context_id << 32 | start) * 1024
                      + (uint64_t) number;
-    if (place < BINE_TRIAL_CALLS) {
+    if (position < BINE_TRIAL_CALLS) {
         series->is_undecided = true;
         series->timed_class = (uint8_t) entry->copying.trial_class;
-        return run_timed(operation, trial, place);
+        return run_timed(operation, trial, position);
     }
-    if (series->is_undecided && place < PATIENCE) {
+    if (series->is_undecided && position < PATIENCE) {
         series_t *timed = &classes[series->timed_class];
         bine_method_t holder = timed->method;
         try_to_decide(operation, trial, series, timed);
         *has_switched = holder != timed->method;
     }
-    if (!series->is_undecided || place >= PATIENCE) {
+    if (!series->is_undecided || position >= PATIENCE) {
         series->count.next_due = series->count.calls + (bine_trial_next_start(call) - call);
     }
     use(operation, classes[entry->copying.trial_class].method);

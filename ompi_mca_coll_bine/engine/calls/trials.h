@@ -4,17 +4,18 @@
  */
 
 /*
- * Holds the trials of core/select/trial.h. A rank posts its times in shared memory, and reads the
- * others' in a later call if they are there. So a trial makes no rank wait for another.
+ * Runs the trials of core/select/trial.h, which time the ways of copying in a node. A rank posts
+ * its times in shared memory, and reads the others' in a later call if they are there. So a trial
+ * makes no rank wait for another.
  */
 
 #ifndef BINE_ENGINE_CALLS_TRIALS_H
 #define BINE_ENGINE_CALLS_TRIALS_H
 
-#include "engine/run/operation.h"
 #include "core/select/call_count.h"
+#include "engine/run/operation.h"
 
-/* A communicator's. It starts as NULL, and its owner frees it. */
+/* The trials of one communicator. The pointer starts as NULL, and its owner frees it. */
 typedef struct bine_trials_t bine_trials_t;
 
 /*
@@ -25,7 +26,7 @@ typedef struct bine_trials_t bine_trials_t;
 int bine_trials_run(bine_trials_t **trials, bine_operation_t *operation, bine_call_count_t **count,
                     bool *has_switched);
 
-/* Gives an operation of another form the method that blocking calls have found. */
+/* Gives a nonblocking or persistent operation the method that blocking calls have found. */
 void bine_trials_advise(const bine_trials_t *trials, bine_operation_t *operation);
 
 #endif

@@ -61,7 +61,7 @@ int bine_tuning_agree(bine_comm_t *comm)
         start_tuning(comm);
         return BINE_SUCCESS;
     }
-    /* Messages that overtake each other would mix the words up. */
+    /* If messages may overtake each other, the allreduce could mix up their data. */
     if (bine_host_may_reorder(comm->host)) {
         return BINE_SUCCESS;
     }
@@ -84,7 +84,7 @@ int bine_tuning_agree(bine_comm_t *comm)
     return BINE_SUCCESS;
 }
 
-/* Whether its result has the same bits in any order. */
+/* Whether a call's result has the same bits in any order of reduction. */
 static bool is_exact(const bine_arguments_t *arguments)
 {
     const bine_host_type_t *type = arguments->receive.type;
@@ -102,7 +102,7 @@ bool bine_tuning_consult(bine_comm_t *comm, const bine_arguments_t *arguments,
         return false;
     }
     bool keeps_brackets = !call->commutative || (bine_settings.adapt < 2 && !is_exact(arguments));
-    /* Segments may swap the operands of another op, which a maximum of 0.0 and -0.0 would show. */
+    /* Without a kernel, the bits can depend on the segment size, as in a MAX of 0.0 and -0.0. */
     if (keeps_brackets && call->commutative && !call->has_kernel) {
         return false;
     }

@@ -3,19 +3,21 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* A communicator's calls meet its tuner; see core/select/tuner.h. */
+/* Connects a communicator's calls to its tuner; see core/select/tuner.h. */
 
 #ifndef BINE_ENGINE_CALLS_TUNING_H
 #define BINE_ENGINE_CALLS_TUNING_H
 
 #include "engine/calls/communicator.h"
 
-/* Collective. Goes before the call with which the communicator's calls_to_agreement runs out. */
+/*
+ * Starts the tuner, or merges the ranks' times. All ranks call it when `calls_to_agreement` is 0.
+ */
 int bine_tuning_agree(bine_comm_t *comm);
 
 /*
- * For a communicator that has a tuner, and a call with its `usual` decision. Sets a blocking call's
- * series if it has one. True if it has given the description another candidate than the default.
+ * Asks the communicator's tuner whether a call should depart from its `usual` decision. If so, it
+ * sets the description's candidate and returns true. It sets `*series` for a blocking call.
  */
 bool bine_tuning_consult(bine_comm_t *comm, const bine_arguments_t *arguments,
                          bine_description_t *description, const bine_decision_t *usual,

@@ -10,10 +10,10 @@
 
 #define UNCACHED_BYTES (8 * BINE_MIB)
 
-/* From one type with gaps to another, data go through this much of the first-level cache. */
+/* A copy between two non-contiguous types goes through a buffer that fits the first-level cache. */
 #define RELAY_BYTES (8 * BINE_KIB)
 
-/* An own block mostly has one type on both sides, and then needs no relay. */
+/* Copies directly if both sides have the same type, as a rank's own block mostly does. */
 static bool copy_alike(bine_state_t *state, const bine_action_t *action, size_t from, size_t to)
 {
     if (BINE_INPUT != bine_address_buffer(action->from)) {

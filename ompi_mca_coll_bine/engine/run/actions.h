@@ -3,23 +3,23 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* What the local actions of a program do. */
+/* The local actions of a program: copies and reductions. */
 
 #ifndef BINE_ENGINE_RUN_ACTIONS_H
 #define BINE_ENGINE_RUN_ACTIONS_H
 
 #include "engine/run/state.h"
 
-/* Copies the bytes `from` to `to` of an action. */
+/* Does the part of a copy action from byte `from` up to byte `to`. */
 void bine_action_copy(bine_state_t *state, const bine_action_t *action, size_t from, size_t to);
 
-/* bine_action_reduce() for a state with gaps. */
+/* The part of bine_action_reduce() for non-contiguous buffers. */
 int bine_action_reduce_noncontiguous(bine_state_t *state, const bine_action_t *action,
                                      const char *arrival, size_t skip, size_t count);
 
 /*
- * Reduces `count` elements from `skip` bytes on. If the action follows the receive that feeds it,
- * `arrival` can be where those elements of the message are, instead of where it would put them.
+ * Reduces `count` elements from `skip` bytes on. Unless `arrival` is NULL, the operand that the
+ * preceding receive brings is read from there, and not from that receive's target.
  */
 static inline int bine_action_reduce(bine_state_t *state, const bine_action_t *action,
                                      const char *arrival, size_t skip, size_t count)
@@ -35,7 +35,7 @@ static inline int bine_action_reduce(bine_state_t *state, const bine_action_t *a
     return bine_reduce(&state->reducer, left, right, bine_resolve(state, action->to) + skip, count);
 }
 
-/* For a whole number of elements. A division would show in a short call. */
+/* The number of elements in `bytes`. The usual case avoids a division, which slows short calls. */
 static inline size_t bine_action_elements(const bine_state_t *state, const bine_action_t *action,
                                           size_t bytes)
 {
@@ -44,7 +44,7 @@ static inline size_t bine_action_elements(const bine_state_t *state, const bine_
                : bytes / state->route.envelope.unit_bytes;
 }
 
-/* Does the bytes `from` to `to` of a copy or a reduction. */
+/* Does the part of a copy or a reduction from byte `from` up to byte `to`. */
 static inline void bine_action_compute(bine_state_t *state, const bine_action_t *action,
                                        size_t from, size_t to)
 {
@@ -62,7 +62,7 @@ static inline void bine_action_compute(bine_state_t *state, const bine_action_t 
     }
 }
 
-/* Does whole elements of the action that a receive feeds, from where they have arrived. */
+/* Does a part of the action that a receive feeds, reading whole elements from `arrival`. */
 static inline int bine_action_feed(bine_state_t *state, const bine_action_t *action,
                                    const char *arrival, size_t skip, size_t bytes)
 {

@@ -5,17 +5,16 @@
 
 #include "engine/run/arrival.h"
 
-#include "engine/run/request.h"
-
 #include "core/plan/arithmetic.h"
+#include "engine/run/request.h"
 
 /* A push is one message, and transports are not all safe past 2^31 bytes. */
 #define LONGEST_PUSH_BYTES (1024 * BINE_MIB)
 
-/* A member talks only to the root and to its neighbours round the circle of members. */
+/* A member needs to know only the root and its two neighbours in the ring of members. */
 typedef struct seat_t {
     int size; /* 0 says that the whole vector follows from the root, in one message */
-    int place;
+    int position;
     int previous;
     int next;
 } seat_t;
@@ -32,7 +31,7 @@ typedef struct control_t {
     bine_request_t request;
     purpose_t purpose;
     int rank;
-    bool is_served; /* for a notice: by a push */
+    bool is_served; /* for a notice: its rank has been sent a push */
 } control_t;
 
 struct bine_arrival_t {
@@ -43,7 +42,7 @@ struct bine_arrival_t {
     control_t *controls; /* oldest first */
     seat_t *seats;       /* by rank */
     int *ranks;
-    bine_action_t push; /* either end of it */
+    bine_action_t push; /* the send or the receive of a push */
 };
 
 static void post(bine_arrival_t *arrival, purpose_t purpose, bool sends, int rank, void *data,
@@ -59,7 +58,7 @@ static void post(bine_arrival_t *arrival, purpose_t purpose, bool sends, int ran
         bine_request_start_control(&control->request, state, sends, rank, data, bytes);
 }
 
-/* The whole vector, outside any batch. */
+/* Starts to send or receive the whole vector, outside any batch. */
 static void post_push(bine_arrival_t *arrival, bine_verb_t verb, int rank)
 {
     bine_state_t *state = arrival->state;
@@ -104,14 +103,14 @@ bine_arrival_t *bine_arrival_start(bine_memory_t *memory, bine_state_t *state, b
     return arrival;
 }
 
-static int place_before(int place, int size)
+static int position_before(int position, int size)
 {
-    return 1 == place ? size - 1 : place - 1;
+    return 1 == position ? size - 1 : position - 1;
 }
 
-static int place_after(int place, int size)
+static int position_after(int position, int size)
 {
-    return size - 1 == place ? 1 : place + 1;
+    return size - 1 == position ? 1 : position + 1;
 }
 
 static void take_seat(bine_arrival_t *arrival, bine_batch_t *batch)
@@ -121,29 +120,30 @@ static void take_seat(bine_arrival_t *arrival, bine_batch_t *batch)
     seat_t seat = arrival->seats[0];
     if (0 == seat.size) {
         post_push(arrival, BINE_DO_RECEIVE, description->call.root);
-    } else if (seat.place < 1 || seat.place >= seat.size || seat.size > description->call.size) {
+    } else if (seat.position < 1 || seat.position >= seat.size
+               || seat.size > description->call.size) {
         /* What a failed call left unreceived may arrive in place of a seat. */
         bine_state_fail(state, BINE_OTHER_ERROR);
     } else {
-        arrival->ranks[place_before(seat.place, seat.size)] = seat.previous;
-        arrival->ranks[place_after(seat.place, seat.size)] = seat.next;
+        arrival->ranks[position_before(seat.position, seat.size)] = seat.previous;
+        arrival->ranks[position_after(seat.position, seat.size)] = seat.next;
         batch->size = seat.size;
-        batch->place = seat.place;
+        batch->position = seat.position;
     }
 }
 
 static void give_seats(bine_arrival_t *arrival, int size)
 {
     const int *ranks = arrival->ranks;
-    for (int place = 1; place < size; ++place) {
-        seat_t *seat = &arrival->seats[ranks[place]];
-        *seat = (seat_t){size, place, ranks[place_before(place, size)],
-                         ranks[place_after(place, size)]};
-        post(arrival, OTHER, true, ranks[place], seat, sizeof(*seat));
+    for (int position = 1; position < size; ++position) {
+        seat_t *seat = &arrival->seats[ranks[position]];
+        *seat = (seat_t){size, position, ranks[position_before(position, size)],
+                         ranks[position_after(position, size)]};
+        post(arrival, OTHER, true, ranks[position], seat, sizeof(*seat));
     }
 }
 
-/* To the first absent rank. One is under way at most. */
+/* Pushes the vector to the first rank that has not arrived, unless a push is under way. */
 static void push(bine_arrival_t *arrival)
 {
     control_t *absent = NULL;

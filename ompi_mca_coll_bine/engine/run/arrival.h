@@ -9,11 +9,11 @@
  *
  *   member                 root
  *     |---- notice ------->|    empty; one per rank and call, and all are received in that call
- *     |<----- seat --------|    the batch's size, the member's place in it, and its neighbours
+ *     |<----- seat --------|    the batch's size, the member's position, and its neighbours
  *     |<==== program =====>|
  *
  * Every receive names its source, and both ends post their messages in the same order. So MPI's
- * matching keeps calls apart, however far a rank runs ahead, and the operation's tag will do.
+ * matching keeps calls apart, however far a rank runs ahead, and one tag is enough.
  */
 
 #ifndef BINE_ENGINE_RUN_ARRIVAL_H
@@ -25,16 +25,19 @@ typedef struct bine_arrival_t bine_arrival_t;
 
 typedef struct bine_batch_t {
     int size; /* 0 if there are no more */
-    int place;
-    const int *ranks; /* by place */
+    int position;
+    const int *ranks; /* by position */
 } bine_batch_t;
 
-/* Starts a bcast or a reduce, in `memory`. NULL if there is none. */
+/*
+ * Starts a bcast or a reduce, and keeps its state in `memory`. If `pushes`, a root that has no
+ * batch to serve sends the whole vector to a rank that has not arrived. NULL if out of memory.
+ */
 bine_arrival_t *bine_arrival_start(bine_memory_t *memory, bine_state_t *state, bool pushes);
 
 /*
- * False while there is neither another batch to run nor an end. After an error, which the state
- * has, it ends with no request left behind.
+ * Returns true with the next batch, or with an empty one at the end, and false while it must wait.
+ * After an error, which is in the state, it cancels its requests and ends.
  */
 bool bine_arrival_next(bine_arrival_t *arrival, bine_batch_t *batch, bool *is_still_read);
 

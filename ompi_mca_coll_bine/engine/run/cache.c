@@ -23,7 +23,7 @@ static size_t kept_bytes;
 static bine_plan_t plan;
 static bine_compiler_t compiler;
 
-/* A program in blocks serves a power of two of lengths, which are all copied alike. */
+/* The length in an entry's key. A program in blocks serves all lengths within a power of two. */
 static inline uint64_t length_of(const bine_description_t *description)
 {
     const bine_call_t *call = &description->call;
@@ -40,7 +40,7 @@ static inline bine_entry_t **set_of(const bine_description_t *description, uint6
                      + 8191
                            * (candidate->segment_bytes + 4 * (uint64_t) candidate->algorithm
                               + candidate->bound + 512 * (uint64_t) candidate->radix);
-    /* The root comes last, so that successive ones take successive sets. */
+    /* The root is added after the hash, so that successive roots take successive sets. */
     return entries[((shape * UINT64_C(0x9E3779B97F4A7C15) >> 40) + (uint64_t) call->root) % SETS];
 }
 
@@ -97,7 +97,7 @@ void bine_entry_free(bine_entry_t *entry)
     free(entry);
 }
 
-/* An empty entry, which is the set's oldest if nobody else holds that. */
+/* Evicts the set's oldest entry, and returns an empty one. It reuses the oldest if it can. */
 static bine_entry_t *make_room(bine_entry_t **set)
 {
     bine_entry_t *oldest = set[WAYS - 1];

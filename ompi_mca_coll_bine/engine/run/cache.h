@@ -12,14 +12,14 @@
 #ifndef BINE_ENGINE_RUN_CACHE_H
 #define BINE_ENGINE_RUN_CACHE_H
 
+#include "core/select/copying.h"
 #include "engine/buffers/description.h"
 #include "engine/run/counters.h"
-#include "core/select/copying.h"
 
-/* Never changes while anyone holds it. */
+/* A call's shape, decision and program. An entry never changes while anyone holds it. */
 typedef struct bine_entry_t {
-    bine_call_t call; /* its topology and grid may be gone */
-    uint64_t length;  /* see length_of() */
+    bine_call_t call; /* its topology and grid may have been freed */
+    uint64_t length;  /* see length_of() in cache.c */
     bool in_place;
     bine_form_t form;
     int forced;
@@ -32,14 +32,14 @@ typedef struct bine_entry_t {
     bine_decision_t decision;
     bine_copying_t copying;
     bool is_cut;       /* its messages fit only a peer that has the same length */
-    bool has_program;  /* a plan that is too long for one is compiled as it runs */
-    bool needs_survey; /* and has no program of its own */
+    bool has_program;  /* false if the plan is so long that it is compiled as it runs */
+    bool needs_survey; /* the plan depends on a survey, so there is no program here */
     bine_program_t program;
     bine_counter_t *counter;
     _Atomic int64_t references;
 } bine_entry_t;
 
-/* The caller holds the entry that these return. NULL if there is none, or no memory. */
+/* The caller must release the entry that these return. NULL on a miss, or if out of memory. */
 bine_entry_t *bine_cache_search(const bine_description_t *description);
 bine_entry_t *bine_cache_add(const bine_description_t *description, const bine_decision_t *decision,
                              bine_copying_t copying, bine_counter_t *counter);

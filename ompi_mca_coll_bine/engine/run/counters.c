@@ -7,14 +7,14 @@
 
 #include <stdlib.h>
 
-/* A tool may read before the component is opened, and from a thread that MPI does not know. */
+/* This is always taken, since an MPI_T tool may read at any time and from any thread. */
 static bine_lock_t lock = BINE_UNLOCKED;
 static bine_counter_t *counters;
 
 bool bine_counters_are_watched;
 static _Thread_local const bine_counter_t *first_counted;
 
-static int place_of(bine_collective_t collective, bine_form_t form)
+static int position_of(bine_collective_t collective, bine_form_t form)
 {
     return (int) collective * BINE_FORM_COUNT + (int) form;
 }
@@ -28,14 +28,14 @@ static bool are_alike(const bine_decision_t *a, const bine_decision_t *b)
 bine_counter_t *bine_counter_of(bine_collective_t collective, bine_form_t form,
                                 const bine_decision_t *decision)
 {
-    int place = place_of(collective, form);
+    int position = position_of(collective, form);
     bine_counter_t *counter = NULL;
     pthread_mutex_lock(&lock);
     bine_counter_t **link = &counters;
-    for (;
-         NULL == counter && NULL != *link && place_of((*link)->collective, (*link)->form) <= place;
+    for (; NULL == counter && NULL != *link
+           && position_of((*link)->collective, (*link)->form) <= position;
          link = &(*link)->next) {
-        if (place_of((*link)->collective, (*link)->form) == place
+        if (position_of((*link)->collective, (*link)->form) == position
             && are_alike(&(*link)->decision, decision)) {
             counter = *link;
         }

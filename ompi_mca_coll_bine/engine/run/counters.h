@@ -8,8 +8,8 @@
 #ifndef BINE_ENGINE_RUN_COUNTERS_H
 #define BINE_ENGINE_RUN_COUNTERS_H
 
-#include "engine/lock.h"
 #include "core/select/decision.h"
+#include "engine/lock.h"
 
 typedef struct bine_counter_t {
     bine_collective_t collective;
@@ -39,13 +39,13 @@ static inline void bine_counter_add(bine_counter_t *counter, size_t bytes)
 }
 
 /*
- * How the profile learns what served a call. Once counters are watched, the second gives the first
- * one in which this thread has counted since it last asked, or NULL.
+ * These tell the profile what served a call. After bine_counters_watch(), the second returns the
+ * first counter that this thread has added to since it last asked, or NULL.
  */
 void bine_counters_watch(void);
 const bine_counter_t *bine_counter_take_first(void);
 
-/* By collective, then by form. */
+/* Visits the counters in the order of their collectives, and then of their forms. */
 void bine_counters_visit(void (*visit)(const bine_counter_t *counter, void *state), void *state);
 
 void bine_counters_free(void);

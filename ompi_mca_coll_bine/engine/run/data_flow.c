@@ -13,12 +13,11 @@
 /* After local work of this size, the host gets a chance to move its messages on. */
 #define PROGRESS_BYTES (32 * BINE_KIB)
 
-/* While senders wait to be told their share of a single copy, a local copy goes in growing slices.
- */
+/* A local copy goes in growing slices, since senders may be waiting for a rendezvous's answer. */
 #define FIRST_SLICE_BYTES (4 * BINE_KIB)
 #define LONGEST_SLICE_BYTES (256 * BINE_KIB)
 
-/* The count of an action that must never become ready, because it has run. */
+/* The value in `waits` of an action that has run, so that it never becomes ready again. */
 #define HAS_RUN INT_MAX
 
 static inline bool is_empty(const bine_ready_t *queue)
@@ -123,7 +122,7 @@ static inline bool can_block(const bine_state_t *state, const bine_action_t *act
            && !state->is_irregular && BINE_NOBODY == bine_route_member(&state->route, action->peer);
 }
 
-/* An eager send gains more than any overlap would, so this one blocks if it safely can. */
+/* The last send should block if it is short, since going eagerly gains more than any overlap. */
 static inline bool is_short_last_send(const bine_flow_state_t *flow, const bine_state_t *state,
                                       const bine_action_t *action)
 {

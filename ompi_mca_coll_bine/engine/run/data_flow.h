@@ -13,32 +13,30 @@
 
 #include "engine/run/request.h"
 
-/* Actions that wait for nothing any more. Each passes through once, so the queue never wraps. */
+/* A queue of actions that are ready. Each passes through once, so the queue never wraps. */
 typedef struct bine_ready_t {
     int *head;
     int *tail;
 } bine_ready_t;
 
-/* How far a program has come. The executor uses the first four fields while it runs in order too.
- */
+/* How far a program has come. A program that runs in order uses only the first four fields. */
 typedef struct bine_flow_state_t {
     const bine_program_t *program;
-    bine_request_t
-        *requests; /* oldest first; with room for BINE_BYTES_PER_ACTION for each action */
+    bine_request_t *requests; /* oldest first; the memory has BINE_BYTES_PER_ACTION per action */
     int request_count;
-    int host_request_count; /* of those; they move only in bine_host_progress() */
+    int host_request_count; /* those of the host, which move only in bine_host_progress() */
 
     int *waits;     /* by action: the events that it still waits for */
-    int sends_left; /* to start */
+    int sends_left; /* that have not started */
     int receives_left;
     bine_ready_t messages;
     bine_ready_t local_work;
-    size_t copied_bytes; /* of the first local work */
+    size_t copied_bytes; /* how much of the first action in `local_work` is done */
 } bine_flow_state_t;
 
 #define BINE_BYTES_PER_ACTION (sizeof(bine_request_t) + 3 * sizeof(int))
 
-/* Takes over a program whose first actions have started. They are over, but for its requests. */
+/* Takes over a program whose first actions have started. Those without a request are complete. */
 void bine_flow_begin(bine_flow_state_t *flow, int started_actions);
 
 /* Does all that can be done without waiting. True once the program has ended. */

@@ -25,7 +25,7 @@ static void switch_to_data_flow(bine_executor_t *executor)
 
 /*
  * The next two move a message that is one fragment in shared memory, without a request. They return
- * how many actions they have done. A receive that has not arrived sets the executor's watch.
+ * how many actions they have done. A receive whose message is not there yet sets the watch.
  */
 
 static inline int receive_quickly(bine_executor_t *executor, const bine_action_t *action,
@@ -79,7 +79,9 @@ static inline int send_quickly(bine_state_t *state, const bine_action_t *action,
     return 1;
 }
 
-/* Starts a send in the host. Returns false if that is not complete at once, and has a request. */
+/*
+ * Starts a send in the host. If that does not complete at once, adds a request and returns false.
+ */
 static inline bool send_ahead(bine_executor_t *executor, const bine_action_t *action)
 {
     bine_state_t *state = &executor->state;
@@ -101,8 +103,8 @@ static inline bool send_ahead(bine_executor_t *executor, const bine_action_t *ac
 }
 
 /*
- * Does the actions up to `end` for as long as none needs a request but sends in the host, and
- * returns the first that it has not started. All earlier sends have started, so a receive may
+ * Does the actions up to `end`, and returns the first that it has not started. It stops at any that
+ * needs a request, except for sends in the host. All earlier sends have started, so a receive may
  * block, and so may a send that no later message waits behind.
  */
 static inline const bine_action_t *
@@ -143,7 +145,7 @@ run_quickly_to(bine_executor_t *executor, const bine_action_t *action, const bin
                        || action == program->actions + program->last_message)) {
             bine_transfer_blocking(state, action);
         } else if (!send_ahead(executor, action) && BINE_NO_INDEX != action->first_follower) {
-            /* Its first follower would overwrite the data that it still reads. */
+            /* Stop before the first action that may overwrite the data of this send. */
             const bine_action_t *follower =
                 program->actions + program->followers[action->first_follower].action;
             end = follower < end ? follower : end;
@@ -166,7 +168,9 @@ static BINE_NOINLINE void wait_for_sends(bine_flow_state_t *flow)
     flow->request_count = flow->host_request_count = 0;
 }
 
-/* The same from the executor's next action on. After its last message, it may wait for its sends.
+/*
+ * Calls run_quickly_to() from the next action on. If sends are left incomplete, a blocking call
+ * that has started its last message waits for them. Otherwise data flow takes over.
  */
 static BINE_NOINLINE __attribute__((flatten)) void run_quickly(bine_executor_t *executor)
 {
@@ -213,7 +217,7 @@ static BINE_NOINLINE bool step(bine_executor_t *executor)
         executor->next += request->is_fused;
         return !state->has_given_up;
     }
-    /* The peer may be stuck in a send too. */
+    /* The peer may be stuck in a send too, so later receives must be allowed to start. */
     if (request->sends) {
         switch_to_data_flow(executor);
     }
@@ -256,8 +260,9 @@ static BINE_NOINLINE bool cancel_requests(bine_executor_t *executor)
 }
 
 /*
- * A reduction's plan depends on its length, so ranks that disagree may wait for messages that
- * nobody sends. One of them sees a message that does not fit, if all look at every peer.
+ * A reduction's plan depends on its length, so ranks that disagree on it may wait for messages that
+ * nobody sends. After a long wait, a rank therefore posts every receive that it can, so that some
+ * rank sees a message that does not fit, and looks for its peers' notices.
  */
 static BINE_NOINLINE void suspect_disagreement(bine_executor_t *executor)
 {

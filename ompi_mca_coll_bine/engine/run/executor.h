@@ -15,8 +15,8 @@
 #include "engine/run/data_flow.h"
 
 /*
- * The host's progress would delay an arrival in shared memory, so a wait first polls so many times
- * without it. After that it calls it every time, since a peer may be waiting for the host.
+ * A wait first polls this many times without the host's progress, which would delay a message in
+ * shared memory. After that it calls the host at every poll, since a peer may depend on that.
  */
 #define BINE_QUICK_POLLS 128
 
@@ -25,25 +25,24 @@ typedef struct bine_executor_t {
     bine_flow_state_t flow;
     bool starts_in_order;
     bool is_in_order;
-    int next; /* in order: the first action that has not started */
+    int next; /* while in order: the first action that has not started */
     unsigned idle_polls;
-    int polls;          /* without the host's progress, so far */
-    bine_watch_t watch; /* while it is quiet, only a failure can give the program anything to do */
+    int polls;          /* so far; see BINE_QUICK_POLLS */
+    bine_watch_t watch; /* on the slot that the program is waiting for, if any */
 
     bine_memory_t scratch;
     bine_memory_t bounce;
     bine_memory_t bookkeeping;
-    bool is_still_read; /* by a send that could not be cancelled, so the memory must stay */
+    bool is_still_read; /* a send that could not be cancelled may still read the memory */
 } bine_executor_t;
 
-/* Makes a program ready to start on a state that has its route and buffers. False if out of memory.
- */
+/* Makes a program ready to start. The state needs its route and buffers. False if out of memory. */
 bool bine_executor_load(bine_executor_t *executor, const bine_program_t *program);
 
 /* True once the program has ended and no request is left. The state then has its error. */
 bool bine_executor_advance(bine_executor_t *executor);
 
-/* Starts a program again that has ended well, on contiguous buffers. True if it has ended well. */
+/* Reruns a program that has succeeded on contiguous buffers. False if it needs advancing. */
 bool bine_executor_restart(bine_executor_t *executor);
 
 /* Whether a send waits for room in shared memory that its receiver is about to make. */

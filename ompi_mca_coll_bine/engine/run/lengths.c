@@ -5,7 +5,7 @@
 
 #include "engine/run/lengths.h"
 
-/* Up to here, a scatter is relayed by the same plan at any length. */
+/* Up to this length, a scatter is relayed by the same plan whatever the length of its blocks. */
 #define RELAYED_BYTES (2 * BINE_KIB)
 
 void bine_lengths_describe(const bine_arguments_t *arguments, bine_description_t *description)
@@ -45,14 +45,14 @@ int bine_lengths_finish(const bine_state_t *state)
     return BINE_SUCCESS == state->error && is_long ? BINE_TRUNCATED : state->error;
 }
 
-/* Where blocks differ, the tables have cut the long one already. */
+/* If blocks may differ in length, bine_tables_settle() has cut the long one already. */
 bool bine_lengths_overflow(const bine_description_t *description)
 {
     return BINE_OWN_BLOCK_IS_LONG == description->own_block
            && !bine_collective_has_offsets(description->call.collective);
 }
 
-/* The whole blocks in an action. Only a short scatter is sure to relay them by the same plan. */
+/* How many whole blocks an action moves, or 0 if it cannot take short ones. */
 static size_t count_blocks(const bine_state_t *state, const bine_action_t *action)
 {
     const bine_call_t *call = &state->description->call;
@@ -68,7 +68,7 @@ static size_t count_blocks(const bine_state_t *state, const bine_action_t *actio
     return relays ? bytes / call->count : 0;
 }
 
-/* The program looks for a relay's blocks at its own stride, and its peers send them at theirs. */
+/* Relayed blocks lie at this rank's block length in memory, but at the root's in a message. */
 static void change_stride(char *data, size_t blocks, size_t from, size_t to)
 {
     for (size_t i = 1; i < blocks; ++i) {
@@ -98,7 +98,7 @@ void bine_lengths_receive(bine_state_t *state, const bine_action_t *action, size
 size_t bine_lengths_send(const bine_state_t *state, const bine_action_t *action)
 {
     if (BINE_SUCCESS != state->error) {
-        /* The caller's own data are as good as ever, so their receiver is spared the error. */
+        /* The error has not spoilt this rank's input, so that is still sent in full. */
         bool is_own = BINE_INPUT == bine_address_buffer(action->from)
                       && BINE_OWN_BLOCK_IS_SHORT != state->description->own_block;
         return is_own ? action->length * state->unit_bytes : 0;

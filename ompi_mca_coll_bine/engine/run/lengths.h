@@ -20,17 +20,17 @@
 
 #include "engine/run/state.h"
 
-/* Before the call is chosen: gives it the length that all ranks know, which is the one sent. */
+/* Before an algorithm is chosen: if the own block is short, gives the call the length sent. */
 void bine_lengths_describe(const bine_arguments_t *arguments, bine_description_t *description);
 
-/* Before the program starts, and after it has ended. The second returns the call's error. */
+/* These are called before and after the program runs. The second returns the call's error. */
 void bine_lengths_start(bine_state_t *state);
 int bine_lengths_finish(const bine_state_t *state);
 
 /* Whether the output has no room for what the program will write. */
 bool bine_lengths_overflow(const bine_description_t *description);
 
-/* Takes a receive that got only `bytes`, or fails the call unless those are whole short blocks. */
+/* Accepts a receive that got only `bytes` if those are whole short blocks, or fails the call. */
 void bine_lengths_receive(bine_state_t *state, const bine_action_t *action, size_t bytes);
 
 /* Makes the data of a send ready, and returns their length. */

@@ -12,7 +12,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
-/* What these count towards BINE_QUICK_POLLS. */
+/* How many of BINE_QUICK_POLLS an advance and a yield use up. */
 #define POLLS_PER_ADVANCE 2
 #define POLLS_PER_YIELD 32
 
@@ -52,7 +52,7 @@ void bine_operation_bind(bine_operation_t *operation, const bine_arguments_t *ar
     route->members = access->members;
     route->context_id = access->context_id;
     route->envelope.generations = access->generations;
-    /* Whole blocks may fall short, but slices and segments of unequal vectors never fit. */
+    /* Whole blocks may be short, but pieces of vectors of unequal lengths never match. */
     uint64_t bytes = entry->is_cut ? description->bytes : 0;
     route->envelope.signature =
         (uint32_t) (bytes ^ bytes >> 27) * 32 + description->call.collective;
@@ -137,7 +137,7 @@ static inline void run_entry(bine_operation_t *operation, const bine_entry_t *en
     }
 }
 
-/* Takes over an entry for the operation's `batch`, which is NULL if memory ran out. */
+/* Runs the operation's `batch`, and takes over its entry. A NULL entry means out of memory. */
 static void run_batch_entry(bine_operation_t *operation, bine_entry_t *entry)
 {
     bine_entry_release(operation->batch_entry);
@@ -172,7 +172,7 @@ static BINE_NOINLINE void run_batch(bine_operation_t *operation, const bine_batc
     bine_description_t *batch = &operation->batch;
     bine_decision_t decision = {.algorithm = operation->entry->decision.algorithm};
     batch->call.size = members->size;
-    batch->call.rank = members->place;
+    batch->call.rank = members->position;
     operation->executor.state.ranks = members->ranks;
     run_batch_entry(operation, bine_cache_internal(batch, &decision));
     /* A reduce adds each later batch to the result so far. */
@@ -327,7 +327,7 @@ int bine_operation_start(bine_operation_t *operation)
     return start(operation);
 }
 
-/* Whether it can move on only through the host's progress. */
+/* Whether an operation depends on the host's progress. */
 static inline bool needs_host(const bine_operation_t *operation)
 {
     return 0 != operation->executor.flow.host_request_count
@@ -362,7 +362,7 @@ static BINE_NOINLINE int wait_for(bine_operation_t *operation)
 int bine_operation_run(bine_operation_t *operation)
 {
     int error = start(operation);
-    /* This comes after the sends, where it costs least. */
+    /* The host's progress comes after the sends have started, where it costs least. */
     if (0 == ++operation->blocking_runs % CALLS_PER_PROGRESS) {
         bine_host_progress();
         error = BINE_PENDING == error ? bine_operation_advance(operation) : error;

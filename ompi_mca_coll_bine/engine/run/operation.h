@@ -23,20 +23,20 @@
 typedef struct bine_operation_t {
     bine_executor_t executor;
     bine_entry_t *entry; /* held, or NULL */
-    bool is_running;     /* a program */
-    bool is_loaded;      /* the executor can run its only program again, as it is */
+    bool is_running;     /* a program is under way */
+    bool is_loaded;      /* the executor holds the call's only program, and can run it again */
     bool has_more_parts;
-    bool is_surveying; /* the state's output is then the survey's, and these two keep its own */
+    bool is_surveying; /* the next two then save the state's values for the user's buffers */
     char *user_output;
     unsigned user_noncontiguous;
     unsigned blocking_runs;
 
     bine_arrival_t *arrival;  /* or NULL */
-    bine_description_t batch; /* or either call of a survey */
+    bine_description_t batch; /* the current batch, or one of the two calls of a survey */
     bine_entry_t *batch_entry;
     struct bine_parts_t *parts;
 
-    bine_program_t filled_in; /* from a program in blocks */
+    bine_program_t filled_in; /* a program in blocks, with this call's lengths filled in */
     bine_memory_t filled_actions;
 
     bine_memory_t tables;
@@ -52,14 +52,14 @@ static inline bine_route_t *bine_operation_route(bine_operation_t *operation)
     return &operation->executor.state.route;
 }
 
-/* Gives an operation that has its entry the rest of a call, which must outlive it. */
+/* Binds an operation that has its entry to a call. What the pointers refer to must outlive it. */
 void bine_operation_bind(bine_operation_t *operation, const bine_arguments_t *arguments,
                          const bine_description_t *description, const bine_shm_access_t *access);
 
-/* Lets go of the later programs of a chain. */
+/* Releases the batch's entry and the parts of a long plan. */
 void bine_operation_free_chain(bine_operation_t *operation);
 
-/* Both return BINE_PENDING, or how the call has ended. One that has ended may start again. */
+/* Both return BINE_PENDING or the call's result. An operation that has ended may start again. */
 int bine_operation_start(bine_operation_t *operation);
 int bine_operation_advance(bine_operation_t *operation);
 

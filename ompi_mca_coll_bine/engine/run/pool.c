@@ -7,7 +7,8 @@
 
 bine_pool_t bine_pool = {.lock = BINE_UNLOCKED};
 
-static bine_operation_t *retired; /* the PML may still read them, until it is closed */
+/* the host may still read their memory, so they stay until the close */
+static bine_operation_t *retired;
 
 static void free_operation(bine_operation_t *operation)
 {

@@ -4,9 +4,9 @@
  */
 
 /*
- * Idle operations keep the memory of their last use, so a repeated call allocates nothing. Short
- * calls have operations of their own, which stay small enough for engine/calls/repeat.h to hold on
- * to. The pool keeps at most three quarters of the setting `cache_size`.
+ * The pool of idle operations. They keep the memory of their last use, so a later call allocates
+ * nothing. Short calls have operations of their own, which stay small enough for
+ * engine/calls/repeat.h to keep. The pool holds at most three quarters of the setting `cache_size`.
  */
 
 #ifndef BINE_ENGINE_RUN_POOL_H
@@ -30,7 +30,7 @@ extern __attribute__((visibility("hidden"))) bine_pool_t bine_pool;
 
 void bine_operations_close(void);
 
-/* For one that cannot be used again, or has no room. With the lock held. */
+/* Frees an operation, or puts that off while a send may read it. The caller holds the lock. */
 void bine_operation_discard(bine_operation_t *operation);
 
 /* NULL if out of memory. */

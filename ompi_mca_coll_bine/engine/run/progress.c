@@ -21,7 +21,7 @@ static _Atomic int64_t pending_count;
 static _Atomic int64_t pending_on_device; /* counted only for the progress thread */
 static bool is_registered;
 
-/* These belong to the one thread that is sweeping. The PML may call the progress loop inside it. */
+/* These belong to the one thread that is in sweep(). The flag also stops re-entry from the host. */
 static atomic_bool is_sweeping;
 static bine_pending_t *active; /* oldest first */
 static unsigned sweeps;
@@ -45,7 +45,7 @@ static inline bool is_on_device(const bine_pending_t *pending)
     return description->input_is_on_device || description->output_is_on_device;
 }
 
-/* A device's buffers can be reached only from a thread that has the program's state for it. */
+/* The progress thread has no device context, so it rests while a device's buffer is in use. */
 static bool thread_has_work(void)
 {
     return 0 != pending_count && 0 == pending_on_device;

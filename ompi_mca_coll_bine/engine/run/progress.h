@@ -14,7 +14,7 @@
 typedef struct bine_pending_t {
     bine_operation_t *operation;
     bool has_started;
-    bool keeps_thread_out; /* the progress thread, because a buffer is on a device */
+    bool keeps_thread_out; /* the progress thread must skip it, since a buffer is on a device */
     void (*complete)(struct bine_pending_t *pending, int error);
     struct bine_pending_t *next;
 } bine_pending_t;
@@ -22,7 +22,7 @@ typedef struct bine_pending_t {
 /* Any thread may call this, from inside the progress loop too. */
 void bine_progress_add(bine_pending_t *pending);
 
-/* A thread that runs the progress loop while anything is pending. False if it cannot start. */
+/* Starts a thread that runs the progress loop while anything is pending. False on a failure. */
 bool bine_progress_start_thread(void);
 void bine_progress_stop_thread(void);
 

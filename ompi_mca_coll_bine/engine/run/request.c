@@ -38,7 +38,7 @@ void bine_request_fuse(bine_request_t *request)
     request->message.consumer = consume;
 }
 
-/* False unless the host can take the data where they lie: in one piece, or as whole elements. */
+/* Points the host at the user's data, if they are contiguous or whole elements. False if not. */
 static bool leave_to_host(bine_request_t *request, bine_address_t address, size_t least_typed_bytes)
 {
     size_t bytes = request->message.bytes;
@@ -60,7 +60,7 @@ static bool leave_to_host(bine_request_t *request, bine_address_t address, size_
     return true;
 }
 
-/* Gives a message a way to data in a non-contiguous buffer. False if out of memory. */
+/* Prepares a message whose data are in a non-contiguous buffer. False if out of memory. */
 static BINE_NOINLINE bool reach_noncontiguous(bine_request_t *request, bine_address_t address)
 {
     bine_shm_message_t *message = &request->message;
@@ -72,7 +72,9 @@ static BINE_NOINLINE bool reach_noncontiguous(bine_request_t *request, bine_addr
                                 && leave_to_host(request, address, LONG_BYTES);
         return true;
     }
-    /* A receive is typed if it can be: ob1 writes a long message past the end of packed bytes. */
+    /*
+     * A receive uses the type if it can, since ob1 overruns a contiguous buffer that is too short.
+     */
     if (leave_to_host(request, address, request->sends ? LONG_BYTES : 0)) {
         return true;
     }
@@ -172,7 +174,7 @@ bool bine_request_start_control(bine_request_t *request, bine_state_t *state, bo
     return post(request);
 }
 
-/* For a status of shared memory that is neither pending nor done. Returns what advance() does. */
+/* Handles a status of shared memory other than pending or done. Returns as advance() does. */
 static BINE_NOINLINE int handle_status(bine_request_t *request, bine_shm_status_t status)
 {
     const bine_route_t *route = &request->state->route;
@@ -256,7 +258,7 @@ bool bine_request_cancel(bine_request_t *request, bool *is_still_read)
     if (NULL != request->host_request) {
         return cancel_in_host(request, is_still_read);
     }
-    if (NULL == request->message.offer) {
+    if (NULL == request->message.rendezvous) {
         return true;
     }
     bine_shm_t *shm = request->state->route.shm;

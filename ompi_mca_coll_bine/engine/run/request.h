@@ -16,14 +16,14 @@
 #include "engine/shm/message.h"
 
 typedef struct bine_request_t {
-    bine_shm_message_t message;        /* its `bytes` and `done` hold for the host too */
-    bine_host_request_t *host_request; /* NULL while it is in shared memory */
+    bine_shm_message_t message;        /* its `bytes` and `done` are used for the host too */
+    bine_host_request_t *host_request; /* NULL while the message is in shared memory */
     char *host_data;
     bine_host_type_t *host_type; /* NULL if the host gets packed bytes */
     int rank;
     bool sends;
-    bool is_fused; /* a receive that does the next action too, as its data arrive */
-    size_t fed_bytes;
+    bool is_fused;    /* a receive that does the next action too, as its data arrive */
+    size_t fed_bytes; /* how much of that action is done */
     const bine_action_t *action;
     bine_state_t *state;
     bine_pack_buffer_t *pack_buffer; /* or NULL */
@@ -34,14 +34,14 @@ static inline bool bine_request_is_by_host(const bine_request_t *request)
     return BINE_NOBODY == request->message.peer;
 }
 
-/* Starts an action's message. On a failure, which the state then has, it returns false. */
+/* Starts an action's message. On a failure, it records the error in the state and returns false. */
 bool bine_request_start(bine_request_t *request, bine_state_t *state, const bine_action_t *action);
 
-/* The same for a message of a protocol, which is no action of a program. */
+/* Like bine_request_start(), for a control message that is not an action of a program. */
 bool bine_request_start_control(bine_request_t *request, bine_state_t *state, bool sends, int rank,
                                 void *data, size_t bytes);
 
-/* For a send from a contiguous buffer that the caller has started in the host. */
+/* Makes a request of a send from a contiguous buffer that the caller has started in the host. */
 static inline void bine_request_adopt(bine_request_t *request, bine_state_t *state,
                                       const bine_action_t *action, bine_host_request_t *started)
 {
@@ -67,8 +67,7 @@ static inline bool bine_request_can_fuse(const bine_request_t *request)
  */
 bool bine_request_test(bine_request_t *request, bool is_idle);
 
-/* Does an action's message by a blocking call of the host, which needs no request and is quicker.
- */
+/* Sends or receives by a blocking call of the host, which needs no request and is quicker. */
 static inline void bine_transfer_blocking(bine_state_t *state, const bine_action_t *action)
 {
     const bine_route_t *route = &state->route;
@@ -87,8 +86,8 @@ static inline void bine_transfer_blocking(bine_state_t *state, const bine_action
 }
 
 /*
- * Gives a request up. False while a peer may still write to its buffer. The host cannot cancel a
- * send, and may go on reading its buffer: that sets `*is_still_read`.
+ * Cancels a request. Returns false while a peer may still write to its buffer. The host cannot
+ * cancel a send, and may go on reading its buffer: that sets `*is_still_read`.
  */
 bool bine_request_cancel(bine_request_t *request, bool *is_still_read);
 

@@ -14,7 +14,7 @@ static bine_shm_t *watched; /* a list, under the lock */
 
 static int answer_bells(void)
 {
-    /* Whoever has the lock is about to let go, and the next call will do. */
+    /* If another thread has the lock, the next poll answers the bells. */
     if (bine_try_lock(&bine_shm_lock)) {
         for (bine_shm_t *shm = watched; NULL != shm; shm = shm->next) {
             bine_bell_answer(shm);

@@ -15,12 +15,12 @@
 #include "engine/lock.h"
 #include "engine/shm/context_ids.h"
 
-/* These stand in for the host's error codes. */
+/* The engine returns these besides the host's error codes. */
 #define BINE_PENDING INT_MAX           /* it is not over yet */
 #define BINE_MISMATCH (INT_MAX - 1)    /* ranks with different lengths run different programs */
 #define BINE_HANDED_OVER (INT_MAX - 2) /* the host must serve the call itself */
 
-/* A communicator's ranks as members of the node's shared memory, from its lowest to its highest. */
+/* Maps ranks to members of the node's shared memory, for `count` ranks from `first` on. */
 typedef struct bine_members_t {
     int first;
     unsigned count;
@@ -39,7 +39,7 @@ typedef struct bine_shm_access_t {
     bine_shm_t *shm; /* or NULL */
     const bine_members_t *members;
     int member_count;
-    uint32_t context_id; /* these two tell it from other communicators; see shm/channel.h */
+    uint32_t context_id; /* these two identify the communicator; see engine/shm/channel.h */
     const uint8_t *generations;
 } bine_shm_access_t;
 
@@ -55,7 +55,7 @@ typedef struct bine_route_t {
 /* Threads share the mailboxes and cells of their process. */
 extern BINE_HIDDEN bine_lock_t bine_shm_lock;
 
-/* From the first call until the second, the host's progress loop answers this memory's bell. */
+/* Between these two calls, the host's progress loop answers the bell of `shm`. */
 void bine_bell_watch(bine_shm_t *shm);
 void bine_bell_unwatch(bine_shm_t *shm);
 
@@ -75,7 +75,7 @@ static inline int bine_route_member(const bine_route_t *route, int rank)
 /* Tells the communicator's other ranks in this node not to wait for this one. */
 void bine_route_send_notices(const bine_route_t *route, int error);
 
-/* The error with which one of those ranks has left this operation, or BINE_SUCCESS. */
+/* The error with which another rank in this node has left the operation, or BINE_SUCCESS. */
 int bine_route_find_notice(const bine_route_t *route);
 
 #endif

@@ -3,7 +3,10 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Copies that stand in for the user's buffers in an erroneous call, or a device's reduction. */
+/*
+ * Copies in main memory that replace the user's buffers in an erroneous call, or in a reduction of
+ * data on a device.
+ */
 
 #ifndef BINE_ENGINE_RUN_STAGING_H
 #define BINE_ENGINE_RUN_STAGING_H
@@ -18,7 +21,7 @@ typedef struct bine_staging_t {
 /* Points the state at the copies that its description asks for. False if out of memory. */
 bool bine_stage(bine_state_t *state, bine_staging_t *staging);
 
-/* At the end of a call whose output is on a device: takes a reduction's result there. */
+/* Copies a reduction's result to the device, at the end of a call whose output is there. */
 void bine_unstage(bine_state_t *state);
 
 #endif

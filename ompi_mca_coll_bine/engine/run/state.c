@@ -31,7 +31,9 @@ void bine_state_fail(bine_state_t *state, int error)
 {
     const bine_route_t *route = &state->route;
     bool is_about_length = BINE_TRUNCATED == error || BINE_MISMATCH == error;
-    /* A program in blocks is the same at every length. Calls that ranks may skip have no notices.
+    /*
+     * A program in blocks is the same at every length, so its ranks can go on together. A call that
+     * ranks may skip has no sequence number, and so cannot send notices.
      */
     bool can_go_on = BINE_TRUNCATED == error && state->description->is_in_blocks;
     if (!can_go_on && !state->has_left_node && NULL != route->shm

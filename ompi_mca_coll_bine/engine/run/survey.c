@@ -3,10 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/*
- * The memory has a copy of the call's tables, and then the survey's vector. So the survey's table
- * extends the others, and the cache compares them all at once.
- */
+/* The survey's vector follows a copy of the call's tables, so the cache compares both at once. */
 
 #include "engine/run/survey.h"
 

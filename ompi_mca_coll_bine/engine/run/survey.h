@@ -3,7 +3,10 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The two calls that a surveyed one is made of; see core/compose/survey.h. */
+/*
+ * Runs a call in two parts: a survey of the blocks' lengths, and then the movement of the data. See
+ * core/compose/survey.h.
+ */
 
 #ifndef BINE_ENGINE_RUN_SURVEY_H
 #define BINE_ENGINE_RUN_SURVEY_H
@@ -17,7 +20,7 @@
 bine_entry_t *bine_survey_begin(const bine_description_t *whole, bine_memory_t *memory,
                                 bine_description_t *first);
 
-/* The same for the call that moves the data, once the first has run. */
+/* Likewise makes `second` the call that moves the data, once the survey has run. */
 bine_entry_t *bine_survey_conclude(const bine_description_t *whole, const bine_decision_t *decision,
                                    const bine_memory_t *memory, bine_description_t *second);
 

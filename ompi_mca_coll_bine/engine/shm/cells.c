@@ -8,8 +8,7 @@
 #include <assert.h>
 #include <string.h>
 
-/* Fragments circle through this many, to stay in the cache. The rest are for when those are held.
- */
+/* Fragments cycle through this many cells, to stay in the cache. The rest are a reserve. */
 #define USUAL_CELLS (BINE_SHM_CELLS / 2)
 
 static int count_free(const bine_cells_t *cells, int first, int most)

@@ -4,7 +4,7 @@
  */
 
 /*
- * The owner's books on its cells. A fragment takes adjacent cells, and keeps them until all its
+ * Allocates a member's own cells. A fragment takes adjacent cells, and keeps them until all its
  * readers are done. Data for several readers are therefore copied in only once.
  */
 
@@ -18,7 +18,7 @@
 typedef struct bine_cell_run_t {
     int cells;
     int readers;
-    uint64_t publication; /* with the offset, tells the same data; 0 for data of one reader */
+    uint64_t publication; /* with `offset`, identifies the data; 0 if they have one reader */
     size_t offset;
     size_t bytes;
 } bine_cell_run_t;
@@ -36,10 +36,10 @@ static inline int bine_cells_for(size_t bytes)
     return (int) ((bytes + BINE_SHM_CELL_BYTES - 1) / BINE_SHM_CELL_BYTES);
 }
 
-/* Whether so many are free where the next fragment would best go. */
+/* Whether `count` cells are free at the cursor, where the next fragment would best go. */
 bool bine_cells_are_ready(bine_cells_t *cells, int count);
 
-/* A run of up to `count` cells for one reader, or BINE_NO_CELL. */
+/* Takes a run of up to `count` cells for one reader, and returns the first, or BINE_NO_CELL. */
 int bine_cells_take(bine_cells_t *cells, int count);
 
 /* Adds a reader to the run that holds these data, or returns BINE_NO_CELL. */

@@ -10,10 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-uint8_t *bine_shm_generations(bine_shm_t *shm, uint32_t context)
+uint8_t *bine_shm_generations(bine_shm_t *shm, uint32_t context_id)
 {
-    if (context >= shm->context_count) {
-        size_t count = 2 * ((size_t) context + 1);
+    if (context_id >= shm->context_count) {
+        size_t count = 2 * ((size_t) context_id + 1);
         uint8_t **generations = realloc(shm->generations, count * sizeof(*generations));
         if (NULL == generations) {
             return NULL;
@@ -23,17 +23,17 @@ uint8_t *bine_shm_generations(bine_shm_t *shm, uint32_t context)
         shm->generations = generations;
         shm->context_count = count;
     }
-    if (NULL == shm->generations[context]) {
-        shm->generations[context] = calloc((size_t) shm->size, 1);
+    if (NULL == shm->generations[context_id]) {
+        shm->generations[context_id] = calloc((size_t) shm->size, 1);
     }
-    return shm->generations[context];
+    return shm->generations[context_id];
 }
 
-void bine_shm_forget(bine_shm_t *shm, uint32_t context, int member)
+void bine_shm_forget(bine_shm_t *shm, uint32_t context_id, int member)
 {
     bine_peer_t *peer = &shm->peers[member];
-    /* What this leaves, or what comes later, goes with the id's next life. */
+    /* Whatever this misses is dropped when the id's next communicator is freed. */
     (void) bine_drain(peer);
     bine_unexpected_discard(&peer->unexpected, UINT64_MAX << BINE_CONTEXT_SHIFT,
-                            bine_channel_of(context, 0));
+                            bine_channel_of(context_id, 0));
 }

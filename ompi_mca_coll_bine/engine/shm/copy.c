@@ -26,7 +26,7 @@ void bine_stream(char *to, const char *from, size_t bytes)
         _mm_stream_si128(line + 2, _mm_loadu_si128(source + 2));
         _mm_stream_si128(line + 3, _mm_loadu_si128(source + 3));
     }
-    /* No release orders these stores. */
+    /* A store with release semantics does not order streaming stores, so they need a fence. */
     _mm_sfence();
 #endif
     memcpy(to + done, from + done, bytes - done);

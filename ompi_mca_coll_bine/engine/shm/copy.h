@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Copies into and out of cells. */
+/* Functions that copy data into and out of shared memory. */
 
 #ifndef BINE_ENGINE_SHM_COPY_H
 #define BINE_ENGINE_SHM_COPY_H
@@ -29,7 +29,7 @@ void bine_stream(char *to, const char *from, size_t bytes);
  */
 #define BINE_SHORT_COPY_BYTES ((size_t) 256)
 
-/* For more than that. The two must not overlap. */
+/* Copies more than BINE_SHORT_COPY_BYTES. The two ranges must not overlap. */
 void bine_copy_forwards(char *to, const char *from, size_t bytes);
 
 static inline void bine_copy(char *to, const char *from, size_t bytes)

@@ -88,7 +88,7 @@ int bine_descriptor_receive(int listener)
     }
     const struct cmsghdr *header = CMSG_FIRSTHDR(&message);
     if (NULL == header || SCM_RIGHTS != header->cmsg_type) {
-        errno = EMFILE; /* why the kernel drops one */
+        errno = EMFILE; /* the kernel drops a descriptor if the process has too many */
         return -1;
     }
     int file;

@@ -4,9 +4,9 @@
  */
 
 /*
- * The memory that the processes of a node share. Each member owns one region of it:
+ * The memory that the processes of a node share. Each process, or member, owns one region of it:
  *
- *   | identity | offers | timings | a mailbox for each reader | cells | spill area |
+ *   | identity | rendezvous | timings | a mailbox for each reader | cells | spill area |
  *
  * Nothing in it belongs to a communicator, so a new one costs neither memory nor a set-up.
  */
@@ -22,7 +22,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* No cache line spans this far. x86 fetches lines in pairs, and Arm's are up to 256 B long. */
+/* Data this far apart never share a cache line. x86 fetches pairs, and Arm's are up to 256 B. */
 #if defined(__aarch64__) || defined(__s390x__)
 #    define BINE_SHM_APART 256
 #else
@@ -38,20 +38,20 @@
 #define BINE_SHM_TIMINGS 64
 #define BINE_SHM_TIMED_CALLS 6
 
-/* Both are what Open MPI's own shared memory allows a sender whose receivers are outside MPI. */
+/* Both match what Open MPI's shared memory allows a sender whose receivers are outside MPI. */
 #define BINE_SHM_RENDEZVOUS_COUNT 512
 #define BINE_SHM_SPILL_BYTES ((size_t) 4 << 20)
 
-/* This much of the spill area is allocated from the start. The rest is as it is used. */
+/* This much of the spill area is allocated from the start, and the rest when it is first used. */
 #define BINE_SHM_FIRST_SPILL_BYTES ((size_t) 16 << 10)
 
-/* Takes lines back from their last readers now, and not in the middle of the next message. */
+/* Takes cache lines back from their last readers now, and not during the next message. */
 static inline void bine_prefetch_for_writing(const void *start, size_t bytes)
 {
     size_t offset = 0;
     do {
 #ifdef __x86_64__
-        /* The compiler would make it a read, unless told that the processor has this. */
+        /* The builtin would prefetch for reading, unless the build enables this instruction. */
         __asm__ volatile("prefetchw %0" : : "m"(((const char *) start)[offset]));
 #else
         __builtin_prefetch((const char *) start + offset, 1);
@@ -64,7 +64,7 @@ static inline void bine_prefetch_for_writing(const void *start, size_t bytes)
 typedef enum bine_fragment_kind_t {
     BINE_IN_SLOT,
     BINE_IN_CELLS,
-    BINE_IN_SENDER, /* the whole message, still in the sender's buffer: an offer */
+    BINE_IN_SENDER, /* a rendezvous: the whole message is still in the sender's buffer */
     BINE_NOTICE     /* no data: the sender has left the operation with an error */
 } bine_fragment_kind_t;
 
@@ -73,8 +73,8 @@ typedef struct bine_header_t {
     uint64_t channel;
     uint32_t sequence;
     uint32_t signature;
-    uint32_t bytes; /* instead, an offer's ticket or a notice's error */
-    uint16_t index; /* the first cell, or the offer */
+    uint32_t bytes; /* or the ticket of a rendezvous, or the error of a notice */
+    uint16_t index; /* of the first cell, or of the rendezvous */
     uint8_t kind;
     bool is_last;
 } bine_header_t;
@@ -86,31 +86,31 @@ typedef struct bine_slot_t {
     char payload[];
 } bine_slot_t;
 
-/* See engine/shm/rendezvous.h. The addresses are those of the processes that wrote them. */
+/* See engine/shm/rendezvous.h. `target` is an address in the receiver's process. */
 typedef struct bine_rendezvous_t {
     alignas(BINE_SHM_LINE) _Atomic uint32_t state;
     char *target;
 } bine_rendezvous_t;
 
-/* The payload of an offer's slot. */
+/* The payload of the fragment that starts a rendezvous. `source` is in the sender's process. */
 typedef struct bine_rendezvous_header_t {
     char *source;
     size_t bytes;
     size_t sender_share;
 } bine_rendezvous_header_t;
 
-/* From one member to one other. */
+/* A mailbox carries fragments from one member to one other; see engine/shm/mailbox.h. */
 typedef struct bine_mailbox_t {
     alignas(BINE_SHM_APART) _Atomic uint64_t taken;
-    _Atomic uint64_t heartbeat; /* counts what the reader has taken from its own memory instead */
+    _Atomic uint64_t heartbeat; /* rises as the reader takes spilled or unexpected fragments */
     alignas(BINE_SHM_APART) _Atomic uint32_t spilled; /* see engine/shm/spill.h */
     atomic_bool is_urgent; /* the writer has rung the reader's bell for this mailbox */
     alignas(BINE_SHM_APART) char slots[];
 } bine_mailbox_t;
 
-/* When the member ran the calls of a trial. A torn reading costs only speed. */
+/* When the member ran the calls of a trial. A torn read can only pick a slower method. */
 typedef struct bine_timing_t {
-    _Atomic uint64_t trial; /* 0 until it is over */
+    _Atomic uint64_t trial; /* 0 until the trial is over */
     _Atomic uint64_t starts[BINE_SHM_TIMED_CALLS];
     _Atomic uint64_t ends[BINE_SHM_TIMED_CALLS];
     _Atomic uint64_t bytes[BINE_SHM_TIMED_CALLS];
@@ -124,12 +124,11 @@ typedef struct bine_region_t {
     cpu_set_t cores;
     alignas(BINE_SHM_APART) atomic_bool bell;               /* some writer's mailbox is urgent */
     alignas(BINE_SHM_APART) _Atomic uint32_t unread_spills; /* fragments in the spill area */
-    alignas(BINE_SHM_APART) bine_rendezvous_t offers[BINE_SHM_RENDEZVOUS_COUNT];
+    alignas(BINE_SHM_APART) bine_rendezvous_t rendezvous[BINE_SHM_RENDEZVOUS_COUNT];
     bine_timing_t timings[BINE_SHM_TIMINGS]; /* by a hash of the trial */
 } bine_region_t;
 
-/* A region's slots take about this much, so they get shorter and then fewer as members are added.
- */
+/* A region's slots take about this much, so with more members they get shorter, then fewer. */
 #define BINE_SHM_SLOTS_BYTES ((size_t) 256 << 10)
 
 static inline size_t bine_shm_slot_bytes(int members)

@@ -58,7 +58,7 @@ static inline void bine_queue_post(bine_queue_t *queue)
 
 /* For the reader. */
 
-/* The slot that is `ahead` places behind the first, or NULL if it has not been posted. */
+/* The slot `ahead` positions after the next one to take, or NULL if it has not been posted. */
 static inline const bine_slot_t *bine_queue_peek(const bine_queue_t *queue, uint64_t ahead)
 {
     const bine_slot_t *slot =
@@ -84,7 +84,7 @@ static inline bool bine_watch_is_quiet(bine_watch_t watch)
            && atomic_load_explicit(watch.stamp, memory_order_relaxed) < watch.awaited;
 }
 
-/* Between two looks at a watch. A tighter loop would keep taking the line from its writer. */
+/* A pause between two polls. A tighter loop would keep taking the cache line from its writer. */
 static inline void bine_pause(void)
 {
 #if defined(__x86_64__)
@@ -95,7 +95,7 @@ static inline void bine_pause(void)
 }
 
 /* Tells the writer that its reader is at work, though it takes no slot. */
-static inline void bine_queue_show_life(bine_queue_t *queue)
+static inline void bine_queue_raise_heartbeat(bine_queue_t *queue)
 {
     uint64_t beats = atomic_load_explicit(&queue->mailbox->heartbeat, memory_order_relaxed);
     atomic_store_explicit(&queue->mailbox->heartbeat, beats + 1, memory_order_relaxed);
@@ -103,7 +103,7 @@ static inline void bine_queue_show_life(bine_queue_t *queue)
 
 static inline void bine_queue_take(bine_queue_t *queue)
 {
-    /* Unless the writer is that far ahead, this line is here already. */
+    /* This fetches something only if the writer is that far ahead, and is free otherwise. */
     __builtin_prefetch(bine_queue_slot(queue, queue->next + 4));
     atomic_store_explicit(&queue->mailbox->taken, bine_queue_step(queue), memory_order_release);
 }

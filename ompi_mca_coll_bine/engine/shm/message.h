@@ -25,10 +25,10 @@ typedef enum bine_shm_status_t {
 
 typedef struct bine_shm_message_t bine_shm_message_t;
 
-/* Gets the bytes from `message->done` on where they lie, instead of their being copied. */
+/* Is given the bytes from `message->done` on, where they lie in shared memory, to save a copy. */
 typedef void bine_shm_consumer_t(bine_shm_message_t *message, const char *fragment, size_t bytes);
 
-/* Writes the bytes from `skip` on, of a message whose data are not in one piece. */
+/* Packs the bytes from `skip` on into a fragment, for a message that is non-contiguous. */
 typedef void bine_shm_producer_t(const bine_shm_message_t *message, size_t skip, size_t bytes,
                                  char *fragment);
 
@@ -36,27 +36,27 @@ struct bine_shm_message_t {
     const bine_envelope_t *envelope;
     int peer;
     char *data;        /* or NULL, with a producer or a consumer */
-    bool can_redirect; /* it has no `data`, yet there is another way to them */
+    bool can_redirect; /* `data` is NULL, but the host could move the message */
     size_t bytes;
     size_t done;
     uint64_t publication;          /* equal in sends of the same data, or 0 */
     bine_shm_consumer_t *consumer; /* or NULL */
     bine_shm_producer_t *producer;
-    int sender_percent; /* of a single copy: what the sender would do itself */
-    bine_rendezvous_t *offer;
+    int sender_percent; /* the share of a single copy that the sender would do */
+    bine_rendezvous_t *rendezvous;
     uint32_t ticket;
-    bine_rendezvous_header_t terms;
-    uint64_t offered_at; /* in nanoseconds, or 0. A message is offered only once */
+    bine_rendezvous_header_t rendezvous_header;
+    uint64_t rendezvous_started_at; /* in nanoseconds, or 0; a message tries only once */
     bool is_truncated;
-    bool is_held_up; /* a send that waits for a reader at work, and will not wait for any other */
+    bool is_held_up; /* a send waits for room that an active reader is about to make */
 };
 
-/* Before a message's first call. */
+/* Must come before a message's first bine_shm_send() or bine_shm_receive(). */
 static inline void bine_shm_message_reset(bine_shm_message_t *message)
 {
     message->done = 0;
-    message->offer = NULL;
-    message->offered_at = 0;
+    message->rendezvous = NULL;
+    message->rendezvous_started_at = 0;
     message->is_truncated = message->is_held_up = false;
 }
 

@@ -37,8 +37,8 @@ bine_shm_t *bine_shm_join(char *regions, size_t region_bytes, int size, int me,
                                            .spill_area = region + bine_shm_spill_offset(size),
                                            .region = (bine_region_t *) region};
     }
-    for (int place = BINE_SHM_RENDEZVOUS_COUNT - 1; place >= 0; --place) {
-        shm->free_offers[shm->free_offer_count++] = (uint16_t) place;
+    for (int index = BINE_SHM_RENDEZVOUS_COUNT - 1; index >= 0; --index) {
+        shm->free_rendezvous[shm->free_rendezvous_count++] = (uint16_t) index;
     }
 
     bine_region_t *identity = (bine_region_t *) own;
@@ -48,7 +48,7 @@ bine_shm_t *bine_shm_join(char *regions, size_t region_bytes, int size, int me,
     identity->process = getpid();
     identity->token = shm->token;
     identity->token_address = (char *) &shm->token;
-    /* This fails on more cores than a cpu_set_t has, and leaves it empty. */
+    /* On a node with more cores than a cpu_set_t holds, this fails and leaves the set empty. */
     sched_getaffinity(0, sizeof(identity->cores), &identity->cores);
     return shm;
 }
@@ -58,8 +58,8 @@ void bine_shm_free(bine_shm_t *shm)
     for (int member = 0; member < shm->size; ++member) {
         bine_unexpected_free(&shm->peers[member].unexpected);
     }
-    for (size_t context = 0; context < shm->context_count; ++context) {
-        free(shm->generations[context]);
+    for (size_t context_id = 0; context_id < shm->context_count; ++context_id) {
+        free(shm->generations[context_id]);
     }
     free(shm->generations);
     free(shm);

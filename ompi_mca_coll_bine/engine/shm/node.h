@@ -21,23 +21,22 @@ typedef enum bine_access_t {
 typedef struct bine_peer_t {
     bine_queue_t in;
     bine_unexpected_t unexpected;
-    uint32_t
-        uncopied_spill;   /* what is left of a list after memory ran out; see engine/shm/spill.h */
-    bine_access_t access; /* of this process to the peer's memory */
+    uint32_t uncopied_spill; /* the rest of a list of spills, if memory ran out; see spill.h */
+    bine_access_t access;    /* of this process to the peer's memory */
     const char *cells;
     char *spill_area;
     bine_region_t *region;
 
     bine_queue_t out;
     uint64_t reclaimed; /* slots before this are known to be taken */
-    bool is_spilling;   /* at the last look, it had yet to take a list */
-    bool is_behind;     /* at the last look, it had hardly taken any slots */
-    bool refuses_offers;
-    bool has_ignored_offer;
+    bool is_spilling;   /* when last polled, the peer had yet to take its spills */
+    bool is_behind;     /* when last polled, the mailbox was nearly full */
+    bool refuses_rendezvous;
+    bool has_ignored_rendezvous;
     int held_cells;
-    uint64_t signs_of_life; /* its slots taken and its heartbeat, at the last look */
-    uint64_t silent_since;  /* when those were first seen so, in nanoseconds */
-    int16_t first_cells[BINE_SHM_MOST_SLOTS]; /* of each slot that is out */
+    uint64_t activity;                        /* slots taken plus the heartbeat, when last polled */
+    uint64_t silent_since;                    /* when that sum last changed, in nanoseconds */
+    int16_t first_cells[BINE_SHM_MOST_SLOTS]; /* of each posted slot, or BINE_NO_CELL */
 } bine_peer_t;
 
 typedef struct bine_shm_options_t {
@@ -55,8 +54,8 @@ typedef struct bine_shm_t {
     char *own_cells;
     bine_cells_t cells;
     size_t spilled_bytes;
-    int free_offer_count;
-    uint16_t free_offers[BINE_SHM_RENDEZVOUS_COUNT];
+    int free_rendezvous_count;
+    uint16_t free_rendezvous[BINE_SHM_RENDEZVOUS_COUNT];
     uint8_t **generations; /* by context id; see engine/shm/context_ids.h */
     size_t context_count;
     struct bine_shm_t *next; /* for its owner to list them */
@@ -65,25 +64,25 @@ typedef struct bine_shm_t {
 
 /* What matches the messages of an operation, and how they are sent. */
 typedef struct bine_envelope_t {
-    uint64_t channel;           /* see engine/shm/context_ids.h */
+    uint64_t channel;           /* see engine/shm/channel.h */
     const uint8_t *generations; /* by member: the rest of the channel */
-    uint64_t sequence;  /* its place in the channel, from 1; 0 if members may leave calls out */
-    uint32_t signature; /* members that differ in it run programs that do not fit together */
-    size_t unit_bytes;  /* fragments hold whole units where they can */
-    size_t single_copy_bytes; /* the shortest message that is offered */
-    size_t eager_bytes;       /* the longest that does not wait for a receiver who is absent */
+    uint64_t sequence;          /* its number in the channel, from 1; 0 if members may skip calls */
+    uint32_t signature;       /* members that differ in it run programs that do not fit together */
+    size_t unit_bytes;        /* fragments hold whole units where they can */
+    size_t single_copy_bytes; /* the shortest message that goes by rendezvous */
+    size_t eager_bytes;       /* the longest message that does not wait for an absent receiver */
     bool streams;             /* cells are written past the cache */
 } bine_envelope_t;
 
 /*
- * Joins `size` zeroed regions that lie `region_bytes` apart. Others may use this member once they
- * have heard that this has returned. NULL if out of memory.
+ * Joins `size` zeroed regions that lie `region_bytes` apart, as member `me`. Other members may use
+ * this one only after they have learnt that this has returned. NULL if out of memory.
  */
 bine_shm_t *bine_shm_join(char *regions, size_t region_bytes, int size, int me,
                           bine_shm_options_t options);
 void bine_shm_free(bine_shm_t *shm);
 
-/* The cores that any member may run on, once all have joined. */
+/* The number of cores on which at least one member may run. All must have joined. */
 int bine_shm_core_count(const bine_shm_t *shm);
 
 uint64_t bine_shm_nanoseconds(void);

@@ -4,8 +4,8 @@
  */
 
 /*
- * The commonest case, inline: a message of one fragment, with nothing in its way. Whatever these
- * decline goes by engine/shm/message.h instead.
+ * The inline fast path, for a message of one fragment that nothing is queued before. Whatever these
+ * functions decline goes by engine/shm/message.h instead.
  */
 
 #ifndef BINE_ENGINE_SHM_QUICK_H
@@ -13,21 +13,21 @@
 
 #include "engine/shm/channel.h"
 
-/* By the last look, which may be old. */
+/* Judges by the last poll of the mailbox, which may be out of date. */
 static inline bool bine_peer_is_full(const bine_peer_t *peer)
 {
     return peer->out.next - peer->reclaimed > peer->out.mask || peer->is_spilling;
 }
 
 static inline bine_header_t bine_header_of(const bine_envelope_t *envelope, int member,
-                                           bine_fragment_kind_t kind, int place, uint32_t bytes,
+                                           bine_fragment_kind_t kind, int index, uint32_t bytes,
                                            bool is_last)
 {
     return (bine_header_t){bine_channel_with(envelope, member),
                            (uint32_t) envelope->sequence,
                            envelope->signature,
                            bytes,
-                           (uint16_t) place,
+                           (uint16_t) index,
                            (uint8_t) kind,
                            is_last};
 }
@@ -58,7 +58,7 @@ static inline const char *bine_peer_data(const bine_peer_t *peer, const bine_slo
                : slot->payload;
 }
 
-/* A shorter piece is not worth a trip through memory. */
+/* Whether to write past the cache. Below 512 bytes, the trip through main memory does not pay. */
 static inline bool bine_is_streamed(const bine_envelope_t *envelope, size_t bytes)
 {
     return envelope->streams && bytes >= 512;

@@ -4,15 +4,15 @@
  */
 
 /*
- * The receiver's end. All channels share a mailbox, so other channels' fragments may come first.
- * They stay there, which holds a fast sender back, unless they are in the way.
+ * The receiving end of a message. All channels share a mailbox, so other channels' fragments may
+ * come first. They stay there, which holds a fast sender back, unless they are in the way.
  */
 
 #include "engine/shm/message.h"
 
 #include "engine/shm/copy.h"
-#include "engine/shm/rendezvous.h"
 #include "engine/shm/quick.h"
+#include "engine/shm/rendezvous.h"
 #include "engine/shm/spill.h"
 
 /* The oldest fragment of a channel. */
@@ -68,7 +68,7 @@ static inline void take(bine_peer_t *peer, const fragment_t *fragment)
         bine_queue_take(&peer->in);
     } else {
         bine_unexpected_remove_first(&peer->unexpected, fragment->header->channel);
-        bine_queue_show_life(&peer->in);
+        bine_queue_raise_heartbeat(&peer->in);
     }
 }
 
@@ -100,13 +100,13 @@ bine_shm_status_t bine_shm_receive(bine_shm_t *shm, bine_shm_message_t *message,
 {
     bine_peer_t *peer = &shm->peers[message->peer];
     const bine_envelope_t *envelope = message->envelope;
-    if (NULL != message->offer) {
+    if (NULL != message->rendezvous) {
         return bine_rendezvous_complete(shm, message, is_idle) && 0 != message->done
                    ? BINE_SHM_DONE
                    : BINE_SHM_PENDING;
     }
     bine_shm_status_t status = BINE_SHM_PENDING;
-    while (BINE_SHM_PENDING == status && NULL == message->offer) {
+    while (BINE_SHM_PENDING == status && NULL == message->rendezvous) {
         fragment_t fragment;
         if (!find(peer, bine_channel_with(envelope, message->peer), &fragment)) {
             return BINE_SHM_NO_MEMORY;
@@ -120,7 +120,7 @@ bine_shm_status_t bine_shm_receive(bine_shm_t *shm, bine_shm_message_t *message,
             return BINE_SHM_MISMATCH;
         }
         if (0 == lead && BINE_NOTICE == fragment.header->kind) {
-            /* It stays, for the operation's other messages with this peer. */
+            /* The notice is kept, for the operation's other messages with this peer. */
             return !fragment.is_in_mailbox || bine_drain(peer) ? BINE_SHM_PEER_FAILED
                                                                : BINE_SHM_NO_MEMORY;
         }

@@ -13,16 +13,16 @@
 /* The kernel stops a call a little short of 2 GiB. */
 #define LONGEST_COPY_BYTES (1024 * BINE_MIB)
 
-/* An offer's word is its ticket plus one of these, so that an old header cannot claim a new one. */
+/* A state is stored added to the ticket, so that an old header cannot claim a new rendezvous. */
 enum {
     WITHDRAWN,
-    OFFERED,
+    POSTED,
     READING,
     INVITED,
     WRITING,
     WRITTEN,
     UNWRITTEN,
-    DONE, /* from here on, the offer has ended */
+    DONE, /* from here on, the rendezvous has ended */
     REFUSED,
     DECLINED,
     REDIRECTED,
@@ -31,18 +31,21 @@ enum {
 
 static uint32_t state_of(const bine_shm_message_t *message)
 {
-    return atomic_load_explicit(&message->offer->state, memory_order_acquire) - message->ticket;
+    return atomic_load_explicit(&message->rendezvous->state, memory_order_acquire)
+           - message->ticket;
 }
 
 static void set_state(const bine_shm_message_t *message, uint32_t state)
 {
-    atomic_store_explicit(&message->offer->state, message->ticket + state, memory_order_release);
+    atomic_store_explicit(&message->rendezvous->state, message->ticket + state,
+                          memory_order_release);
 }
 
 static bool change_state(const bine_shm_message_t *message, uint32_t from, uint32_t to)
 {
     uint32_t expected = message->ticket + from;
-    return atomic_compare_exchange_strong(&message->offer->state, &expected, message->ticket + to);
+    return atomic_compare_exchange_strong(&message->rendezvous->state, &expected,
+                                          message->ticket + to);
 }
 
 static bool copy(pid_t process, bool writes, char *local, char *remote, size_t bytes)
@@ -59,7 +62,7 @@ static bool copy(pid_t process, bool writes, char *local, char *remote, size_t b
     return true;
 }
 
-/* In another PID namespace, the peer's number may be some other process's. */
+/* In another PID namespace the peer's PID may name another process, so this checks its token. */
 bool bine_can_access(const bine_shm_t *shm, bine_peer_t *peer)
 {
     if (BINE_ACCESS_UNTRIED == peer->access) {
@@ -75,32 +78,33 @@ bool bine_can_access(const bine_shm_t *shm, bine_peer_t *peer)
 
 bool bine_rendezvous_is_possible(const bine_shm_t *shm, const bine_shm_message_t *message)
 {
-    return 0 != shm->free_offer_count && 0 == message->offered_at
+    return 0 != shm->free_rendezvous_count && 0 == message->rendezvous_started_at
            && (message->can_redirect
-               || (shm->options.allows_single_copy && !shm->peers[message->peer].refuses_offers));
+               || (shm->options.allows_single_copy
+                   && !shm->peers[message->peer].refuses_rendezvous));
 }
 
 int bine_rendezvous_start(bine_shm_t *shm, bine_shm_message_t *message)
 {
-    int place = shm->free_offers[--shm->free_offer_count];
+    int index = shm->free_rendezvous[--shm->free_rendezvous_count];
     size_t share = message->bytes * (size_t) message->sender_percent / 100;
-    message->terms = (bine_rendezvous_header_t){
+    message->rendezvous_header = (bine_rendezvous_header_t){
         message->data, message->bytes,
         BINE_ACCESS_DENIED == shm->peers[message->peer].access ? 0 : share};
-    message->offer = &shm->peers[shm->me].region->offers[place];
-    message->offered_at = bine_shm_nanoseconds();
-    uint32_t last_word = atomic_load_explicit(&message->offer->state, memory_order_relaxed);
+    message->rendezvous = &shm->peers[shm->me].region->rendezvous[index];
+    message->rendezvous_started_at = bine_shm_nanoseconds();
+    uint32_t last_word = atomic_load_explicit(&message->rendezvous->state, memory_order_relaxed);
     message->ticket = last_word - last_word % TICKET_STEP + TICKET_STEP;
-    set_state(message, OFFERED);
-    return place;
+    set_state(message, POSTED);
+    return index;
 }
 
 static bine_shm_status_t retire(bine_shm_t *shm, bine_shm_message_t *message, uint32_t state)
 {
-    shm->free_offers[shm->free_offer_count++] =
-        (uint16_t) (message->offer - shm->peers[shm->me].region->offers);
-    shm->peers[message->peer].refuses_offers |= REFUSED == state;
-    message->offer = NULL;
+    shm->free_rendezvous[shm->free_rendezvous_count++] =
+        (uint16_t) (message->rendezvous - shm->peers[shm->me].region->rendezvous);
+    shm->peers[message->peer].refuses_rendezvous |= REFUSED == state;
+    message->rendezvous = NULL;
     message->done = DONE == state ? message->bytes : 0;
     return REDIRECTED == state ? BINE_SHM_REDIRECTED : BINE_SHM_DONE;
 }
@@ -108,12 +112,12 @@ static bine_shm_status_t retire(bine_shm_t *shm, bine_shm_message_t *message, ui
 bine_shm_status_t bine_rendezvous_watch(bine_shm_t *shm, bine_shm_message_t *message)
 {
     bine_peer_t *peer = &shm->peers[message->peer];
-    const bine_rendezvous_t *offer = message->offer;
+    const bine_rendezvous_t *rendezvous = message->rendezvous;
     uint32_t state = state_of(message);
     if (INVITED == state && change_state(message, INVITED, WRITING)) {
         bool is_written = bine_can_access(shm, peer)
-                          && copy(peer->region->process, true, message->data, offer->target,
-                                  message->terms.sender_share);
+                          && copy(peer->region->process, true, message->data, rendezvous->target,
+                                  message->rendezvous_header.sender_share);
         set_state(message, is_written ? WRITTEN : UNWRITTEN);
     }
     return state < DONE ? BINE_SHM_PENDING : retire(shm, message, state);
@@ -121,16 +125,16 @@ bine_shm_status_t bine_rendezvous_watch(bine_shm_t *shm, bine_shm_message_t *mes
 
 bine_shm_status_t bine_rendezvous_withdraw(bine_shm_t *shm, bine_shm_message_t *message)
 {
-    return change_state(message, OFFERED, WITHDRAWN) ? retire(shm, message, WITHDRAWN)
-                                                     : bine_rendezvous_watch(shm, message);
+    return change_state(message, POSTED, WITHDRAWN) ? retire(shm, message, WITHDRAWN)
+                                                    : bine_rendezvous_watch(shm, message);
 }
 
 static bool read_part(bine_shm_t *shm, const bine_shm_message_t *message, size_t from, size_t to)
 {
     bine_peer_t *peer = &shm->peers[message->peer];
     if (bine_can_access(shm, peer)
-        && !copy(peer->region->process, false, message->data + from, message->terms.source + from,
-                 to - from)) {
+        && !copy(peer->region->process, false, message->data + from,
+                 message->rendezvous_header.source + from, to - from)) {
         peer->access = BINE_ACCESS_DENIED;
     }
     return BINE_ACCESS_WORKS == peer->access;
@@ -138,38 +142,39 @@ static bool read_part(bine_shm_t *shm, const bine_shm_message_t *message, size_t
 
 static void answer(bine_shm_message_t *message, bool is_read)
 {
-    message->done = is_read ? message->terms.bytes : 0;
+    message->done = is_read ? message->rendezvous_header.bytes : 0;
     set_state(message, is_read ? DONE : REFUSED);
-    message->offer = NULL;
+    message->rendezvous = NULL;
 }
 
 bine_shm_status_t bine_rendezvous_accept(bine_shm_t *shm, bine_shm_message_t *message,
                                          const bine_header_t *header, const char *payload)
 {
     bine_peer_t *peer = &shm->peers[message->peer];
-    bine_rendezvous_header_t *terms = memcpy(&message->terms, payload, sizeof(*terms));
-    message->offer = &peer->region->offers[header->index];
+    bine_rendezvous_header_t *rendezvous_header =
+        memcpy(&message->rendezvous_header, payload, sizeof(*rendezvous_header));
+    message->rendezvous = &peer->region->rendezvous[header->index];
     message->ticket = header->bytes;
-    bool is_redirection = NULL == terms->source;
+    bool is_redirection = NULL == rendezvous_header->source;
     bool declines = NULL == message->data && !(is_redirection && message->can_redirect);
-    uint32_t state = terms->bytes > message->bytes ? DONE
-                     : declines                    ? DECLINED
-                     : is_redirection              ? REDIRECTED
-                                                   : READING;
-    bool was_withdrawn = !change_state(message, OFFERED, state);
+    uint32_t state = rendezvous_header->bytes > message->bytes ? DONE
+                     : declines                                ? DECLINED
+                     : is_redirection                          ? REDIRECTED
+                                                               : READING;
+    bool was_withdrawn = !change_state(message, POSTED, state);
     if (was_withdrawn || READING != state) {
-        message->offer = NULL;
+        message->rendezvous = NULL;
         return was_withdrawn || DECLINED == state ? BINE_SHM_PENDING
                : DONE == state                    ? BINE_SHM_TRUNCATED
                                                   : BINE_SHM_REDIRECTED;
     }
-    if (0 != terms->sender_share && shm->options.allows_remote_writes
+    if (0 != rendezvous_header->sender_share && shm->options.allows_remote_writes
         && bine_can_access(shm, peer)) {
-        message->offer->target = message->data;
+        message->rendezvous->target = message->data;
         set_state(message, INVITED);
-        read_part(shm, message, terms->sender_share, terms->bytes);
+        read_part(shm, message, rendezvous_header->sender_share, rendezvous_header->bytes);
     } else {
-        answer(message, read_part(shm, message, 0, terms->bytes));
+        answer(message, read_part(shm, message, 0, rendezvous_header->bytes));
     }
     return 0 != message->done ? BINE_SHM_DONE : BINE_SHM_PENDING;
 }
@@ -181,7 +186,7 @@ bool bine_rendezvous_complete(bine_shm_t *shm, bine_shm_message_t *message, bool
         answer(message, BINE_ACCESS_WORKS == shm->peers[message->peer].access);
     } else if (UNWRITTEN == state
                || (INVITED == state && is_idle && change_state(message, INVITED, READING))) {
-        answer(message, read_part(shm, message, 0, message->terms.sender_share));
+        answer(message, read_part(shm, message, 0, message->rendezvous_header.sender_share));
     }
-    return NULL == message->offer;
+    return NULL == message->rendezvous;
 }

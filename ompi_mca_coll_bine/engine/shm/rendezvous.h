@@ -4,19 +4,20 @@
  */
 
 /*
- * Single copy, by Linux's cross-memory attach. The sender offers an address and a length, and the
- * receiver answers. A sender with nothing else to do may also write a share, so that two cores
- * copy.
+ * The rendezvous, which moves a message in a single copy by Linux's cross-memory attach. The sender
+ * posts an address and a length, and the receiver reads the data and answers. A sender with nothing
+ * else to do may write a share of them, so that two cores copy.
  *
- *   OFFERED ------------------------------------------> DONE, REFUSED or DECLINED
+ *   POSTED -------------------------------------------> DONE, REFUSED or DECLINED
  *      |  `-> INVITED -> WRITING -> WRITTEN or UNWRITTEN ---^
  *      v         `-> READING (the receiver takes the share back)
  *   WITHDRAWN
  *
- * The kernel may refuse at any time, a receiver declines if its buffer has gaps, and a sender
- * withdraws if its receiver is absent. The sender then sends the message through cells.
+ * The kernel may refuse at any time, a receiver declines if its buffer is non-contiguous, and a
+ * sender withdraws if its receiver is absent. The sender then sends the message through cells.
  *
- * An offer without an address is of data on a device. It ends as REDIRECTED, DECLINED or WITHDRAWN.
+ * For data on a device the sender posts no address, which asks to move them through the host. Such
+ * a rendezvous ends as REDIRECTED, DECLINED or WITHDRAWN.
  */
 
 #ifndef BINE_ENGINE_SHM_RENDEZVOUS_H
@@ -31,18 +32,18 @@ bool bine_can_access(const bine_shm_t *shm, bine_peer_t *peer);
 
 bool bine_rendezvous_is_possible(const bine_shm_t *shm, const bine_shm_message_t *message);
 
-/* Sets the message's offer, ticket and terms, and returns the offer's place in the region. */
+/* Gives the message a rendezvous, a ticket and a header. Returns the index in the region. */
 int bine_rendezvous_start(bine_shm_t *shm, bine_shm_message_t *message);
 
 /* BINE_SHM_PENDING until the peer has answered. After a refusal, `message->done` is still 0. */
 bine_shm_status_t bine_rendezvous_watch(bine_shm_t *shm, bine_shm_message_t *message);
 
-/* The same, but it takes an offer back that has no answer. */
+/* Like bine_rendezvous_watch(), but withdraws a rendezvous that has no answer yet. */
 bine_shm_status_t bine_rendezvous_withdraw(bine_shm_t *shm, bine_shm_message_t *message);
 
 /* For the receiver. */
 
-/* Starts on an offer. One that was withdrawn leaves the message pending. */
+/* Starts to receive by a rendezvous. One that was withdrawn leaves the message pending. */
 bine_shm_status_t bine_rendezvous_accept(bine_shm_t *shm, bine_shm_message_t *message,
                                          const bine_header_t *header, const char *payload);
 

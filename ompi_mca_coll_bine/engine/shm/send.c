@@ -4,12 +4,12 @@
  */
 
 /*
- * The sender's end. It waits for cells only while the reader has unread fragments of the same
- * channel, which the reader is bound to take. Otherwise it goes on in the slots themselves, so
- * cells that are held for an absent reader cost speed and never cause a deadlock.
+ * The sending end of a message. A sender waits for cells only while the reader has unread fragments
+ * of the same channel, which the reader is bound to take. Otherwise it goes on in the slots
+ * themselves, so cells that are held for an absent reader cost speed and never cause a deadlock.
  *
- * An eager message waits for room only while its reader is seen to take fragments. After that it
- * is spilled, and if the spill area is full too, a short one rings the reader's bell.
+ * An eager message waits for room only while its reader is seen to take fragments. After that it is
+ * spilled, and if the spill area is full too, a short one rings the reader's bell.
  */
 
 #include "engine/shm/message.h"
@@ -17,8 +17,8 @@
 #include "core/plan/arithmetic.h"
 #include "engine/shm/bell.h"
 #include "engine/shm/copy.h"
-#include "engine/shm/rendezvous.h"
 #include "engine/shm/quick.h"
+#include "engine/shm/rendezvous.h"
 #include "engine/shm/spill.h"
 
 #include <string.h>
@@ -27,17 +27,17 @@
 
 #define BACK_OFF_PAUSES 32
 
-/* A reader at work is never silent for so long, unless it has to take turns on its core. */
+/* A reader that is silent for this long counts as absent. One that shares a core gets longer. */
 #define PATIENCE_NANOSECONDS 100000
 #define SHARED_CORE_PATIENCE_NANOSECONDS 10000000
 
-/* Most programs are better off with an offer, so the first that is ignored has this long. */
-#define FIRST_OFFER_PATIENCE_NANOSECONDS 1000000000
+/* A rendezvous is mostly faster, so a sender waits this long before it first withdraws one. */
+#define FIRST_RENDEZVOUS_PATIENCE_NANOSECONDS 1000000000
 
-/* The PMLs let a receiver hold any number of messages this short, and so does bine. */
+/* Open MPI's PMLs let a receiver hold any number of messages this short, and so does bine. */
 #define LONGEST_RINGING_BYTES (8 * BINE_KIB)
 
-/* A late reader leaves half of the cells to the others. */
+/* One reader may hold at most half of the cells, so that a late one does not starve the others. */
 #define MOST_HELD_CELLS (BINE_SHM_CELLS / 2)
 
 static inline char *cell_at(const bine_shm_t *shm, int cell)
@@ -59,8 +59,7 @@ static void reclaim(bine_shm_t *shm, bine_peer_t *peer)
 /* False if the mailbox stays full. */
 static bool make_room(bine_shm_t *shm, bine_peer_t *peer)
 {
-    /* Each look takes a line from the reader. One that is far behind gets time for several slots.
-     */
+    /* Each poll takes a cache line from the reader, so one that is far behind is polled less. */
     for (int i = 0; peer->is_behind && !shm->is_oversubscribed && i < BACK_OFF_PAUSES; ++i) {
         bine_pause();
     }
@@ -143,10 +142,10 @@ static int fill_cells(bine_shm_t *shm, bine_peer_t *peer, const bine_shm_message
 
 /* The header of the message's next fragment, which then counts as done. */
 static inline bine_header_t next_header(bine_shm_message_t *message, bine_fragment_kind_t kind,
-                                        int place, size_t bytes)
+                                        int index, size_t bytes)
 {
     message->done += bytes;
-    return bine_header_of(message->envelope, message->peer, kind, place, (uint32_t) bytes,
+    return bine_header_of(message->envelope, message->peer, kind, index, (uint32_t) bytes,
                           message->done == message->bytes);
 }
 
@@ -156,7 +155,7 @@ static inline void post_inline(bine_peer_t *peer, bine_shm_message_t *message, s
     bine_peer_post(peer, next_header(message, BINE_IN_SLOT, 0, bytes));
 }
 
-static bool wants_offer(const bine_shm_t *shm, const bine_shm_message_t *message)
+static bool wants_rendezvous(const bine_shm_t *shm, const bine_shm_message_t *message)
 {
     bool is_worth_it = NULL == message->data
                            ? message->can_redirect && message->bytes > BINE_SHM_CELL_BYTES
@@ -164,19 +163,20 @@ static bool wants_offer(const bine_shm_t *shm, const bine_shm_message_t *message
     return is_worth_it && 0 == message->done && bine_rendezvous_is_possible(shm, message);
 }
 
-static bine_header_t write_offer(bine_shm_t *shm, bine_shm_message_t *message, char *payload)
+static bine_header_t write_rendezvous_header(bine_shm_t *shm, bine_shm_message_t *message,
+                                             char *payload)
 {
-    int place = bine_rendezvous_start(shm, message);
-    memcpy(payload, &message->terms, sizeof(message->terms));
-    return bine_header_of(message->envelope, message->peer, BINE_IN_SENDER, place, message->ticket,
+    int index = bine_rendezvous_start(shm, message);
+    memcpy(payload, &message->rendezvous_header, sizeof(message->rendezvous_header));
+    return bine_header_of(message->envelope, message->peer, BINE_IN_SENDER, index, message->ticket,
                           false);
 }
 
 /* False if there is no room for it. */
 static bool post_long_fragment(bine_shm_t *shm, bine_peer_t *peer, bine_shm_message_t *message)
 {
-    if (wants_offer(shm, message)) {
-        bine_peer_post(peer, write_offer(shm, message, peer->out.next_slot->payload));
+    if (wants_rendezvous(shm, message)) {
+        bine_peer_post(peer, write_rendezvous_header(shm, message, peer->out.next_slot->payload));
         return true;
     }
     int first = 0 == message->publication
@@ -220,10 +220,10 @@ static uint64_t patience_of(const bine_shm_t *shm)
 
 static bool is_absent(const bine_shm_t *shm, bine_peer_t *peer)
 {
-    uint64_t signs =
+    uint64_t activity =
         peer->reclaimed + atomic_load_explicit(&peer->out.mailbox->heartbeat, memory_order_relaxed);
-    if (signs != peer->signs_of_life || 0 == peer->silent_since) {
-        peer->signs_of_life = signs;
+    if (activity != peer->activity || 0 == peer->silent_since) {
+        peer->activity = activity;
         peer->silent_since = bine_shm_nanoseconds();
         return false;
     }
@@ -238,8 +238,8 @@ static inline bool is_eager(const bine_shm_message_t *message)
 /* False if the message has to wait. */
 static bool spill_fragment(bine_shm_t *shm, bine_peer_t *peer, bine_shm_message_t *message)
 {
-    bool offers = wants_offer(shm, message);
-    if (!offers && !is_eager(message)) {
+    bool is_rendezvous = wants_rendezvous(shm, message);
+    if (!is_rendezvous && !is_eager(message)) {
         return false;
     }
     message->is_held_up = !is_absent(shm, peer);
@@ -247,13 +247,13 @@ static bool spill_fragment(bine_shm_t *shm, bine_peer_t *peer, bine_shm_message_
         return false;
     }
     size_t rest = message->bytes - message->done;
-    char *room = bine_spill_room(shm, offers ? sizeof(bine_rendezvous_header_t) : rest);
+    char *room = bine_spill_room(shm, is_rendezvous ? sizeof(bine_rendezvous_header_t) : rest);
     if (NULL == room) {
-        if (offers || message->bytes <= LONGEST_RINGING_BYTES) {
+        if (is_rendezvous || message->bytes <= LONGEST_RINGING_BYTES) {
             bine_bell_ring(peer);
         }
-    } else if (offers) {
-        bine_spill_post(shm, peer, write_offer(shm, message, room));
+    } else if (is_rendezvous) {
+        bine_spill_post(shm, peer, write_rendezvous_header(shm, message, room));
     } else {
         fill(message, room, rest, false);
         bine_spill_post(shm, peer, next_header(message, BINE_IN_SLOT, 0, rest));
@@ -261,26 +261,30 @@ static bool spill_fragment(bine_shm_t *shm, bine_peer_t *peer, bine_shm_message_
     return NULL != room;
 }
 
-/* Some PMLs send such a message eagerly, so a program may count on that. */
-static bine_shm_status_t watch_offer(bine_shm_t *shm, bine_peer_t *peer,
-                                     bine_shm_message_t *message)
+/*
+ * Withdraws an eager message's rendezvous if it is ignored: programs may count on it not waiting.
+ */
+static bine_shm_status_t watch_rendezvous(bine_shm_t *shm, bine_peer_t *peer,
+                                          bine_shm_message_t *message)
 {
     bine_shm_status_t status = bine_rendezvous_watch(shm, message);
     if (BINE_SHM_PENDING != status || !is_eager(message) || message->can_redirect
-        || bine_shm_nanoseconds() - message->offered_at
-               < (peer->has_ignored_offer ? patience_of(shm) : FIRST_OFFER_PATIENCE_NANOSECONDS)) {
+        || bine_shm_nanoseconds() - message->rendezvous_started_at
+               < (peer->has_ignored_rendezvous ? patience_of(shm)
+                                               : FIRST_RENDEZVOUS_PATIENCE_NANOSECONDS)) {
         return status;
     }
-    peer->has_ignored_offer = true;
+    peer->has_ignored_rendezvous = true;
     return bine_rendezvous_withdraw(shm, message);
 }
 
+/* A send that cannot go on stays pending, unless its receiver has left with an error. */
 static bine_shm_status_t stall(bine_shm_t *shm, bine_shm_message_t *message)
 {
     if (0 == bine_notice_since(shm, message->peer, message->envelope)) {
         return BINE_SHM_PENDING;
     }
-    return NULL == message->offer ? BINE_SHM_DONE : bine_rendezvous_withdraw(shm, message);
+    return NULL == message->rendezvous ? BINE_SHM_DONE : bine_rendezvous_withdraw(shm, message);
 }
 
 bine_shm_status_t bine_shm_send(bine_shm_t *shm, bine_shm_message_t *message)
@@ -288,8 +292,8 @@ bine_shm_status_t bine_shm_send(bine_shm_t *shm, bine_shm_message_t *message)
     bine_peer_t *peer = &shm->peers[message->peer];
     message->is_held_up = false;
     do {
-        if (NULL != message->offer) {
-            bine_shm_status_t answer = watch_offer(shm, peer, message);
+        if (NULL != message->rendezvous) {
+            bine_shm_status_t answer = watch_rendezvous(shm, peer, message);
             if (BINE_SHM_DONE != answer) {
                 return BINE_SHM_PENDING == answer ? stall(shm, message) : answer;
             }

@@ -86,7 +86,7 @@ static bool copy_taken_list(bine_peer_t *peer)
             break;
         }
         peer->uncopied_spill = spill->link;
-        bine_queue_show_life(&peer->in);
+        bine_queue_raise_heartbeat(&peer->in);
     }
     if (0 != count) {
         atomic_fetch_sub_explicit(&peer->region->unread_spills, count, memory_order_release);
@@ -97,7 +97,9 @@ static bool copy_taken_list(bine_peer_t *peer)
 bool bine_drain(bine_peer_t *peer)
 {
     _Atomic uint32_t *spilled = &peer->in.mailbox->spilled;
-    /* Only once there is a list is it sure that no later slot overtakes it. */
+    /*
+     * Take only a list that was there before the mailbox was emptied, or it could overtake slots.
+     */
     bool has_list = 0 != atomic_load(spilled);
     if (!copy_taken_list(peer) || !empty_mailbox(peer)) {
         return false;

@@ -34,8 +34,8 @@ char *bine_spill_room(bine_shm_t *shm, size_t bytes);
 void bine_spill_post(bine_shm_t *shm, bine_peer_t *peer, bine_header_t header);
 
 /*
- * For the reader: moves all that a peer has posted or spilled to its unexpected fragments. False if
- * out of memory; nothing is lost, and the next call goes on.
+ * For the reader: copies all that a peer has posted or spilled to the unexpected fragments. False
+ * if out of memory; nothing is lost then, and the next call goes on.
  */
 bool bine_drain(bine_peer_t *peer);
 

@@ -115,7 +115,7 @@ static void mailbox_full_of_other_channels(void)
     EXPECT(kernel.reads >= 3 * BINE_SHM_MOST_SLOTS);
 }
 
-/* The withdrawn offer's header is still in the mailbox when its place is used again. */
+/* The header of a withdrawn rendezvous is still in the mailbox when its index is used again. */
 static void stale_offer(void)
 {
     pair_t pairs[2];
@@ -124,10 +124,10 @@ static void stale_offer(void)
         pairs[i].envelope.single_copy_bytes = 1000;
     }
     EXPECT(!send(&pairs[0]));
-    const bine_rendezvous_t *place = pairs[0].out.offer;
+    const bine_rendezvous_t *first = pairs[0].out.rendezvous;
     bine_notice_send(node.members[0], 1, &pairs[0].envelope, ERROR);
     EXPECT(BINE_SHM_DONE == bine_rendezvous_withdraw(node.members[0], &pairs[0].out));
-    EXPECT(!send(&pairs[1]) && place == pairs[1].out.offer);
+    EXPECT(!send(&pairs[1]) && first == pairs[1].out.rendezvous);
     EXPECT(BINE_SHM_PEER_FAILED == receive(&pairs[0]) && 0 == kernel.reads);
     free(pairs[0].in.data);
     deliver(&pairs[1]);
@@ -171,7 +171,7 @@ static void absent_reader(void)
     }
 }
 
-/* In a slot, in cells and by an offer. */
+/* In a slot, in cells and by a rendezvous. */
 static void truncated_message(void)
 {
     const size_t lengths[] = {20, 500000, 10000};

@@ -228,8 +228,8 @@ static void receive(member_t *member, transfer_t *transfer)
 static void drop(member_t *member, transfer_t *transfer, bool sends)
 {
     bine_shm_message_t *message = &transfer->message;
-    member->events[EVENT_dropped_offer] += NULL != message->offer;
-    transfer->is_open = NULL != message->offer
+    member->events[EVENT_dropped_offer] += NULL != message->rendezvous;
+    transfer->is_open = NULL != message->rendezvous
                         && !(sends ? bine_rendezvous_withdraw(member->shm, message)
                                    : bine_rendezvous_complete(member->shm, message, true));
 }
