@@ -24,10 +24,10 @@ void mca_coll_bine_register_counters(void);
 /* In MPI_Init: prints what `bine doctor` shows, if that was asked for. */
 void mca_coll_bine_diagnose(void);
 
-/* Whether bine_note_mistake() has been called on this rank. */
+/* Whether this rank has found a mistake in its settings; see bine_note_mistake(). */
 bool mca_coll_bine_has_mistake(void);
 
-/* Collective: ends the job, after the rank with `is_reporter` has shown its mistake. */
+/* Collective. Ends the job, after the rank with `is_reporter` has printed its mistake. */
 void mca_coll_bine_stop_together(bool is_reporter, ompi_communicator_t *comm);
 
 END_C_DECLS

@@ -23,7 +23,7 @@
     bine_description_t description;                                                                \
     bine_arguments_describe(&arguments, &description)
 
-/* A blocking call that repeats an earlier one is kept apart, so that it needs no stack frame. */
+/* A repeated call takes the fast path. The others are out of line, to spare it a stack frame. */
 #define BLOCKING(name, like, function)                                                             \
     static BINE_NOINLINE int hand_over_##name(like##_PARAMETERS, mca_coll_base_module_t *base)     \
     {                                                                                              \
@@ -119,7 +119,7 @@
              persistent(like##_VALUES, info, request, base));                                      \
     }
 
-/* A buffer of so many blocks. With none, it does not matter on this rank. */
+/* A buffer of `block_count` blocks. A count of 0 means that this rank ignores the buffer. */
 static inline bine_operand_t blocks(const void *address, bine_count_t count, ompi_datatype_t *type,
                                     int block_count)
 {
@@ -155,6 +155,7 @@ static inline bine_operand_t typed_blocks(const void *address, bine_counts_t cou
     return operand;
 }
 
+/* Shorthands for the arguments_of_*() functions, in terms of their parameters. */
 #define ALL ompi_comm_size(comm)
 #define AT_ROOT(count) (ompi_comm_rank(comm) == root ? (count) : 0)
 #define TARGETS bine_host_degree(comm, true)

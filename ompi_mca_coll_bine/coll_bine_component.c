@@ -4,8 +4,8 @@
  */
 
 /*
- * The component's life: Open MPI registers its parameters, opens it, asks once whether it can run
- * at all and then for a module for each new communicator, and closes it in MPI_Finalize.
+ * The component. Open MPI registers its parameters, opens it, asks once whether it can run at all,
+ * asks for a module for each new communicator, and closes it in MPI_Finalize.
  */
 
 #include "coll_bine_module.h"
@@ -56,7 +56,7 @@ static void add_notes_to_report(FILE *stream)
 
 static int component_close(void)
 {
-    /* Open MPI closes a component that refused to open too. */
+    /* Open MPI also closes a component that refused to open. */
     if (!is_open) {
         return OMPI_SUCCESS;
     }
@@ -116,7 +116,7 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
 
 static mca_coll_base_module_t *component_comm_query(ompi_communicator_t *comm, int *priority)
 {
-    /* MPI_Init turns to MPI_COMM_SELF when the world has all its modules. */
+    /* MPI_Init queries MPI_COMM_SELF after MPI_COMM_WORLD has got all its modules. */
     if (&ompi_mpi_comm_self.comm == comm) {
         mca_coll_bine_check_outranking(&ompi_mpi_comm_world.comm);
         mca_coll_bine_diagnose();

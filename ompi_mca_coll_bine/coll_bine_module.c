@@ -4,8 +4,8 @@
  */
 
 /*
- * A module's life: it is created by the query for a new communicator, enabled after the modules of
- * lower priority, and destroyed when the communicator lets go of it.
+ * A module is created by the query for a new communicator, enabled after the modules of lower
+ * priority, and destroyed when the communicator releases it.
  */
 
 #include "coll_bine_module.h"
@@ -37,8 +37,8 @@
 #define RESTORE_FALLBACKS(constant, name, traits) MCA_COLL_BINE_FORMS(RESTORE, name)
 
 /*
- * Open MPI hands out tags that it also uses as constants: topo/base -50 and -51, ompio -100 to
- * -103, treematch -111 to -114, and 4.1's communicators -31078 to -31080.
+ * bine skips this many tags, because Open MPI also uses some of them as constants: topo/base -50
+ * and -51, ompio -100 to -103, treematch -111 to -114, and 4.1's communicators -31078 to -31080.
  */
 #define TAGS_WITH_OTHER_USES 31100
 
@@ -73,7 +73,7 @@ static void start_progress_thread(void)
     }
 }
 
-/* No communicator but the world is active yet: it can neither send nor tell its topology. */
+/* Except for MPI_COMM_WORLD, the communicator cannot send yet and has no MPI topology yet. */
 static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 {
     mca_coll_bine_module_t *module = (mca_coll_bine_module_t *) base;
@@ -88,11 +88,10 @@ static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm
         module->is_stand_in = !mca_coll_bine_open_topology(&module->topology, &module->comm);
     }
     if (module->is_stand_in) {
-        /* This rank has lost count of the context id's generations, so the id must never come
-         * again. */
+        /* This rank has missed a generation of the context id, so keep the id from being reused. */
         OBJ_RETAIN(comm);
     } else if (NULL == module->topology.obstacle) {
-        /* Not if some ranks lack bine: libnbc needs all ranks to have the same tags left. */
+        /* A rank without bine would reserve no tags, and libnbc needs equal tags on all ranks. */
         (void) bine_host_reserve_tags(comm, TAGS_WITH_OTHER_USES);
         bine_channels_open(&module->comm.channels, comm);
     }
@@ -120,7 +119,7 @@ static void module_construct(mca_coll_bine_module_t *module)
 
 static void module_destruct(mca_coll_bine_module_t *module)
 {
-    /* The component is closed only after the PML has let go of its peers. */
+    /* Stop the thread here: the component is closed only after the PML has dropped its peers. */
     if (world_module == module) {
         bine_progress_stop_thread();
         world_module = NULL;
@@ -136,7 +135,10 @@ static OBJ_CLASS_INSTANCE(mca_coll_bine_module_t, mca_coll_base_module_t, module
 
 mca_coll_base_module_t *mca_coll_bine_comm_query(ompi_communicator_t *comm, int *priority)
 {
-    /* A query cannot fail, and to decline would pair this rank's fallback with its peers' bine. */
+    /*
+     * A query cannot return an error, and a rank that declined would run other algorithms than its
+     * peers. So if memory runs out it gets this module, whose calls fail.
+     */
     static mca_coll_bine_module_t stand_in = {
         .super = {.super = OPAL_OBJ_STATIC_INIT(mca_coll_bine_module_t),
                   .coll_module_enable = module_enable},

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The module, of which each communicator has one. */
+/* The coll module. Each communicator that bine serves has one. */
 
 #ifndef MCA_COLL_BINE_MODULE_H
 #define MCA_COLL_BINE_MODULE_H
@@ -26,7 +26,7 @@ typedef struct mca_coll_bine_module_t {
     mca_coll_base_module_t super;
     bine_comm_t comm;
     bool is_stand_in; /* there was not enough memory for the module, so its calls fail */
-    uint32_t number;  /* from 1, for the profile */
+    uint32_t number;  /* identifies the communicator in the profile; starts at 1 */
     mca_coll_bine_topology_t topology;
     /* What served each function before bine was enabled. The modules are retained. */
     struct {

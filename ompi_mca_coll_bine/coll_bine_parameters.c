@@ -7,11 +7,11 @@
 
 #include "coll_bine.h"
 
-#include "open_mpi/settings/variables.h"
 #include "core/algorithms/registry.h"
 #include "core/plan/arithmetic.h"
 #include "core/site/location.h"
 #include "core/site/shapes.h"
+#include "open_mpi/settings/variables.h"
 
 #include <stdio.h>
 
@@ -22,7 +22,7 @@ bine_settings_t bine_settings;
                                 (is_settable)})
 #define READ_ONLY(name, level, help) VARIABLE(name, level, help, READONLY, false)
 #define SETTABLE(name, level, help) VARIABLE(name, level, help, ALL_EQ, true)
-/* Changes no message, so ranks may differ in it. */
+/* A local parameter changes no message, so ranks may have different values. */
 #define LOCAL(name, level, help) VARIABLE(name, level, help, LOCAL, true)
 
 static bine_rules_t rules[BINE_COLLECTIVE_COUNT];
@@ -261,7 +261,7 @@ int mca_coll_bine_register_parameters(void)
     bine_settings_t *values = &bine_settings;
     *values = (bine_settings_t){0}; /* most defaults are 0 */
 
-    /* Below coll/sync's 50: in a tie, the order of loading decides whether its barriers happen. */
+    /* coll/sync has 50. In a tie, the order of loading would decide whether its barriers happen. */
     values->priority = 49;
     mca_coll_bine_register_int(
         READ_ONLY("priority", 6,

@@ -124,10 +124,10 @@ static inline bine_displacements_t bine_displacements_copy(bine_displacements_t 
 }
 #endif
 
-/* For an array of either kind. 6.0's are integers. */
+/* Stands for absent counts or displacements. It is not NULL, as 6.0's array types are integers. */
 #define BINE_NO_ARRAY 0
 
-/* Whether it comes from this job's MPI_COMM_WORLD alone. Alike on all its ranks. */
+/* Whether a communicator derives from this job's MPI_COMM_WORLD alone. All its ranks agree. */
 static inline bool bine_descends_from_world(const ompi_communicator_t *comm)
 {
     /* Open MPI calls a communicator dynamic if it has ranks of several jobs. */
@@ -141,8 +141,8 @@ static inline bool bine_descends_from_world(const ompi_communicator_t *comm)
 }
 
 /*
- * A number that is alike on all its ranks, and that none has for another living communicator. It is
- * 0 for the world, and for a communicator made from a group, which has no such number.
+ * The context id, which is the same on all ranks and unique among existing communicators. It is 0
+ * for MPI_COMM_WORLD, and for a communicator made from a group, which has no common id.
  */
 static inline uint32_t bine_host_context_id(const ompi_communicator_t *comm)
 {
@@ -153,14 +153,17 @@ static inline uint32_t bine_host_context_id(const ompi_communicator_t *comm)
 #endif
 }
 
-/* Its flag, or 0. From 5.0 on, a distributed graph keeps that of its parent's topology too. */
+/*
+ * The flag of a communicator's MPI topology, or 0. From 5.0 on, a distributed graph also keeps its
+ * parent's flag, so it is tested first.
+ */
 static inline uint32_t bine_topology_kind(const ompi_communicator_t *comm)
 {
     return OMPI_COMM_IS_DIST_GRAPH(comm) ? OMPI_COMM_DIST_GRAPH
                                          : comm->c_flags & (OMPI_COMM_CART | OMPI_COMM_GRAPH);
 }
 
-/* The rank in MPI_COMM_WORLD, which may not exist yet, or any more. */
+/* The rank in MPI_COMM_WORLD. This also works before and after that communicator exists. */
 static inline int bine_host_process_rank(void)
 {
     return (int) OMPI_PROC_MY_NAME->vpid;
@@ -223,7 +226,7 @@ static inline uint32_t bine_node_number(void)
 #endif
 }
 
-/* What the launcher's hwloc says of this rank's binding, for the caller to free; or NULL. */
+/* The launcher's hwloc locality string for this process, or NULL. The caller frees it. */
 static inline char *bine_locality(void)
 {
     char *locality = NULL;
@@ -238,7 +241,7 @@ static inline char *bine_locality(void)
 #endif
 }
 
-/* Adds to the data that MPI_Init spreads. Outside MPI_Init, as in ompi_info, it does nothing. */
+/* Publishes a value in MPI_Init's modex. Outside MPI_Init, as in ompi_info, it does nothing. */
 static inline void bine_publish_int(const char *key, int value)
 {
 #if OMPI_MAJOR_VERSION == 4
@@ -248,14 +251,14 @@ static inline void bine_publish_int(const char *key, int value)
         (void) error;
     }
 #else
-    /* A session leaves ompi_mpi_state alone. */
+    /* Starting a session does not change ompi_mpi_state, so ask PMIx. */
     if (PMIx_Initialized()) {
         PMIx_Put(PMIX_GLOBAL, key, &(pmix_value_t){.type = PMIX_INT, .data.integer = value});
     }
 #endif
 }
 
-/* What a process has published. Unless it `fetches`, only if that is on this node. */
+/* Reads a value that a process has published. Only with `fetches` does it ask other nodes. */
 static inline bool bine_lookup_int(const char *key, opal_process_name_t name, bool fetches,
                                    int *value)
 {
@@ -272,13 +275,13 @@ static inline bool bine_lookup_int(const char *key, opal_process_name_t name, bo
 #endif
 }
 
-/* A session that asks for MPI_THREAD_MULTIPLE sets only the second. */
+/* A session that asks for MPI_THREAD_MULTIPLE sets only opal_using_threads(). */
 static inline bool bine_has_threads(void)
 {
     return ompi_mpi_thread_multiple || opal_using_threads();
 }
 
-/* Whether Open MPI tells buffers on a device from others in this process. */
+/* Whether Open MPI can tell device buffers from host buffers in this process. */
 static inline bool bine_has_accelerator(void)
 {
 #if OMPI_MAJOR_VERSION == 4
@@ -290,7 +293,7 @@ static inline bool bine_has_accelerator(void)
 #endif
 }
 
-/* In 4.1.0, the UCX PML leaves that switched off. */
+/* In 4.1.0, the UCX PML leaves the detection of device buffers switched off. */
 #define BINE_HAS_ACCELERATOR_UNDER_UCX (OMPI_MAJOR_VERSION > 4 || OMPI_RELEASE_VERSION > 0)
 
 static inline bool bine_host_is_on_device(const void *address)
@@ -307,7 +310,7 @@ static inline bool bine_host_is_on_device(const void *address)
 #endif
 }
 
-/* Either side may be on the host. False if it has failed. */
+/* Copies between buffers in host or device memory. Returns false on a failure. */
 static inline bool bine_accelerator_copy(void *to, const void *from, size_t bytes)
 {
 #if OMPI_MAJOR_VERSION > 4
@@ -326,7 +329,7 @@ static inline bool bine_accelerator_copy(void *to, const void *from, size_t byte
 #endif
 }
 
-/* Whether the job goes on after a process has died. Alike on all ranks. */
+/* Whether the job goes on after a process has died (ULFM). All ranks agree. */
 static inline bool bine_survives_faults(void)
 {
 #if BINE_HAS_FAULT_TOLERANCE
@@ -336,7 +339,7 @@ static inline bool bine_survives_faults(void)
 #endif
 }
 
-/* In such a job: what tells a communicator from earlier ones with its context id, on all ranks. */
+/* Under ULFM, the epoch tells a communicator from earlier ones with the same context id. */
 static inline uint32_t bine_epoch_of(const ompi_communicator_t *comm)
 {
 #if BINE_HAS_FAULT_TOLERANCE
@@ -347,7 +350,7 @@ static inline uint32_t bine_epoch_of(const ompi_communicator_t *comm)
 #endif
 }
 
-/* The error of a communicator that is revoked or has lost a rank. It never goes away again. */
+/* The error of a communicator that is revoked or has lost a rank. Such an error is permanent. */
 static inline int bine_host_fault(ompi_communicator_t *comm)
 {
 #if BINE_HAS_FAULT_TOLERANCE
@@ -359,7 +362,7 @@ static inline int bine_host_fault(ompi_communicator_t *comm)
     return OMPI_SUCCESS;
 }
 
-/* For loops that poll: after a fault, a request completes only if it is asked in this way. */
+/* After a fault, a polled request completes only if ompi_request_is_failed() is called on it. */
 static inline bool bine_host_test(ompi_request_t *request)
 {
 #if BINE_HAS_FAULT_TOLERANCE

@@ -19,14 +19,15 @@
 
 #include "opal/datatype/opal_datatype_internal.h"
 
+/* From this item of a list on, a walk saves where it stopped, so that the next can resume there. */
 #define LEAST_BOOKMARKED_ITEM 16
 
-/* Short repeats of a list of up to so many runs are copied in tiles that the first cache holds. */
+/* Short repeats of up to MOST_COLUMNS runs are copied in tiles that fit the L1 cache. */
 #define MOST_COLUMNS 16
 #define LONGEST_ROW_BYTES 256
 #define TILE_ROWS 64
 
-/* So far into a buffer, its runs come from memory, and are worth fetching ahead. */
+/* Beyond this offset, a buffer is taken to be out of the cache, and its runs are prefetched. */
 #define COLD_OFFSET (512 * BINE_KIB)
 #define FETCHED_AHEAD_BYTES (2 * BINE_KIB)
 
@@ -39,7 +40,7 @@ typedef enum direction_t {
 typedef struct walk_t {
     direction_t direction;
     char *packed;
-    ptrdiff_t shift; /* from each run to its mirror image */
+    ptrdiff_t shift; /* for MIRROR: from each run to its copy */
     size_t rest;
     bine_bookmark_t *bookmark;
     bool may_be_on_device;
@@ -63,7 +64,7 @@ static __opal_attribute_noinline__ void copy_on_device(const walk_t *walk, colum
         char *other = MIRROR == walk->direction ? bine_displace(run, walk->shift)
                                                 : column.packed + i * column.step;
         bool unpacks = UNPACK == walk->direction;
-        /* Peers would take what is there for data. Open MPI's convertor aborts too. */
+        /* Going on would give peers garbage as data. Open MPI's convertor aborts too. */
         if (!bine_accelerator_copy(unpacks ? run : other, unpacks ? other : run, bytes)) {
             opal_output(0, "coll:bine: the accelerator could not copy %zu bytes", bytes);
             bine_abort_job();
@@ -104,7 +105,7 @@ static inline __opal_attribute_always_inline__ void copy_column(const walk_t *wa
     }
 }
 
-/* A processor fetches ahead only along a run, so each would start with a wait. */
+/* The hardware prefetches only within a run, so each run would start with a cache miss. */
 static void copy_cold_column(const walk_t *walk, column_t column, size_t bytes)
 {
     ptrdiff_t lead = (ptrdiff_t) (FETCHED_AHEAD_BYTES / bytes + 1) * column.stride;
@@ -189,7 +190,7 @@ static inline bool is_end(const dt_elem_desc_t *item)
     return OPAL_DATATYPE_END_LOOP == item->elem.common.type;
 }
 
-/* Of one run, or of one turn of a loop. */
+/* The packed bytes of one run, or of one iteration of a loop. */
 static inline size_t repeat_bytes(const dt_elem_desc_t *item)
 {
     return is_loop(item)
@@ -211,7 +212,7 @@ static bool has_few_runs(const dt_elem_desc_t *list)
     return is_end(list) && runs <= MOST_COLUMNS;
 }
 
-/* Whole repeats of a list without loops, such as structs, one member at a time. */
+/* Copies whole repeats of a list without loops, such as structs, one member at a time. */
 static void copy_tile(walk_t *walk, const dt_elem_desc_t *list, char *origin, ptrdiff_t stride,
                       size_t rows, size_t row_bytes)
 {

@@ -3,17 +3,16 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* What `bine doctor` can learn only inside a job. Each finding is one line, which the tool reads.
- */
+/* The checks of `bine doctor` that need a job. Each prints one line, which the tool reads. */
 
 #include "coll_bine.h"
 
+#include "core/select/parse.h"
+#include "engine/shm/rendezvous.h"
 #include "open_mpi/discovery/location.h"
 #include "open_mpi/discovery/topology.h"
-#include "core/select/parse.h"
 #include "open_mpi/settings/priorities.h"
 #include "open_mpi/settings/stock_algorithms.h"
-#include "engine/shm/rendezvous.h"
 
 #include <stdarg.h>
 
@@ -35,7 +34,7 @@ static __opal_attribute_format__(printf, 2, 3) void append(line_t *line, const c
 #define SAY(verdict, format, ...)                                                                  \
     fprintf(stderr, "[bine] doctor: " verdict " " format "\n", __VA_ARGS__)
 
-/* Why bine does not get a function, and the remedy. False if it does. */
+/* Writes why bine does not serve a function, and the remedy. False if bine serves it. */
 static bool find_obstacle(int function, line_t *obstacle)
 {
     bine_collective_t collective = (bine_collective_t) (function / BINE_FORM_COUNT);
@@ -90,7 +89,7 @@ static void check_functions(void)
         FUNCTION_COUNT);
 }
 
-/* Settings that take nothing from bine in this job, yet do not do what the site may expect. */
+/* Reports settings that take no calls from bine in this job, but may surprise the site. */
 static void check_other_components(const bine_discovery_t *found)
 {
     if ('\0' != mca_coll_bine_tuned_rules_file()[0]) {
@@ -125,7 +124,7 @@ static void check_topology(const bine_discovery_t *found)
     }
 }
 
-/* The first member of each node speaks for it. */
+/* The first rank of each node reports for that node. */
 static void check_node(const bine_discovery_t *found)
 {
     const char *host = ompi_process_info.nodename;
@@ -160,12 +159,12 @@ static void check_node(const bine_discovery_t *found)
 void mca_coll_bine_diagnose(void)
 {
     const bine_known_group_t *world = mca_coll_bine_world();
-    bool speaks = 0 == bine_host_process_rank();
+    bool is_reporter = 0 == bine_host_process_rank();
     if (!bine_settings.doctor) {
         return;
     }
     if (NULL != world && NULL == world->obstacle) {
-        if (speaks) {
+        if (is_reporter) {
             check_functions();
             check_other_components(&world->found);
             check_topology(&world->found);
@@ -174,7 +173,7 @@ void mca_coll_bine_diagnose(void)
                                           : "all buffers are taken to be on the host");
         }
         check_node(&world->found);
-    } else if (speaks) {
+    } else if (is_reporter) {
         SAY("problem", "bine serves no call: %s",
             NULL != world ? world->obstacle->reason
                           : "coll_bine_priority is negative. Remedy: unset it");

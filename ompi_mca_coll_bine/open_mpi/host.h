@@ -28,7 +28,7 @@ typedef ompi_request_t bine_host_request_t;
 #define BINE_TRUNCATED MPI_ERR_TRUNCATE
 #define BINE_OTHER_ERROR MPI_ERR_OTHER
 
-/* All ranks use it between the same two allgathers, so no message can be mistaken for one's. */
+/* Borrowed from allgather. All ranks use it between the same two allgathers, so nothing mixes. */
 #define BINE_HOST_SPARE_TAG MCA_COLL_BASE_TAG_ALLGATHER
 
 #define BINE_HOST_RULES_SETTING BINE_RULES_SETTING(OMPI_MAJOR_VERSION)
@@ -40,7 +40,7 @@ typedef enum mca_coll_bine_pml_t {
     MCA_COLL_BINE_CM
 } mca_coll_bine_pml_t;
 
-/* The job's; open_mpi/settings/pml.c finds it. */
+/* The job's PML, which open_mpi/settings/pml.c finds. */
 extern __attribute__((visibility("hidden"))) mca_coll_bine_pml_t mca_coll_bine_pml;
 
 static inline mca_pml_base_send_mode_t bine_send_mode(bool is_synchronous)

@@ -3,6 +3,8 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
+/* Messages to the user (help texts, mistakes and the log), and the paths of output files. */
+
 #include "coll_bine.h"
 
 #include "opal/util/output.h"
@@ -19,8 +21,8 @@
 static char mistake[LONGEST_MESSAGE];
 
 /*
- * Only the text comes from Open MPI. opal_show_help() sends it to the launcher, where an abort may
- * overtake it, and where it is dropped if its topic has been shown with other values.
+ * bine prints help texts itself. opal_show_help() would send them to the launcher, where an abort
+ * may overtake them, and where one is dropped if its topic has been shown with other values.
  */
 static void format_help(char *message, const char *topic, va_list values)
 {
@@ -63,6 +65,7 @@ void mca_coll_bine_stop_together(bool is_reporter, ompi_communicator_t *comm)
     if (is_reporter) {
         fputs(mistake, stderr);
     }
+    /* This is a barrier, so that no rank aborts before the message is out. */
     uint64_t nothing = 0;
     bine_exchange_maxima(&nothing, 1, comm);
     bine_abort_job();

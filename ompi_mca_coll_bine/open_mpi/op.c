@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Finds which of the engine's kernels does one of Open MPI's ops on one of its types. */
+/* Maps Open MPI's predefined ops and types to the engine's reduction kernels. */
 
 #include "engine/host.h"
 
@@ -24,7 +24,7 @@ static const uint8_t kinds[OMPI_DATATYPE_MPI_MAX_PREDEFINED] = {
     [OMPI_DATATYPE_MPI_INT32_T] = SIGNED,        [OMPI_DATATYPE_MPI_INT64_T] = SIGNED,
     [OMPI_DATATYPE_MPI_UINT8_T] = UNSIGNED,      [OMPI_DATATYPE_MPI_UINT16_T] = UNSIGNED,
     [OMPI_DATATYPE_MPI_UINT32_T] = UNSIGNED,     [OMPI_DATATYPE_MPI_UINT64_T] = UNSIGNED,
-/* Early 4.1 releases share ids here too. */
+/* In early 4.1 releases, the long types share the ids above too. */
 #if OMPI_DATATYPE_MPI_LONG > OMPI_DATATYPE_MPI_UINT64_T
     [OMPI_DATATYPE_MPI_LONG] = SIGNED,           [OMPI_DATATYPE_MPI_UNSIGNED_LONG] = UNSIGNED,
 #endif
@@ -37,8 +37,7 @@ static const uint8_t kinds[OMPI_DATATYPE_MPI_MAX_PREDEFINED] = {
 
 #define LONGEST_NUMBER_BYTES 16
 
-/* Sizes come from the library: the headers may have been configured without its Fortran compiler.
- */
+/* By kind and run-time size, as the headers may be configured without the library's Fortran. */
 static const uint8_t numbers[KIND_COUNT][LONGEST_NUMBER_BYTES + 1] = {
     [SIGNED] = {[1] = BINE_INT8, [2] = BINE_INT16, [4] = BINE_INT32, [8] = BINE_INT64},
     [UNSIGNED] = {[1] = BINE_UINT8, [2] = BINE_UINT16, [4] = BINE_UINT32, [8] = BINE_UINT64},

@@ -4,15 +4,15 @@
  */
 
 /*
- * The profile's life. It begins with the first module. The ranks merge their rows when MPI_Finalize
- * deletes the attributes of MPI_COMM_SELF: ours is the oldest, and so goes after the program's.
+ * The profile starts with the first module. The ranks merge their rows when MPI_Finalize deletes
+ * the attributes of MPI_COMM_SELF. bine's is the oldest, so it is deleted after the program's.
  */
 
 #include "open_mpi/profile.h"
 
 #include "coll_bine.h"
-#include "ompi/attribute/attribute.h"
 #include "diagnosis/profile/output.h"
+#include "ompi/attribute/attribute.h"
 #include "open_mpi/workarounds/timed_requests.h"
 
 #include <stdlib.h>
@@ -50,7 +50,7 @@ static void await_finalize(void)
     ompi_communicator_t *self = &ompi_mpi_comm_self.comm;
     ompi_attribute_fn_ptr_union_t on_copy;
     ompi_attribute_fn_ptr_union_t on_delete = {.attr_communicator_delete_fn = end_with_world};
-    /* Its type differs between versions. */
+    /* The callback's type differs between versions of Open MPI. */
     on_copy.attr_communicator_copy_fn =
         (__typeof__(on_copy.attr_communicator_copy_fn)) (void (*)(void)) MPI_COMM_NULL_COPY_FN;
     int key = MPI_KEYVAL_INVALID;

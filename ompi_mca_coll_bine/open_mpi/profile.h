@@ -11,10 +11,10 @@
 #include "diagnosis/profile/timer.h"
 #include "engine/calls/communicator.h"
 
-/* For a module that is being enabled. If the profile is on, it numbers it and returns true. */
+/* Call it when a module is enabled. If the profile is on, it sets `*number` and returns true. */
 bool mca_coll_bine_profile_enable(ompi_communicator_t *comm, uint32_t *number);
 
-/* Once the timer has stopped. `request` is NULL for a blocking call. */
+/* Records a call whose timer has stopped. `request` is NULL for a blocking call. */
 void mca_coll_bine_profile_record(const bine_timer_t *timer, const bine_comm_t *comm,
                                   uint32_t number, const bine_arguments_t *arguments, size_t bytes,
                                   bine_form_t form, ompi_request_t **request);

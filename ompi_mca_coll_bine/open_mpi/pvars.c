@@ -11,8 +11,8 @@
 
 #include "coll_bine.h"
 
-#include "opal/mca/base/mca_base_pvar.h"
 #include "engine/run/counters.h"
+#include "opal/mca/base/mca_base_pvar.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -13,7 +13,7 @@
 typedef struct mca_coll_bine_request_t {
     ompi_coll_base_nbc_request_t super;
     bine_async_t async;
-    ompi_datatype_t **types; /* of its blocks, if each has one; or NULL */
+    ompi_datatype_t **types; /* for the w collectives, the type of each block; or NULL */
     size_t type_count;
     bine_memory_t arrays; /* copies of the counts and displacements */
     struct mca_coll_bine_request_t *next_idle;
@@ -34,7 +34,7 @@ static OBJ_CLASS_INSTANCE(mca_coll_bine_request_t, ompi_coll_base_nbc_request_t,
 
 static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 
-/* None is freed early, as the MPI layer touches a request after freeing it. */
+/* Freed requests stay here until the end, as the MPI layer touches a request after freeing it. */
 static mca_coll_bine_request_t *idle;
 
 void mca_coll_bine_close_requests(void)
@@ -78,7 +78,7 @@ static int start_persistent(size_t count, ompi_request_t **requests)
     return OMPI_SUCCESS;
 }
 
-/* MPI allows neither this nor freeing one that is active. */
+/* MPI does not allow a collective's request to be cancelled. */
 static int refuse_to_cancel(ompi_request_t *request, int is_complete)
 {
     (void) request;
@@ -86,7 +86,7 @@ static int refuse_to_cancel(ompi_request_t *request, int is_complete)
     return MPI_ERR_REQUEST;
 }
 
-/* Calls `apply` on what must outlive a call. Predefined objects need no counting. */
+/* Calls `apply` on each object that the request must retain. Predefined ones need no retaining. */
 static inline void for_each_object(mca_coll_bine_request_t *request, void (*apply)(opal_object_t *))
 {
     const bine_arguments_t *arguments = &request->async.arguments;
@@ -135,7 +135,7 @@ static bool copy_types(mca_coll_bine_request_t *request)
     return NULL != request->types;
 }
 
-/* With 8-byte Fortran integers, the bindings free these arrays too. */
+/* With 8-byte Fortran integers, the bindings also free the counts and displacements. */
 static char *copy_arrays(bine_operand_t *operand, char *room)
 {
     size_t blocks = (size_t) operand->blocks;
@@ -156,7 +156,7 @@ static bool keep_arrays(mca_coll_bine_request_t *request)
 {
     bine_operand_t *send = &request->async.arguments.send;
     bine_operand_t *receive = &request->async.arguments.receive;
-    /* Any other program has all that it needs in its tables. */
+    /* On plain buffers, a program finds all that it needs in its own tables. */
     if (!bine_collective_has_offsets(request->async.arguments.collective)
         || bine_description_is_plain(&request->async.description)) {
         return true;
@@ -187,7 +187,10 @@ static int free_request(ompi_request_t **handle)
     if (!REQUEST_COMPLETE(base)) {
         return MPI_ERR_REQUEST;
     }
-    /* Another thread completed it while the MPI layer was adding this, which releases its types. */
+    /*
+     * The MPI layer adds a callback that releases the types. If another thread completed the
+     * request meanwhile, that callback has not run.
+     */
     if (NULL != base->req_complete_cb) {
         base->req_complete_cb(base);
     }

@@ -11,8 +11,8 @@
 #include "engine/calls/communicator.h"
 
 /*
- * Makes one, and starts it if it is nonblocking. It holds the communicator, the types and the op
- * until it is freed. This may return BINE_HANDED_OVER.
+ * Creates a request, and starts it if it is nonblocking. It retains the communicator, the types and
+ * the op until it is freed. Returns BINE_HANDED_OVER if the module underneath must serve it.
  */
 int mca_coll_bine_request(bine_comm_t *comm, const bine_arguments_t *arguments,
                           const bine_description_t *description, bine_form_t form,

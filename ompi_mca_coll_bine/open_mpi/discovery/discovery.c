@@ -5,8 +5,8 @@
 
 #include "open_mpi/discovery/discovery.h"
 
-#include "open_mpi/discovery/exchange.h"
 #include "engine/run/route.h"
+#include "open_mpi/discovery/exchange.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,7 +36,7 @@ static int gather_rows(ompi_communicator_t *comm, const bine_location_t *own, un
         *key++ = own->keys[__builtin_ctz(levels)];
     }
     int error = bine_exchange_records(rows + before, width * sizeof(*rows), comm);
-    /* Those of the lower ranks came last. */
+    /* The rows of the lower ranks arrived at the end, so move them to the front. */
     memcpy(rows, rows + (size_t) ompi_comm_size(comm) * width, before * sizeof(*rows));
     return error;
 }
@@ -74,7 +74,10 @@ int bine_discovery_share_memory(ompi_communicator_t *comm,
     return error;
 }
 
-/* Where ranks may die, only some may have made an earlier communicator, so they cannot count. */
+/*
+ * Advances the context id's generation for each peer in the node. Under ULFM, only some ranks may
+ * have created an earlier communicator, so counts could differ and the epoch is used instead.
+ */
 static bool begin_generation(ompi_communicator_t *comm, bine_discovery_t *found)
 {
     found->access.context_id = bine_host_context_id(comm);

@@ -4,8 +4,8 @@
  */
 
 /*
- * Finds the topology of a communicator's ranks, and their places in the node's shared
- * memory. The world's ranks exchange that once, and its descendants work theirs out alone.
+ * Finds the topology of a communicator's ranks, and their indices in the node's shared memory.
+ * MPI_COMM_WORLD's ranks exchange that once, and derived communicators compute theirs locally.
  */
 
 #ifndef BINE_OPEN_MPI_DISCOVERY_DISCOVERY_H
@@ -14,17 +14,17 @@
 #include "open_mpi/discovery/node_memory.h"
 #include "open_mpi/discovery/rank_map.h"
 
-/* Starts zeroed, as one node. */
+/* What is known of a communicator's ranks. It starts zeroed. */
 typedef struct bine_discovery_t {
     bine_rank_map_t *map;
     bine_shm_access_t access;
     bool lacks_shared_memory;
-    bine_node_memory_t memory; /* in the discovery that communicators derive theirs from */
+    bine_node_memory_t memory; /* empty if the memory is inherited from another discovery */
 } bine_discovery_t;
 
 /*
- * Collective. `levels` is the set at which the ranks' places differ. If memory runs out on any
- * rank, it fails on all.
+ * Collective. `levels` is the set of levels at which the ranks' locations may differ. If memory
+ * runs out on any rank, it fails on all.
  */
 int bine_discovery_gather(ompi_communicator_t *comm, const bine_location_t *own, unsigned levels,
                           bine_discovery_t *found);

@@ -4,10 +4,9 @@
  */
 
 /*
- * The messages and collectives that ranks need before bine can serve any. These do wait. Each
- * collective takes ceil(log2 p) rounds on the PML and allocates nothing. The module underneath
- * would not do: han builds sub-communicators at its first call, with collectives that lead back to
- * bine.
+ * The blocking collectives that bine needs to set itself up. Each takes ceil(log2 p) rounds on the
+ * PML and allocates nothing. The module underneath would not do: han builds sub-communicators at
+ * its first call, with collectives that lead back to bine.
  */
 
 #ifndef BINE_OPEN_MPI_DISCOVERY_EXCHANGE_H
@@ -23,7 +22,7 @@ static inline bine_team_t bine_exchange_team(ompi_communicator_t *comm)
     return (bine_team_t){.size = ompi_comm_size(comm), .me = ompi_comm_rank(comm), .stride = 1};
 }
 
-/* Raises each word to the highest among the members, whatever their byte orders. */
+/* An in-place allreduce with MAX over a team. The members may differ in byte order. */
 int bine_exchange_among(const bine_team_t *team, uint64_t *words, int count,
                         ompi_communicator_t *comm);
 
@@ -33,10 +32,10 @@ static inline int bine_exchange_maxima(uint64_t *words, int count, ompi_communic
     return bine_exchange_among(&all, words, count, comm);
 }
 
-/* Starts with this rank's record at index 0, and ends with that of rank + i, modulo p, at i. */
+/* An allgather. Index 0 holds this rank's record, and index i gets that of rank + i, modulo p. */
 int bine_exchange_records(void *records, size_t record_bytes, ompi_communicator_t *comm);
 
-/* A word whose maximum names the lowest rank at which a condition holds, or is 0. */
+/* A word whose maximum over the ranks identifies the lowest rank with `holds`, or is 0 if none. */
 static inline uint64_t bine_exchange_claim(bool holds, ompi_communicator_t *comm)
 {
     return holds ? (uint64_t) (ompi_comm_size(comm) - ompi_comm_rank(comm)) : 0;

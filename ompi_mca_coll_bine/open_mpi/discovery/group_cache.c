@@ -5,8 +5,8 @@
 
 #include "open_mpi/discovery/group_cache.h"
 
-#include "open_mpi/discovery/exchange.h"
 #include "core/site/fingerprint.h"
+#include "open_mpi/discovery/exchange.h"
 
 static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 static bine_known_group_t *groups; /* newest first */
@@ -21,7 +21,7 @@ static uint64_t fingerprint_of(ompi_communicator_t *comm)
     return fingerprint;
 }
 
-/* With the lock held. */
+/* Frees all groups without references but `spared`. The caller holds the lock. */
 static void free_unused(const bine_known_group_t *spared)
 {
     for (bine_known_group_t **link = &groups; NULL != *link;) {
@@ -53,7 +53,7 @@ static bine_known_group_t *hold_newest(ompi_communicator_t *comm)
 
 int bine_group_cache_find(ompi_communicator_t *comm, bine_known_group_t **group, uint64_t *serial)
 {
-    /* Only a context id keeps its messages apart from those of the others in the same memory. */
+    /* Communicators that use the same shared memory need context ids to keep messages apart. */
     bine_known_group_t *own = 0 == bine_host_context_id(comm) ? NULL : hold_newest(comm);
     uint64_t own_serial = NULL == own ? 0 : own->serial;
     uint64_t words[] = {own_serial, ~own_serial, bine_shm_nanoseconds()};

@@ -15,7 +15,7 @@
 /* The kernel's name for the host. Open MPI's own may have lost its domain, or a prefix. */
 void bine_hostname(char name[BINE_MAX_HOST_NAME + 1]);
 
-/* Equal in processes that Open MPI has on one node, in whichever job, and that share a kernel. */
+/* A key that is equal in all processes, of any job, that share a node and a kernel. */
 uint64_t bine_node_key(void);
 
 #endif

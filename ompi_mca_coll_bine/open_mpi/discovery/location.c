@@ -6,13 +6,13 @@
 #include "open_mpi/discovery/location.h"
 
 #include "coll_bine.h"
-#include "open_mpi/discovery/hostname.h"
 #include "core/site/cpus.h"
 #include "core/site/fingerprint.h"
 #include "core/site/location.h"
 #include "core/site/shapes.h"
 #include "core/site/slurm_conf.h"
 #include "core/site/topology_file.h"
+#include "open_mpi/discovery/hostname.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static bool is_set(const char *parameter)
     return NULL != parameter && '\0' != parameter[0];
 }
 
-/* The layout was checked when its parameter was registered. Returns its levels. */
+/* Returns the number of levels. The layout was checked when its parameter was registered. */
 static int fake_clusters(const char *layout, int clusters[BINE_LEVELS])
 {
     int count = 0;
@@ -46,7 +46,7 @@ static void fake_groups(const char *layout, char *group)
     }
 }
 
-/* No group in a file has a "#" in its name. */
+/* Gives a host a group of its own. The "#" keeps the name apart from those in a file. */
 static void make_own_group(const char *host, char *group)
 {
     snprintf(group, BINE_GROUP_NAME_BYTES, "#%s", host);
@@ -147,13 +147,13 @@ static const char *find_group(const char *host, char *group)
 }
 
 /* mpirun says where it has bound a rank. srun does not. */
-static void find_place_in_node(bine_location_t *place)
+static void locate_in_node(bine_location_t *location)
 {
     char *locality = bine_locality();
     if (is_set(locality)) {
-        bine_locality_keys(locality, place);
+        bine_locality_keys(locality, location);
     } else {
-        bine_affinity_keys(place);
+        bine_affinity_keys(location);
     }
     free(locality);
 }
@@ -169,7 +169,7 @@ bine_location_t mca_coll_bine_find_location(void)
     bine_path_keys(group, &own);
     own.keys[BINE_NODE] = bine_node_key();
 
-    /* Fakes only ever split a node, so ranks of one node can always share memory. */
+    /* coll_bine_fake_nodes only splits real nodes, so a node's ranks can always share memory. */
     int parts[BINE_LEVELS];
     int levels = fake_clusters(bine_settings.fake_nodes, parts);
     for (int i = 0; i < levels; ++i) {
@@ -177,7 +177,7 @@ bine_location_t mca_coll_bine_find_location(void)
         *key = bine_fingerprint_add(*key, (uint64_t) parts[i]);
     }
     if (levels <= 1) {
-        find_place_in_node(&own);
+        locate_in_node(&own);
     }
     int rank = bine_host_process_rank();
     if (NULL != source) {

@@ -3,17 +3,17 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* This process's place: in its node, and in the groups of the first source that knows them. */
+/* Finds this process's location: its cache, NUMA domain, socket, node and network groups. */
 
 #ifndef BINE_OPEN_MPI_DISCOVERY_LOCATION_H
 #define BINE_OPEN_MPI_DISCOVERY_LOCATION_H
 
 #include "open_mpi/discovery/discovery.h"
 
-/* A bad topology file is noted as a mistake. */
+/* The groups come from the first source that has any. A bad topology file is noted as a mistake. */
 bine_location_t mca_coll_bine_find_location(void);
 
-/* After that: where the group came from, or NULL. */
+/* The source from which mca_coll_bine_find_location() took the groups, or NULL. */
 const char *mca_coll_bine_group_source(void);
 
 #endif

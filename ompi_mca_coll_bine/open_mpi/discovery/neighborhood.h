@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Reads the edges of a communicator that has a topology. */
+/* Reads a rank's neighbours from a communicator's Cartesian or graph topology. */
 
 #ifndef BINE_OPEN_MPI_DISCOVERY_NEIGHBORHOOD_H
 #define BINE_OPEN_MPI_DISCOVERY_NEIGHBORHOOD_H
@@ -11,8 +11,8 @@
 #include "engine/calls/communicator.h"
 
 /*
- * At the first neighbourhood collective, since a communicator has no topology yet when its module
- * is enabled. False if out of memory. The caller frees `comm->neighbors.ranks`.
+ * Call it at the first neighbourhood collective: a communicator has no MPI topology yet when its
+ * module is enabled. False if out of memory. The caller frees `comm->neighbors.ranks`.
  */
 bool mca_coll_bine_read_neighbors(bine_comm_t *comm);
 

@@ -6,9 +6,9 @@
 #include "open_mpi/discovery/node_memory.h"
 
 #include "core/plan/arithmetic.h"
-#include "open_mpi/discovery/exchange.h"
 #include "engine/run/route.h"
 #include "engine/shm/descriptor.h"
+#include "open_mpi/discovery/exchange.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,10 +20,13 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-/* Open MPI's own files grow page by page, and it dies of SIGBUS if their directory fills up. */
+/*
+ * bine takes at most 1/8 of a directory's free space. Open MPI's own files there grow page by page,
+ * and it dies of SIGBUS if the directory fills up.
+ */
 #define SHARE_OF_DIRECTORY 8
 
-/* The first member's word that the file is on its way, and how to know it. */
+/* The first member sends this after the file descriptor, so that the receiver can verify it. */
 typedef struct invitation_t {
     int64_t failure;
     uint64_t device;
@@ -49,7 +52,7 @@ static size_t region_bytes_for(int members)
     return in_whole_pages(bine_shm_region_bytes(members));
 }
 
-/* Passing the limit is a signal, and not just an error. */
+/* Exceeding RLIMIT_FSIZE would raise SIGXFSZ, and not just return an error. */
 static bool exceeds_file_size_limit(size_t bytes)
 {
     struct rlimit limit;
@@ -124,7 +127,7 @@ static bool is_under_valgrind(void)
     return NULL != libraries && NULL != strstr(libraries, "vgpreload");
 }
 
-/* A memfd's file system has no size. The first member's settings have decided, so ask the file. */
+/* A memfd's file system has no size. Ask the file, as the first member's settings chose it. */
 static bool is_in_directory(int file)
 {
     struct statvfs room;
@@ -145,7 +148,9 @@ static int attach(int file, const bine_team_t *node, const bine_node_memory_sett
     if (exceeds_file_size_limit(bytes * (size_t) node->size)) {
         return EFBIG;
     }
-    /* Each member allocates its own region: near its core, and now, when running out is no signal.
+    /*
+     * Each member allocates its own region, so that it lies near its core. It does so now, when a
+     * lack of space is an error and not a SIGBUS.
      */
     int failure;
     do {
@@ -165,7 +170,7 @@ static int attach(int file, const bine_team_t *node, const bine_node_memory_sett
     /* A forked child would keep the memory of the whole node allocated for as long as it lives. */
     madvise(regions, memory->mapped_bytes, MADV_DONTFORK);
 
-    /* In a directory that has filled up, to touch a new page would be a signal too. */
+    /* A region in a directory never grows: once that is full, a new page would raise SIGBUS. */
     size_t growth = is_in_directory(file) ? 0 : settings->limit_bytes - owned;
     growth = bine_min_size(growth, BINE_SHM_SPILL_BYTES - BINE_SHM_FIRST_SPILL_BYTES);
     /* A rank that gives up after a fault could not stop the others from writing to its buffer. */

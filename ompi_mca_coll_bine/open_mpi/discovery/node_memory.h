@@ -11,13 +11,13 @@
 #ifndef BINE_OPEN_MPI_DISCOVERY_NODE_MEMORY_H
 #define BINE_OPEN_MPI_DISCOVERY_NODE_MEMORY_H
 
-#include "core/plan/team.h"
 #include "open_mpi/compat.h"
+#include "core/plan/team.h"
 #include "engine/shm/node.h"
 
 #include <limits.h>
 
-/* Above every errno value, since a file system with a quota has its own use for EDQUOT. */
+/* The failure of exceeding `limit_bytes`. It is not EDQUOT, which a file system may return. */
 #define BINE_NODE_MEMORY_OVER_LIMIT INT_MAX
 
 typedef struct bine_node_memory_settings_t {
@@ -36,8 +36,8 @@ typedef struct bine_node_memory_t {
 } bine_node_memory_t;
 
 /*
- * Collective over the node's ranks, all of which get it or none. `*failure` is then what one of
- * them met, an errno value or BINE_NODE_MEMORY_OVER_LIMIT. Returns MPI errors only.
+ * Collective over the node's ranks. All of them get the memory or none. If none, `*failure` is one
+ * rank's cause: an errno value or BINE_NODE_MEMORY_OVER_LIMIT. Returns MPI errors only.
  */
 int bine_node_memory_create(ompi_communicator_t *comm, const bine_team_t *node,
                             const bine_node_memory_settings_t *settings, bine_node_memory_t *memory,

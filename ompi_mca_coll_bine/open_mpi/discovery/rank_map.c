@@ -58,8 +58,8 @@ static bine_members_t *number_members(const bine_team_t *node)
         return NULL;
     }
     *members = (bine_members_t){first, (unsigned) count};
-    for (int place = 0; place < count; ++place) {
-        members->of_rank[place] = BINE_NOBODY;
+    for (int index = 0; index < count; ++index) {
+        members->of_rank[index] = BINE_NOBODY;
     }
     for (int member = 0; member < node->size; ++member) {
         members->of_rank[bine_team_rank(node, member) - first] = member;
@@ -85,13 +85,13 @@ bine_rank_map_t *bine_rank_map_create(ompi_communicator_t *comm, unsigned levels
     map->references = 1;
     map->node = (bine_team_t){.size = size, .me = ompi_comm_rank(comm), .stride = 1};
     size_t width = (size_t) __builtin_popcount(levels);
-    bool is_one_place =
+    bool are_together =
         0 == width || 0 == memcmp(rows, rows + width, (size_t) (size - 1) * width * sizeof(*rows));
-    map->topology = is_one_place ? NULL : bine_topology_create_from_rows(size, levels, rows);
+    map->topology = are_together ? NULL : bine_topology_create_from_rows(size, levels, rows);
     if (NULL != map->topology) {
         describe_topology(map, ompi_comm_rank(comm));
     }
-    map->members = is_one_place || NULL != map->topology ? number_members(&map->node) : NULL;
+    map->members = are_together || NULL != map->topology ? number_members(&map->node) : NULL;
     if (NULL == map->members) {
         destroy(map);
         return NULL;
@@ -99,7 +99,7 @@ bine_rank_map_t *bine_rank_map_create(ompi_communicator_t *comm, unsigned levels
     return map;
 }
 
-/* The world's clusters are the keys. A rank is mostly in those of the rank before it. */
+/* The keys are the world's cluster numbers. Trying the previous rank's first saves a search. */
 static bool list_keys(ompi_communicator_t *comm, const bine_rank_map_t *world, uint64_t *rows)
 {
     int clusters[BINE_LEVELS] = {0};

@@ -4,8 +4,8 @@
  */
 
 /*
- * Where the ranks of a group are: their topology, and their places in the node's shared memory. The
- * communicators of one group, such as duplicates, share one map.
+ * Where the ranks of a group are: their topology, and their indices in the node's shared memory.
+ * The communicators of one group, such as duplicates, share one map.
  */
 
 #ifndef BINE_OPEN_MPI_DISCOVERY_RANK_MAP_H
@@ -17,21 +17,21 @@
 
 typedef struct bine_rank_map_t {
     bine_topology_t *topology; /* NULL for one node without levels */
-    unsigned levels;           /* the set of those that divide */
+    unsigned levels;           /* a bit for each level that divides the ranks */
     uint64_t fingerprint;
     bine_team_t node; /* the ranks in this node */
     bine_members_t *members;
 
-    ompi_group_t *group; /* by which it is found, or NULL */
+    ompi_group_t *group; /* the key under which a derived map is cached, or NULL */
     int references;
     struct bine_rank_map_t *next;
 } bine_rank_map_t;
 
-/* From rows as for bine_topology_create_from_rows(). Members are numbered like `node`. */
+/* Takes rows as bine_topology_create_from_rows() does. Returns NULL if out of memory. */
 bine_rank_map_t *bine_rank_map_create(ompi_communicator_t *comm, unsigned levels,
                                       const uint64_t *rows);
 
-/* Both are NULL if out of memory. So is this one for a communicator with ranks of another job. */
+/* Derives a map from the world's. NULL if out of memory, or if a rank is of another job. */
 bine_rank_map_t *bine_rank_map_derive(ompi_communicator_t *comm, bine_rank_map_t *world);
 
 bine_rank_map_t *bine_rank_map_retain(bine_rank_map_t *map);

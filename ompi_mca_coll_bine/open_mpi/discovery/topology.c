@@ -6,28 +6,30 @@
 #include "open_mpi/discovery/topology.h"
 
 #include "coll_bine.h"
+#include "core/site/fingerprint.h"
+#include "core/site/names.h"
+#include "core/site/shapes.h"
+#include "ompi/mca/topo/topo.h"
+#include "open_mpi/discovery/exchange.h"
 #include "open_mpi/discovery/location.h"
 #include "open_mpi/settings/agreement.h"
 #include "open_mpi/settings/devices.h"
 #include "open_mpi/settings/pml.h"
 #include "open_mpi/settings/single_copy.h"
 #include "open_mpi/workarounds/workarounds.h"
-#include "ompi/mca/topo/topo.h"
-#include "open_mpi/discovery/exchange.h"
-#include "core/site/fingerprint.h"
-#include "core/site/names.h"
-#include "core/site/shapes.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* The words of the first exchange. A value is equal on all ranks if its complement's maximum fits.
+/*
+ * The words of the first exchange, which finds each word's maximum. A value is equal on all ranks
+ * if its maximum is the complement of the maximum of its complements.
  */
 enum {
     SETTINGS,
     SETTINGS_COMPLEMENT,
-    PLACE,
-    PLACE_COMPLEMENT,
+    LOCATION,
+    LOCATION_COMPLEMENT,
     INNER_LEVELS,
     NETWORK_LEVELS,
     MISTAKE,
@@ -40,8 +42,7 @@ enum {
 #define HIDDEN_DEVICES (UINT64_C(1) << 33)
 #define ONLY_TCP (UINT64_C(1) << 32)
 
-/* bine reads buffers with the processor and sends them as bytes, so these rule out every algorithm.
- */
+/* The obstacles that make bine hand a call over, whichever algorithm was chosen. */
 static const bine_constraint_t host_buffers = {
     .reason = "UCX has an accelerator that Open MPI does not know; see coll_bine_host_buffers"};
 static const bine_constraint_t one_architecture = {.reason =
@@ -93,7 +94,7 @@ static int share_memory(ompi_communicator_t *comm, bine_discovery_t *found)
         bine_log(level, "no shared memory for %d ranks: coll_bine_shm_size is used up",
                  found->map->node.size);
     }
-    /* One rank speaks for all nodes. */
+    /* Only the lowest rank with a failure reports it, however many nodes have one. */
     uint64_t claim =
         bine_exchange_claim(0 != failure && BINE_NODE_MEMORY_OVER_LIMIT != failure, comm);
     error = OMPI_SUCCESS == error ? bine_exchange_maxima(&claim, 1, comm) : error;
@@ -137,13 +138,13 @@ static int ask_ranks(ompi_communicator_t *comm, bine_known_group_t *group)
                  | (wire.is_tcp ? ONLY_TCP : 0) | (uint32_t) ~wire.eager_bytes,
     };
     for (int level = 0; level < BINE_LEVELS; ++level) {
-        words[PLACE] = bine_fingerprint_add(words[PLACE], own.keys[level]);
+        words[LOCATION] = bine_fingerprint_add(words[LOCATION], own.keys[level]);
         words[INNER_LEVELS] |= level < BINE_NODE && 0 != own.keys[level];
         if (level >= BINE_GROUP && 0 != own.keys[level]) {
             words[NETWORK_LEVELS] = (uint64_t) (level - BINE_NODE);
         }
     }
-    words[PLACE_COMPLEMENT] = ~words[PLACE];
+    words[LOCATION_COMPLEMENT] = ~words[LOCATION];
     int error = bine_exchange_maxima(words, WORD_COUNT, comm);
     if (OMPI_SUCCESS != error) {
         return error;
@@ -165,10 +166,10 @@ static int ask_ranks(ompi_communicator_t *comm, bine_known_group_t *group)
     }
     group->model =
         model_for((mca_coll_bine_wire_t){0 != (words[WIRE] & ONLY_TCP), (uint32_t) ~words[WIRE]});
-    /* Those at which any rank has a key. */
+    /* The levels at which any rank has a key. */
     unsigned levels = (1U << (BINE_GROUP + words[NETWORK_LEVELS]))
                       - (1U << (0 != words[INNER_LEVELS] ? BINE_CACHE : BINE_NODE));
-    bool are_together = words[PLACE] == ~words[PLACE_COMPLEMENT];
+    bool are_together = words[LOCATION] == ~words[LOCATION_COMPLEMENT];
     error = bine_discovery_gather(comm, &own, are_together ? 0 : levels, found);
     error = OMPI_SUCCESS == error ? share_memory(comm, found) : error;
     if (OMPI_SUCCESS != error) {
@@ -249,7 +250,7 @@ static void log_grid(int level, const bine_grid_t *grid, int size)
 
 void mca_coll_bine_discover_world(void)
 {
-    /* MPI_Init sets this only later, and ranks that share a core would spin their turns away. */
+    /* MPI_Init enables yielding only later, and ranks that share a core would spin until then. */
     bool yields = opal_progress_set_yield_when_idle(true);
     int error = ask_ranks(&ompi_mpi_comm_world.comm, &world);
     opal_progress_set_yield_when_idle(yields);
@@ -297,7 +298,7 @@ void mca_coll_bine_close_topology(mca_coll_bine_topology_t *topology)
 
 static int ask_new_group(ompi_communicator_t *comm, uint64_t serial, bine_known_group_t **group)
 {
-    /* Its shared memory may be needed. */
+    /* Free the unused group first, since its shared memory counts towards coll_bine_shm_size. */
     bine_group_cache_trim();
     bine_known_group_t *new_group = calloc(1, sizeof(*new_group));
     int error = NULL == new_group ? OMPI_ERR_OUT_OF_RESOURCE : ask_ranks(comm, new_group);
@@ -370,7 +371,9 @@ static int discover(mca_coll_bine_topology_t *topology, bine_comm_t *comm, bool 
     return OMPI_SUCCESS;
 }
 
-/* By default, only a call that waits for all ranks anyway may. With a forced algorithm, most may.
+/*
+ * Whether a call may wait for the other ranks to exchange locations. By default, only one that
+ * synchronises them anyway may. With a forced algorithm, any may that programs do not skip.
  */
 static bool may_wait_to_ask(bine_collective_t collective, bine_form_t form)
 {
@@ -387,7 +390,10 @@ int mca_coll_bine_complete_topology(mca_coll_bine_topology_t *topology, bine_com
 {
     bool is_derived = !must_ask(comm->host);
     bool is_known = atomic_load_explicit(&comm->is_known, memory_order_acquire);
-    /* MPI_Comm_idup's calls may come before the asking on one rank, and after it on another. */
+    /*
+     * MPI_Comm_idup's nonblocking calls may come before the exchange on one rank and after it on
+     * another. So nonblocking calls never use the result of an exchange.
+     */
     if (!is_derived
         && (BINE_NONBLOCKING == form || (!is_known && !may_wait_to_ask(collective, form)))) {
         *obstacle = &known_ranks;
@@ -395,7 +401,7 @@ int mca_coll_bine_complete_topology(mca_coll_bine_topology_t *topology, bine_com
     }
     int error = OMPI_SUCCESS;
     if (!is_known) {
-        /* Those calls may also come from another thread. They never ask, so the lock is brief. */
+        /* MPI_Comm_idup may call from another thread. No message is sent under the lock. */
         static bine_lock_t lock = BINE_UNLOCKED;
         if (is_derived) {
             bine_lock(&lock);

@@ -6,19 +6,19 @@
 #include "open_mpi/settings/agreement.h"
 
 #include "coll_bine.h"
-#include "open_mpi/settings/priorities.h"
-#include "open_mpi/settings/stock_algorithms.h"
-#include "opal/mca/base/mca_base_var_group.h"
-#include "open_mpi/discovery/exchange.h"
 #include "core/site/fingerprint.h"
 #include "core/site/names.h"
 #include "core/site/shapes.h"
+#include "opal/mca/base/mca_base_var_group.h"
+#include "open_mpi/discovery/exchange.h"
+#include "open_mpi/settings/priorities.h"
+#include "open_mpi/settings/stock_algorithms.h"
 
 #include <stdio.h>
 
 #define PRIORITY_KEY "coll.bine.priority"
 
-/* Sent as words. */
+/* A value's text, in the form that bine_exchange_maxima() can send. */
 typedef union value_text_t {
     uint64_t words[BINE_MAX_EXCHANGED_WORDS];
     char text[BINE_MAX_EXCHANGED_WORDS * sizeof(uint64_t)];
@@ -30,7 +30,7 @@ typedef struct setting_t {
     value_text_t value; /* as the user knows it */
 } setting_t;
 
-/* The positions of the settings. */
+/* The settings are numbered in this order. */
 enum {
     HIGHER_COMPONENTS,
     FIRST_STOCK_ALGORITHM,
@@ -41,7 +41,7 @@ enum {
 static const int *indices;
 static int index_count;
 
-/* A hash of what a text says, where there are several ways to say it. */
+/* Hashes a text. Rules and torus dimensions are parsed first, so their spelling may differ. */
 static uint64_t meaning_of(const void *storage, const char *text)
 {
     for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {
@@ -87,7 +87,7 @@ static void describe_variable(const mca_base_var_t *variable, setting_t *own)
     free(name);
 }
 
-/* Its number is 0 for a variable in which ranks may differ, and past the last. */
+/* The setting's `number` is 0 for a local variable, and for a position past the last. */
 static setting_t setting_at(int position)
 {
     setting_t own = {.name = "one of another release"};
@@ -126,7 +126,7 @@ static bool priority_of(int world_rank, bool fetches, int *priority)
     return bine_lookup_int(PRIORITY_KEY, name, fetches, priority);
 }
 
-/* A rank on which bine loses to another component never joins an exchange, so this comes first. */
+/* Priorities are compared through the modex, as a rank where bine is off joins no exchange. */
 static void check_priority(void)
 {
     int first;
@@ -137,8 +137,7 @@ static void check_priority(void)
     snprintf(values[0], sizeof(values[0]), "%d", first);
     snprintf(values[1], sizeof(values[1]), "%d", bine_settings.priority);
 
-    /* The lowest rank that differs speaks, and its abort ends the others, who wait for it to start.
-     */
+    /* Only the lowest rank that differs reports it. Its abort ends the other ranks. */
     int rank = bine_host_process_rank();
     for (int lower = rank - 1, priority; lower > 0; --lower) {
         if (priority_of(lower, false, &priority) && priority != first) {

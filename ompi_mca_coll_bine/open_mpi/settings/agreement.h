@@ -4,9 +4,9 @@
  */
 
 /*
- * Compares the ranks' settings. That is every variable of the component whose scope is not local,
- * so a new parameter is covered as soon as it is registered, and those of other components that
- * decide whether bine serves a call.
+ * Checks that all ranks have the same settings. That covers every variable of the component whose
+ * scope is not local, so a new parameter needs nothing here. It also covers the variables of other
+ * components that decide whether bine serves a call.
  */
 
 #ifndef BINE_OPEN_MPI_SETTINGS_AGREEMENT_H
@@ -14,7 +14,7 @@
 
 #include "open_mpi/compat.h"
 
-/* Before MPI_Init spreads the ranks' data, and after. */
+/* Call the first before MPI_Init's modex, and the second after it. */
 void mca_coll_bine_publish_priority(void);
 void mca_coll_bine_prepare_settings(void);
 
@@ -23,7 +23,7 @@ bool mca_coll_bine_is_in_all_jobs(ompi_communicator_t *comm);
 
 uint64_t mca_coll_bine_settings_fingerprint(void);
 
-/* Collective, if the fingerprints differ: names the parameter. Returns only an error. */
+/* Collective, for when the fingerprints differ: names the parameter and ends the job, or fails. */
 int mca_coll_bine_stop_for_settings(ompi_communicator_t *comm);
 
 #endif

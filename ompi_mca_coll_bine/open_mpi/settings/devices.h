@@ -15,7 +15,7 @@
 
 void mca_coll_bine_find_devices(void);
 
-/* Whether bine could not recognise such memory. Ranks may differ. */
+/* Whether UCX may accept device memory that bine cannot recognise. Ranks may differ in this. */
 bool mca_coll_bine_has_hidden_devices(void);
 
 #endif

@@ -5,8 +5,8 @@
 
 #include "open_mpi/settings/pml.h"
 
-#include "opal/mca/btl/base/base.h"
 #include "core/select/parse.h"
+#include "opal/mca/btl/base/base.h"
 #include "open_mpi/settings/variables.h"
 
 /* A BTL's eager limit includes ob1's header, which is shorter than this. */
@@ -41,7 +41,7 @@ mca_coll_bine_wire_t mca_coll_bine_find_wire(void)
     OPAL_LIST_FOREACH (btl, &mca_btl_base_modules_initialized, mca_btl_base_selected_module_t) {
         const char *name = btl->btl_component->btl_version.mca_component_name;
         const mca_btl_base_module_t *module = btl->btl_module;
-        /* Shared memory is all that there is between faked nodes. */
+        /* A shared-memory BTL ranks last. It counts only because faked nodes may have no other. */
         int64_t merit =
             bine_list_has("sm,smcuda,vader", name) ? 0 : 1 + (int64_t) module->btl_exclusivity;
         if (0 != strcmp(name, "self") && 0 != (module->btl_flags & MCA_BTL_FLAGS_SEND)

@@ -19,10 +19,10 @@ static char higher_components[MAX_COMPONENTS * NAME_BYTES];
 /* A function is one form of a collective. */
 #define FUNCTION_COUNT (BINE_COLLECTIVE_COUNT * BINE_FORM_COUNT)
 
-/* What has each function of MPI_COMM_WORLD instead of bine, or "". */
+/* The component that serves each function of MPI_COMM_WORLD instead of bine, or "". */
 static char winners[FUNCTION_COUNT][NAME_BYTES];
 
-/* The first four pass each call on. The others serve no intracommunicator of several ranks. */
+/* The first four components below pass calls on. inter and self serve no ordinary communicator. */
 static bool takes_calls(const char *component)
 {
     static const char *const harmless[] = {"accelerator", "cuda",  "monitoring",
@@ -109,7 +109,7 @@ static bool names_an_algorithm(bine_collective_t collective)
 
 void mca_coll_bine_check_outranking(ompi_communicator_t *world)
 {
-    /* Priorities do not tell: a component may decline, as han does on one node. */
+    /* Priorities are not enough to go by: a component may decline, as han does on one node. */
     bool is_above_bine = false;
     mca_coll_base_avail_coll_t *enabled;
     OPAL_LIST_FOREACH (enabled, world->c_coll->module_list, mca_coll_base_avail_coll_t) {

@@ -5,9 +5,9 @@
 
 #include "open_mpi/settings/single_copy.h"
 
+#include "core/select/parse.h"
 #include "open_mpi/settings/variables.h"
 #include "open_mpi/workarounds/workarounds.h"
-#include "core/select/parse.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
  */
 
 /*
- * Algorithms that are forced on coll/tuned, which has the blocking forms, or on coll/libnbc, which
- * has the others. They hold against auto. tuned's rules file does not, and is reported.
+ * Finds algorithms that the user has forced on coll/tuned (blocking calls) or coll/libnbc (the
+ * other forms). `auto` then hands those calls over. tuned's rules file is only reported.
  */
 
 #ifndef BINE_OPEN_MPI_SETTINGS_STOCK_ALGORITHMS_H
@@ -26,7 +26,7 @@ extern mca_coll_bine_stock_algorithm_t mca_coll_bine_stock_algorithms[BINE_COLLE
                                                                      [BINE_FORM_COUNT];
 
 void mca_coll_bine_read_stock_algorithms(void);
-/* Empty unless tuned follows one. */
+/* The path of the rules file that tuned follows, or "". */
 const char *mca_coll_bine_tuned_rules_file(void);
 void mca_coll_bine_report_tuned_rules(FILE *stream);
 

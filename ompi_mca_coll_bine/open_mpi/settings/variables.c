@@ -6,9 +6,9 @@
 #include "open_mpi/settings/variables.h"
 
 #include "core/algorithms/registry.h"
+#include "core/select/parse.h"
 #include "opal/util/argv.h"
 #include "opal/util/keyval_parse.h"
-#include "core/select/parse.h"
 #include "open_mpi/workarounds/workarounds.h"
 
 #include <stdio.h>
@@ -174,7 +174,7 @@ static void check_setting(const char *name, const char *value)
     }
 }
 
-/* The variable's value is a list of paths. Open MPI keeps what it has read of them to itself. */
+/* Checks the files that a variable lists. They are read again, as Open MPI's copy is private. */
 static void check_files_in(const char *variable)
 {
     const char *const *list = mca_coll_bine_value_of(variable, NULL);

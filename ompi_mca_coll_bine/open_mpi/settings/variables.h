@@ -4,8 +4,8 @@
  */
 
 /*
- * MCA variables that are read strictly. Open MPI takes "abc" for the number 0, so a mistake would
- * silently change what runs. These note it, and it stops the job when the ranks first meet.
+ * Registers MCA variables that are parsed strictly. Open MPI takes "abc" for the number 0, so a
+ * mistake would silently change what runs. Here it is noted, and the first exchange stops the job.
  */
 
 #ifndef BINE_OPEN_MPI_SETTINGS_VARIABLES_H

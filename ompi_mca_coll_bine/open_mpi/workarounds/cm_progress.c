@@ -3,6 +3,8 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
+/* Makes pml/cm's blocking send and its probes call opal_progress(). workarounds.h says why. */
+
 #include "open_mpi/workarounds/workarounds.h"
 
 #include "core/plan/arithmetic.h"

@@ -3,6 +3,8 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
+/* Formats help texts from a copy that is compiled in. workarounds.h says why. */
+
 #include "open_mpi/workarounds/workarounds.h"
 
 #include <stdio.h>

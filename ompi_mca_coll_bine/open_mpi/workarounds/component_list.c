@@ -3,11 +3,13 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
+/* Adds the coll components that a user's list has left out. workarounds.h says why. */
+
 #include "open_mpi/workarounds/workarounds.h"
 
 #include "coll_bine.h"
-#include "opal/mca/base/base.h"
 #include "core/select/parse.h"
+#include "opal/mca/base/base.h"
 
 static const char *const required[] = {
     "basic",   "libnbc", "self", "inter",

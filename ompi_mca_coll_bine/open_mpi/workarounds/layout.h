@@ -20,7 +20,7 @@ typedef struct bine_structure_t {
     const char *name;
     const char *class_symbol;
     size_t bytes;
-    bool is_basic; /* the MCA base has it, so not even a parameter can be registered without it */
+    bool is_basic; /* part of the MCA base, so even registering a parameter depends on it */
 } bine_structure_t;
 
 #define BINE_STRUCTURE(type, is_basic)                                                             \
@@ -28,8 +28,7 @@ typedef struct bine_structure_t {
 #        type, #        type "_class", sizeof(type), is_basic                                      \
     }
 
-/* The first structure whose size the library gives otherwise, as `*bytes`. NULL if there is none.
- */
+/* The first structure whose size differs in the library, or NULL. `*bytes` gets that size. */
 static inline const bine_structure_t *bine_find_other_layout(size_t *bytes)
 {
     static const bine_structure_t structures[] = {

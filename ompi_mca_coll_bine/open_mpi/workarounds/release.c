@@ -3,7 +3,10 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Nothing here may touch Open MPI's structures. */
+/*
+ * Checks that the loaded Open MPI is the one that bine was built for. Until that is known, its
+ * structures may differ from the headers, so nothing here may rely on them.
+ */
 
 #include "open_mpi/workarounds/workarounds.h"
 
@@ -13,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From the installation, since a tag in git may call itself a release candidate. */
+/* The release is taken from the installation, as a git tag may call itself a release candidate. */
 #define BUILT_RELEASE "Open MPI v" BINE_OMPI_RELEASE
 
 static bool is_first_process(void)
@@ -25,7 +28,7 @@ static bool is_first_process(void)
     return NULL == rank || 0 == strcmp(rank, "0");
 }
 
-static mca_coll_bine_fit_t compare(bool speaks)
+static mca_coll_bine_fit_t compare(bool reports)
 {
     /* MPI allows this call before MPI_Init. It gives "Open MPI v4.1.4, package: ...". */
     char running[MPI_MAX_LIBRARY_VERSION_STRING] = "";
@@ -37,12 +40,12 @@ static mca_coll_bine_fit_t compare(bool speaks)
     const bine_structure_t *other = is_of_series ? bine_find_other_layout(&bytes) : NULL;
 
     if (0 != strcmp(running, BUILT_RELEASE)) {
-        if (speaks) {
+        if (reports) {
             bine_show_help("other-release", BUILT_RELEASE, running);
         }
     } else if (NULL == other) {
         return MCA_COLL_BINE_FITS;
-    } else if (speaks) {
+    } else if (reports) {
         bine_show_help("other-layout", other->name, other->bytes, bytes);
     }
     return is_of_series && (NULL == other || !other->is_basic) ? MCA_COLL_BINE_FITS_BASE

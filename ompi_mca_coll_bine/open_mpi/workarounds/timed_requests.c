@@ -10,15 +10,15 @@
 #include <stdlib.h>
 
 #define FIRST_TABLE_SIZE 64
-/* A wait's time is shared evenly by the pending collectives in it, or by so many of them. */
+/* A wait's time is split evenly among its pending collectives, up to this many of them. */
 #define MOST_SHARES 64
 
 /* Requests come from pools, so the record of an address is kept for its next use. */
 typedef struct record_t {
-    ompi_communicator_t *comm; /* tells a use that bine never saw; NULL if it is not timed */
+    ompi_communicator_t *comm; /* detects a reuse that bine never saw; NULL if not timed */
     bine_profile_call_t call;
     bine_profile_row_t *row;
-    double unbooked_seconds; /* of making a persistent one, which count with its first start */
+    double unbooked_seconds; /* of a persistent request's creation; added to its first start */
     ompi_request_start_fn_t start;
 } record_t;
 
@@ -79,7 +79,7 @@ void bine_profile_add_request(const bine_profile_call_t *call, const bine_timer_
     bine_profile_row_t *row =
         timer->is_outermost && !is_persistent ? bine_profile_add_call(call, timer->seconds) : NULL;
     if (OMPI_REQUEST_COLL != request->req_type) {
-        return; /* one that all empty calls share */
+        return; /* the shared request that calls without data return */
     }
     record_t *record = record_of(request, timer->is_outermost);
     if (NULL == record) {
@@ -198,10 +198,11 @@ void bine_profile_requests_close(void)
     ompi_request_functions = original;
     uint64_t key = 0;
     void *record = NULL;
-    void *place = NULL;
-    while (NULL != records.ht_table
-           && OPAL_SUCCESS
-                  == opal_hash_table_get_next_key_uint64(&records, &key, &record, place, &place)) {
+    void *cursor = NULL;
+    while (
+        NULL != records.ht_table
+        && OPAL_SUCCESS
+               == opal_hash_table_get_next_key_uint64(&records, &key, &record, cursor, &cursor)) {
         free(record);
     }
     OBJ_DESTRUCT(&records);

@@ -3,6 +3,8 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
+/* Reaches into the MCA variable system where its interface falls short. See workarounds.h. */
+
 #include "open_mpi/workarounds/workarounds.h"
 
 #include "opal/mca/base/mca_base_vari.h"

@@ -49,9 +49,9 @@ void mca_coll_bine_restore_cm(void);
 bool mca_coll_bine_pml_makes_progress(void);
 
 /*
- * Returns what the module underneath makes of a blocking call. 4.1's han, if it cannot serve one,
- * replaces itself in the communicator's table and calls that again, which would lead back to bine.
- * So for the time of the call, bine's entry there changes places with `underneath`.
+ * Hands a blocking call to the module underneath, and returns its result. If 4.1's han cannot serve
+ * a call, it replaces itself in the communicator's table and calls that again, which would lead
+ * back to bine. So bine's entry in the table is swapped with `underneath` during the call.
  */
 #define MCA_COLL_BINE_CALL_UNDERNEATH(comm, name, underneath, ...)                                 \
     MCA_COLL_BINE_SWAP_WITH_TABLE((comm)->c_coll, name, underneath);                               \
@@ -68,7 +68,7 @@ bool mca_coll_bine_pml_makes_progress(void);
         (table)->coll_##name##_module = other.module;                                              \
     } while (0)
 
-/* timed_requests.h has one more: the profile puts itself into the table of waits and tests. */
+/* One more workaround is in timed_requests.h: the profile wraps Open MPI's waits and tests. */
 
 /* The rest is for a plugin that is built outside Open MPI's tree. */
 

@@ -7,7 +7,7 @@
 
 #include "core/plan/arithmetic.h"
 
-/* Half of a rank's vector goes each way. An allgather's could enter a group once, for both. */
+/* Each neighbour gets half the vector. An allgather's block need enter a group only once. */
 static double ring_bound(const bine_call_t *call, int level, double vector)
 {
     bool has_one_block =
@@ -70,7 +70,7 @@ static double alltoall_bound(const bine_grid_t *torus, double vector)
     return vector * mean_hops / 2;
 }
 
-/* Some rank must send or receive so much, and at best spreads it evenly over its links. */
+/* Some rank must send or receive a certain volume, and at best spreads it evenly over its links. */
 double bine_bound_on_busiest_link(const bine_call_t *call)
 {
     int links = 2 * call->grid->dimension_count;

@@ -20,7 +20,9 @@
 #define PERSONALISED_SIZES_TO 1024
 #define LINEAR_SIZES_TO 513
 
-/* Half of the radices are small, and on many ranks all are: scratch may grow with the radix. */
+/*
+ * Half of the drawn radices are small, and all on many ranks, as scratch may grow with the radix.
+ */
 #define SMALL_RADIX_TO 6
 
 /* Odd, even and powers of two, with both odd and even numbers of rounds. */
@@ -106,7 +108,7 @@ static size_t block_length(const bine_case_t *a_case, int from, int block)
     }
 }
 
-/* A received block is as long as its source has it. */
+/* A received block gets the length with which its source sends it. */
 static void fill_offsets(const bine_case_t *a_case, const bine_call_t *call, size_t *offsets)
 {
     bool has_edges = bine_collective_has_edges(call->collective);
@@ -123,7 +125,7 @@ static void fill_offsets(const bine_case_t *a_case, const bine_call_t *call, siz
     }
 }
 
-/* Those that a rank's offsets may need. */
+/* The most entries that a rank's table of offsets may need. */
 static size_t table_length(const bine_call_t *call)
 {
     if (bine_collective_has_neighbors(call->collective)) {
@@ -251,11 +253,13 @@ bool bine_cases_sweep_size(bine_collective_t collective, const bine_algorithm_t 
     return size <= EVERY_SIZE_TO;
 }
 
-/* Where rank order is promised, small sizes try both kinds of operation, large ones the harder. */
+/*
+ * Tries commutative and non-commutative ops where both are allowed; on many ranks only the latter.
+ */
 static bool visit_operations(bine_case_t a_case, const bine_algorithm_t *algorithm,
                              bine_case_visitor_t *visit, void *context)
 {
-    /* Only the plans for a pair tell the two kinds of op apart. */
+    /* Only plans for two ranks treat a user's op differently from a predefined one. */
     if (bine_collective_reduces(a_case.call.collective) && 2 == a_case.call.size) {
         if (!visit(&a_case, context)) {
             return false;
@@ -284,7 +288,7 @@ static int draws_per_recipe(const bine_call_t *call)
     return call->size <= 16 ? 16 : (call->size <= EVERY_ROOT_TO ? 4 : 1);
 }
 
-/* 0 for the default, or up to one more than the ranks. */
+/* Draws 0, which is the default, or a radix of at most the number of ranks plus one. */
 static int draw_radix(bine_dice_t *dice)
 {
     bool is_small = dice->size > EVERY_SIZE_TO || 0 == bine_roll(dice, 2);
@@ -317,7 +321,7 @@ static bool visit_draws(bine_case_t a_case, const bine_algorithm_t *algorithm, i
     return true;
 }
 
-/* The recipes take turns at both ends of the communicator and at ranks in between. */
+/* Successive recipes put the root at the first rank, the last rank, or one in between. */
 static int sampled_root(int size, int recipe)
 {
     switch ((size + recipe) % 4) {

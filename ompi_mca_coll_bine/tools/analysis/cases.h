@@ -42,7 +42,7 @@ void bine_case_print(const bine_case_t *a_case, FILE *stream);
 bool bine_cases_sweep_size(bine_collective_t collective, const bine_algorithm_t *algorithm,
                            int size);
 
-/* What the cases have in common. Each of these varies, where it matters, unless it is given. */
+/* Values that the user fixes for all cases. Any that is not given is varied where it matters. */
 typedef struct bine_fixed_t {
     int root;  /* or BINE_ANY_ROOT */
     int seed;  /* or BINE_NO_SEED */

@@ -41,7 +41,7 @@ typedef struct bine_expressions_t {
     size_t stack_capacity;
 } bine_expressions_t;
 
-/* The contributions to an expression. */
+/* Which ranks contribute to an expression, and how. */
 typedef struct bine_census_t {
     int missing;  /* the first rank that is absent, or BINE_NOBODY */
     int highest;  /* the last rank that is present */
@@ -63,7 +63,7 @@ static inline int bine_expression_rank(bine_expression_t leaf)
 bine_expression_t bine_expression_ordered(bine_expressions_t *pool, bine_expression_t left,
                                           bine_expression_t right);
 
-/* One evaluation in an order unknown, so equal to no other. BINE_UNDEFINED if out of memory. */
+/* A reduction in unknown order, which equals no other. BINE_UNDEFINED if out of memory. */
 bine_expression_t bine_expression_unordered(bine_expressions_t *pool, bine_expression_t one,
                                             bine_expression_t other);
 

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The rules of core/plan/step.h on which transfers of one step may share units. */
+/* Checks the rules of core/plan/step.h on which transfers of one step may share units. */
 
 #ifndef BINE_ANALYSIS_IN_FLIGHT_H
 #define BINE_ANALYSIS_IN_FLIGHT_H

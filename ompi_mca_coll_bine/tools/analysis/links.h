@@ -21,8 +21,7 @@
 typedef struct bine_links_t {
     const bine_grid_t *torus;
     int size;
-    /* By dimension, direction and rank: the half bytes that a link carries beyond the one before.
-     */
+    /* By dimension, direction and rank: a link's load less the previous link's, in half bytes. */
     int64_t *rises;
 } bine_links_t;
 

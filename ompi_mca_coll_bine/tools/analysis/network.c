@@ -13,8 +13,7 @@
 
 #define MAX_DRAWN_DIMENSIONS 6
 
-/* Cuts a row of items into clusters, and returns their number. Fine ones leave room for more
- * levels. */
+/* Cuts items into clusters, and returns their number. `is_fine` leaves room for more levels. */
 static int draw_clusters(bine_dice_t *dice, int items, int *cluster_of, bool is_fine)
 {
     enum {
@@ -60,7 +59,7 @@ static int draw_clusters(bine_dice_t *dice, int items, int *cluster_of, bool is_
     return count;
 }
 
-/* Gives each cluster an item in turn, until it has as many as before. */
+/* Deals the items out to the clusters in turn. Each cluster keeps its size. */
 static void deal_round_robin(int items, int clusters, int *cluster_of, int *left)
 {
     for (int cluster = 0; cluster < clusters; ++cluster) {
@@ -101,15 +100,15 @@ static int draw_level(bine_dice_t *dice, int items, int *cluster_of, int *scratc
 
 static bine_topology_t *draw_topology(int size, int root, int seed, bool is_one_node)
 {
-    bine_location_t *places = calloc((size_t) size, sizeof(*places));
+    bine_location_t *locations = calloc((size_t) size, sizeof(*locations));
     int *cluster_of = calloc(2 * (size_t) size, sizeof(int));
-    if (NULL == places || NULL == cluster_of) {
-        free(places);
+    if (NULL == locations || NULL == cluster_of) {
+        free(locations);
         free(cluster_of);
         return NULL;
     }
     bine_dice_t dice = {.size = size, .seed = seed};
-    /* Half have only nodes and groups. */
+    /* Half of the topologies have only nodes and groups. */
     bool is_deep = 0 == bine_roll(&dice, 2);
     int first = is_deep ? bine_roll(&dice, BINE_NODE + 1) : BINE_NODE;
     int last = is_one_node ? BINE_SOCKET : BINE_GROUP + (is_deep ? bine_roll(&dice, 3) : 0);
@@ -118,19 +117,19 @@ static bine_topology_t *draw_topology(int size, int root, int seed, bool is_one_
         members =
             draw_level(&dice, members, cluster_of, cluster_of + size, is_deep && level < last);
         for (int rank = 0; rank < size; ++rank) {
-            uint64_t *keys = places[rank].keys;
+            uint64_t *keys = locations[rank].keys;
             keys[level] = (uint64_t) cluster_of[first == level ? (uint64_t) rank : keys[level - 1]];
         }
     }
 
-    /* A root alone in its node, or further out too, has nobody to share the work with. */
+    /* Sometimes leave the root alone in its clusters, where it has nobody to share work with. */
     int lonely_to = last - bine_roll(&dice, 3 * (last + 1 - first));
     for (int level = first; level <= lonely_to; ++level) {
-        places[root].keys[level] = (uint64_t) size;
+        locations[root].keys[level] = (uint64_t) size;
     }
 
-    bine_topology_t *topology = bine_topology_create(size, places);
-    free(places);
+    bine_topology_t *topology = bine_topology_create(size, locations);
+    free(locations);
     free(cluster_of);
     return topology;
 }

@@ -26,15 +26,15 @@ bool bine_network_matters(const bine_algorithm_t *algorithm);
 
 /*
  * Gives a call the network that its algorithm uses: that of `given`, or else a random one that
- * depends only on size, root and seed. This lives in `drawn`, which starts zeroed, until it is
- * freed or used again. False if out of memory.
+ * depends only on size, root and seed. A random one is stored in `drawn`, which starts zeroed, and
+ * lasts until that is freed or used again. False if out of memory.
  */
 bool bine_network_assign(bine_call_t *call, const bine_algorithm_t *algorithm,
                          const bine_network_t *given, int seed, bine_network_t *drawn);
 
 void bine_network_free(bine_network_t *network);
 
-/* A line for each that the call has, such as "groups [0 3 | 1] [2]" or "grid 3 x 4 (open)". */
+/* Prints the call's topology and grid, such as "groups [0 3 | 1] [2]" or "grid 3 x 4 (open)". */
 void bine_network_print(const bine_call_t *call, const char *indent, FILE *stream);
 
 #endif

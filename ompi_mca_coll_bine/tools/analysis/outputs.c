@@ -165,7 +165,7 @@ bool bine_outputs_check(bine_vectors_t *vectors, const bine_call_t *calls, bine_
     return true;
 }
 
-/* How many of so many ranks make up the left operand. */
+/* How many of `count` ranks make up the left operand. */
 static int left_count(const bine_call_t *call, int count)
 {
     if (!bine_collective_is_prefix(call->collective)) {
@@ -175,7 +175,7 @@ static int left_count(const bine_call_t *call, int count)
     while (0 == count / width % BINE_REPRODUCIBLE_RUN && count / width > BINE_REPRODUCIBLE_RUN) {
         width *= BINE_REPRODUCIBLE_RUN;
     }
-    /* The last run comes off whole, or its last part if it is the only one. */
+    /* The right operand is the last run of ranks, or the last part of it if it is the only run. */
     int parts = count / width;
     return count - width * (parts > BINE_REPRODUCIBLE_RUN ? parts % BINE_REPRODUCIBLE_RUN : 1);
 }

@@ -13,7 +13,7 @@
 /* Checks every rank's output after the last round. A fault has a rank and a unit, but no round. */
 bool bine_outputs_check(bine_vectors_t *vectors, const bine_call_t *calls, bine_fault_t *fault);
 
-/* For right outputs: whether each has the brackets of the tree of aligned powers of two. */
+/* Checks that right outputs also have the fixed brackets of a reproducible reduction. */
 bool bine_outputs_check_brackets(bine_vectors_t *vectors, const bine_call_t *calls,
                                  bine_fault_t *fault);
 

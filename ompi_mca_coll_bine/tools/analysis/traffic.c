@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-/* Reductions are cut by elements. These are the size of a float or an int. */
+/* Reductions are cut between elements, which are taken to have the size of a float or an int. */
 #define ELEMENT_BYTES 4
 
 /* The bytes that enter and leave a rank, or a group. */

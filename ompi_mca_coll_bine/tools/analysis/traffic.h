@@ -34,15 +34,15 @@ typedef struct bine_traffic_t {
 } bine_traffic_t;
 
 /*
- * A commutative call whose vector has at least `bytes`, in equal blocks of whole elements. It is
- * the root's. Neighbours form a ring.
+ * The root's view of a commutative call whose vector has at least `bytes`, in equal blocks of whole
+ * elements. Neighbours form a ring.
  */
 bine_call_t bine_traffic_call(bine_collective_t collective, int size, int root, size_t bytes);
 
 /* `call` is what all ranks share, so without offsets. False if out of memory. */
 bool bine_traffic_count(const bine_call_t *call, bine_builder_t *builder, bine_traffic_t *traffic);
 
-/* The same with the messages, which take longer to count where blocks are scattered. */
+/* Also counts the messages, which takes longer where blocks are scattered. */
 bool bine_traffic_count_messages(const bine_call_t *call, bine_builder_t *builder,
                                  bine_traffic_t *traffic);
 

@@ -12,9 +12,9 @@
 #include <string.h>
 
 /*
- * The last reduction of one rank in one round. Most units repeat it and share its result. With
- * `shift` alike they are different positions, so even an unordered result is never shared between
- * two evaluations of the same data.
+ * The latest reduction of one rank in one round. Most units repeat it and share its result. Units
+ * with equal `shift` hold different positions, so an unordered result is never shared between two
+ * evaluations of the same data.
  */
 typedef struct last_reduction_t {
     bine_expression_t mine;
@@ -98,7 +98,7 @@ static bine_expression_t combine(bine_expressions_t *pool, const last_reduction_
     }
 }
 
-/* Reduces `length` units of payload into the vector, from `place` on. */
+/* Reduces `length` units of payload into the vector, starting at `place.unit`. */
 static bool reduce_run(bine_vectors_t *vectors, const bine_transfer_t *transfer,
                        bine_fault_place_t place, size_t length, const bine_symbol_t *payload,
                        last_reduction_t *last, bine_fault_t *fault)

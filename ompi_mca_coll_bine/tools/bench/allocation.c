@@ -75,7 +75,7 @@ int bench_allocation_team_nodes(bench_teams_t teams, int team)
     return count;
 }
 
-/* Only an attempt can tell. In strict mode a call that needs it fails on all ranks or none. */
+/* Tries a call that needs shared memory. In strict mode that fails on all ranks or on none. */
 static bool try_shared_memory(const bench_workload_t *workload)
 {
     bench_candidate_t shm;
@@ -96,7 +96,7 @@ const char *bench_allocation_obstacle(const bench_candidate_t *candidate,
     if (NULL == algorithm) {
         return NULL;
     }
-    /* Constraints look only at its counts. */
+    /* Constraints read only the numbers of ranks and nodes, so a partial topology will do. */
     int nodes = bench_allocation_team_nodes(workload->variant.teams, 0);
     bine_topology_t topology = {.size = call->size, .levels[BINE_NODE].count = nodes};
     if (0 != (algorithm->constraints & BINE_NEEDS_SHARED_MEMORY) && 1 == nodes

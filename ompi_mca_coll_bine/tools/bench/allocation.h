@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The job's ranks as the component sees them, as far as constraints and rules look. */
+/* The job's nodes and torus, as far as the component's constraints and rules depend on them. */
 
 #ifndef BINE_BENCH_ALLOCATION_H
 #define BINE_BENCH_ALLOCATION_H
@@ -11,7 +11,7 @@
 #include "tools/bench/candidate.h"
 #include "tools/bench/workload.h"
 
-/* Collective, once the sides are open. */
+/* Collective. Call it after bench_sides_open(). */
 void bench_allocation_survey(void);
 void bench_allocation_forget(void);
 

@@ -21,13 +21,13 @@ static int greatest_common_divisor(int a, int b)
     return a;
 }
 
-/* The first stride from `least` on that visits every place on a circle. */
-static int full_stride(int least, int places)
+/* The first stride from `least` on that visits every position on a circle. */
+static int full_stride(int least, int positions)
 {
-    while (1 != greatest_common_divisor(places, least)) {
+    while (1 != greatest_common_divisor(positions, least)) {
         ++least;
     }
-    return least % places;
+    return least % positions;
 }
 
 size_t bench_batch_runner(size_t turn, int round, size_t runners)
@@ -36,30 +36,31 @@ size_t bench_batch_runner(size_t turn, int round, size_t runners)
     return (turn * (size_t) stride + (size_t) round) % runners;
 }
 
-/* Goes round the places by a stride near the golden section, and so meets all before any twice. */
+/* Walks round a circle by a stride near the golden section, and visits all before any twice. */
 typedef struct walk_t {
-    int place;
+    int position;
     int stride;
-    int places;
+    int positions;
 } walk_t;
 
-static walk_t walk_from(long long steps, int places)
+static walk_t walk_from(long long steps, int positions)
 {
-    int stride = full_stride((int) (places * 0.382) + 1, places);
-    return (walk_t){(int) (steps % places * stride % places), stride, places};
+    int stride = full_stride((int) (positions * 0.382) + 1, positions);
+    return (walk_t){(int) (steps % positions * stride % positions), stride, positions};
 }
 
 static inline int take_step(walk_t *walk)
 {
-    int place = walk->place;
-    walk->place += place < walk->places - walk->stride ? walk->stride : walk->stride - walk->places;
-    return place;
+    int position = walk->position;
+    walk->position +=
+        position < walk->positions - walk->stride ? walk->stride : walk->stride - walk->positions;
+    return position;
 }
 
 /*
  * With a fixed root, or one that moves to its neighbour, rooted calls overlap like a pipeline and
- * seem faster than they are. A walk spreads even the first few roots over the whole job. As counts,
- * it makes the longest cycle that there is.
+ * seem faster than they are. A walk spreads even the first few roots over the whole job. It also
+ * makes changing counts repeat as seldom as possible.
  */
 typedef struct sequence_t {
     walk_t roots;
@@ -85,7 +86,7 @@ static inline void run_calls(bench_workload_t *workload, const MPI_Comm *comms, 
     for (int call = 0; call < calls; ++call) {
         int root = take_step(&sequence->roots);
         int turn = take_step(&sequence->turns);
-        if (sequence->counts.places > 1) {
+        if (sequence->counts.positions > 1) {
             bench_workload_set_count(workload, workload->full_count - take_step(&sequence->counts));
         }
         if (rewrites) {
@@ -100,11 +101,11 @@ static inline void run_calls(bench_workload_t *workload, const MPI_Comm *comms, 
     }
 }
 
-static void run_lives(bench_workload_t *workload, const bench_side_t *side, int lives,
-                      sequence_t *sequence)
+static void run_on_duplicates(bench_workload_t *workload, const bench_side_t *side, int duplicates,
+                              sequence_t *sequence)
 {
     const bench_variant_t *variant = &workload->variant;
-    for (int life = 0; life < lives; ++life) {
+    for (int i = 0; i < duplicates; ++i) {
         MPI_Comm comm;
         MPI_Comm_dup_with_info(side->comms[0], side->preference, &comm);
         run_calls(workload, &comm, variant->fresh_calls, variant->rewrites, sequence);
@@ -116,7 +117,7 @@ static void run_lives(bench_workload_t *workload, const bench_side_t *side, int 
 static void reset(bench_workload_t *workload, const sequence_t *sequence)
 {
     bench_workload_set_count(workload, workload->full_count);
-    bench_workload_reset(workload, sequence->roots.place);
+    bench_workload_reset(workload, sequence->roots.position);
 }
 
 /* A request's first start may fault its scratch in, which a program pays only once. */
@@ -124,21 +125,21 @@ static void make_requests(bench_workload_t *workload, const bench_side_t *side, 
                           int calls)
 {
     int roots = bine_collective_has_root(workload->function.collective) ? workload->call.size : 1;
-    long long requests = (long long) roots * sequence.turns.places;
+    long long requests = (long long) roots * sequence.turns.positions;
     reset(workload, &sequence);
     run_calls(workload, side->comms, calls < requests ? calls : (int) requests, false, &sequence);
-    /* None of this may reach the counters later. */
+    /* Let this traffic end before the counters are read. */
     bench_barrier();
 }
 
-/* Such calls work on each other's leavings, so the check takes one more, with new inputs. */
+/* Calls in place or with changing counts leave no known result, so the check makes one more. */
 static bool checks_by_call(const bench_workload_t *workload)
 {
     return !workload->variant.rewrites
            && (workload->variant.in_place || workload->least_count != workload->full_count);
 }
 
-/* Keeps that call from the counters. */
+/* Keeps the traffic of the check's extra call out of the counters. */
 static void fence_check(const bench_workload_t *workload)
 {
     if (bench_counters_in_use() && checks_by_call(workload)) {
@@ -174,7 +175,7 @@ bench_batch_t bench_batch_run(bench_workload_t *workload, const bench_side_t *si
 
     double start = bench_clock_now();
     if (is_fresh) {
-        run_lives(workload, side, calls, &sequence);
+        run_on_duplicates(workload, side, calls, &sequence);
     } else {
         run_calls(workload, side->comms, calls, variant->rewrites, &sequence);
     }
@@ -203,7 +204,7 @@ bool bench_batch_teach(bench_workload_t *workload, const bench_side_t *side, int
     workload->function.form = BINE_BLOCKING;
     reset(workload, &sequence);
     for (int call = 0; call < calls && !workload->is_idle; ++call) {
-        MPI_Comm comm = side->comms[sequence.turns.place];
+        MPI_Comm comm = side->comms[sequence.turns.position];
         run_calls(workload, side->comms, 1, workload->variant.rewrites, &sequence);
         if (!synchronises) {
             MPI_Barrier(comm);

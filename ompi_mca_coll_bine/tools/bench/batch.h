@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Times a run of back-to-back calls, and checks what they leave behind. */
+/* Times a batch of back-to-back calls, and checks their results. */
 
 #ifndef BINE_BENCH_BATCH_H
 #define BINE_BENCH_BATCH_H
@@ -19,19 +19,20 @@ typedef struct bench_batch_t {
     bool right; /* on this rank */
 } bench_batch_t;
 
-/* Whose turn it is. No runner is always first, nor always finds the caches as the same one left
- * them. */
+/* The runner for a turn. The order varies, so none is always first or after the same runner. */
 size_t bench_batch_runner(size_t turn, int round, size_t runners);
 
 /*
- * Collective. Batches with the same `round` and `calls` have the same roots and counts. With fresh
- * communicators, each of the `calls` is the whole life of one.
+ * Collective. Batches with the same `round` and `calls` have the same roots and counts. With
+ * --fresh, each of the `calls` stands for duplicating a communicator, using it and freeing it.
  */
 bench_batch_t bench_batch_run(bench_workload_t *workload, const bench_side_t *side, int round,
                               int calls);
 
-/* Collective. Untimed blocking calls, with the barriers that bine needs to agree in. False if
- * wrong. */
+/*
+ * Collective. Makes untimed blocking calls for `auto` to learn from, with barriers in which the
+ * ranks can agree on their times. False after a wrong result.
+ */
 bool bench_batch_teach(bench_workload_t *workload, const bench_side_t *side, int calls);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct bench_candidate_t {
     int radix;
 } bench_candidate_t;
 
-/* In the order of entry, each once. The owner frees the members. */
+/* A set of candidates, in the order in which they were added. The owner frees the members. */
 typedef struct bench_field_t {
     bench_candidate_t *members;
     size_t count;

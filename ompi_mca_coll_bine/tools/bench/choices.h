@@ -28,7 +28,7 @@ bench_choices_t bench_choices_open(bench_function_t function);
 void bench_choices_resume(bench_choices_t *choices);
 void bench_choices_pause(bench_choices_t *choices);
 
-/* The names, joined by +. */
+/* Frees the choices, and returns the algorithms' names joined by +. */
 bench_label_t bench_choices_close(bench_choices_t *choices);
 
 #endif

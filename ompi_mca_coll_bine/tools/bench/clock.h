@@ -8,7 +8,7 @@
 #ifndef BINE_BENCH_CLOCK_H
 #define BINE_BENCH_CLOCK_H
 
-/* Sets every rank's clock by rank 0's. Collective; free once the clocks prove to be the same. */
+/* Collective. Aligns all clocks with rank 0's. Does nothing once they prove to be one clock. */
 void bench_clock_align(void);
 
 /* In seconds. */

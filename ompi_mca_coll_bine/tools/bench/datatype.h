@@ -15,7 +15,7 @@
 
 /* An element is some runs of adjacent values, and perhaps an int. Lengths are in bytes. */
 typedef struct bench_layout_t {
-    size_t size; /* without gaps */
+    size_t size; /* of the data, without padding */
     size_t extent;
     size_t runs;
     size_t run_values;
@@ -33,7 +33,7 @@ void bench_datatypes_close(void);
 MPI_Datatype bench_datatype_handle(bench_datatype_t datatype);
 
 /*
- * Both ops of a user's add. The one that does not commute leaves the mark of its right operand on
+ * Both user-defined ops add. The non-commutative one also copies a mark from its right operand to
  * the sum: the sign of a double, or the lowest bit of an integer.
  */
 MPI_Op bench_op_handle(bench_op_t op);

@@ -4,8 +4,8 @@
  */
 
 /*
- * A round is one batch of every runner. Runners are compared within a round, so that a slow spell
- * or an awkward root is on both sides of each ratio.
+ * A runner is a candidate being timed, and a round is one batch of each. Runners are compared
+ * within a round, so that a slow spell or an awkward root is on both sides of each ratio.
  */
 
 #include "tools/bench/heat.h"
@@ -22,7 +22,7 @@
 #define BATCH_SECONDS 0.0005
 /* Batches are fitted to `auto`, and the others may take 20 times as long for a short call. */
 #define MAX_CALLS 256
-/* A call this long hides both a hiccup and the costs of a first call, so one sample means much. */
+/* In a call this long, noise and first-call costs are small, so one sample can be trusted. */
 #define SLOW_CALL_SECONDS 0.02
 #define MAX_ROUNDS 41
 #define FEWEST_FINAL_ROUNDS 5
@@ -30,7 +30,7 @@
 typedef struct runner_t {
     bench_candidate_t candidate;
     double seconds[MAX_ROUNDS];
-    double lag[MAX_ROUNDS]; /* over the round's fastest; in no order */
+    double lag[MAX_ROUNDS]; /* ratios to each round's fastest, sorted */
     double median_lag;
     bool is_dropped;
 } runner_t;
@@ -77,7 +77,7 @@ bench_track_t bench_track_open(bench_workload_t *workload, double seconds, doubl
                            .deadline = deadline,
                            .calls = 1,
                            .now = bench_shared_now()};
-    /* One long batch may only have paid for a set-up. */
+    /* Wait for two long batches in a row, since one may be long only because of a set-up. */
     for (int long_batches = 0; long_batches < 2;) {
         double taken = time_batch(&track, &bench_auto, 0);
         track.call_seconds = taken / track.calls;
@@ -121,7 +121,7 @@ static bool goes_on(const bench_track_t *track, double start, int rounds, int fe
            && (rounds < fewest_rounds || track->now - start < track->seconds);
 }
 
-/* Noise only ever slows a batch, so a runner is dropped for its good rounds, not its bad ones. */
+/* Noise only ever slows a batch, so a runner is judged by its good rounds. */
 static void judge(runner_t *runner, int round, double shortest, bool may_drop)
 {
     runner->lag[round] = runner->seconds[round] / shortest;

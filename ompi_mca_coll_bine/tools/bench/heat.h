@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The tuner's two kinds of race: a heat that thins out a field, and a final against `auto`. */
+/* The two comparisons of --tune: a heat drops slow candidates, and a final tests against `auto`. */
 
 #ifndef BINE_BENCH_HEAT_H
 #define BINE_BENCH_HEAT_H
@@ -18,7 +18,7 @@ typedef enum bench_track_state_t {
     BENCH_TRACK_WRONG_RESULT,
 } bench_track_state_t;
 
-/* What the races at one size share. Once it is no longer open they do nothing. */
+/* The state that the races at one size share. They do nothing once it is no longer open. */
 typedef struct bench_track_t {
     bench_workload_t *workload;
     double seconds;  /* for each race, once it has had its fewest rounds */

@@ -13,8 +13,9 @@
 #include <mpi.h>
 
 /*
- * One whole call. In the persistent form the first call with a turn and a root makes its request,
- * and later ones only start it. Until bench_free_requests(), a turn must keep its communicator.
+ * Runs one call to completion. `turn` is the index of its communicator. In the persistent form, the
+ * first call with a turn and a root makes the request, and later ones only start it. So a turn must
+ * keep its communicator until bench_free_requests().
  */
 void bench_invoke(bench_workload_t *workload, MPI_Comm comm, int turn, int root);
 

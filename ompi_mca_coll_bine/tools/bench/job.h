@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The ranks of the job, kept together by point-to-point messages: never by a collective. */
+/* Coordinates the job's ranks by point-to-point messages, never by the collectives under test. */
 
 #ifndef BINE_BENCH_JOB_H
 #define BINE_BENCH_JOB_H
@@ -27,7 +27,7 @@ int bench_ranks(void);
 void bench_barrier(void);
 void bench_max_of_pair(double pair[2]);
 bool bench_any(bool condition);
-void bench_share(void *data, size_t bytes); /* rank 0's */
+void bench_share(void *data, size_t bytes); /* broadcasts rank 0's data */
 /* For each rank, a number below bench_ranks() that equal names share. The caller frees them. */
 int *bench_number_names(const char own_name[BENCH_NAME_BYTES]);
 

@@ -120,7 +120,7 @@ static bool has_launcher(void)
 
 int main(int argc, char **argv)
 {
-    /* --help should work where MPI cannot start. In a job MPI comes first, so one rank speaks. */
+    /* --help should work where MPI cannot start. In a job, start MPI so that one rank prints. */
     bool launched = has_launcher();
     if (launched) {
         const char *tune_path = bench_options_tune_path(argc, argv);

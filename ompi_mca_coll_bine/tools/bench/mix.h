@@ -19,17 +19,17 @@ typedef struct bench_mix_row_t {
     char name[48]; /* of the function, which this release may not know */
     bench_function_t function;
     bench_variant_t variant;
-    int ranks; /* of the profiled communicators, like their nodes */
+    int ranks; /* this and `nodes` describe the profiled communicators */
     int nodes;
     size_t mean_bytes;
     size_t bytes;      /* to run; with changing counts, the most */
-    double calls;      /* of the mean rank, like the time */
+    double calls;      /* this and `seconds` are means over the ranks */
     double seconds;    /* in the profile */
     char obstacle[96]; /* why it cannot be run, or empty */
 } bench_mix_row_t;
 
 typedef struct bench_mix_t {
-    bench_mix_row_t *rows; /* the most time first. The owner frees them */
+    bench_mix_row_t *rows; /* by falling time. The owner frees them */
     size_t count;
     double run_seconds;
 } bench_mix_t;

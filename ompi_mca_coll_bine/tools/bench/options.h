@@ -37,7 +37,7 @@ typedef struct bench_options_t {
     double tune_seconds;
     const char *profile_path; /* to replay, or NULL */
     int passes;
-    const char *case_option; /* one that was given, and that a profile replaces */
+    const char *case_option; /* a given option that conflicts with --replay, or NULL */
 } bench_options_t;
 
 typedef enum bench_request_t {

@@ -4,8 +4,9 @@
  */
 
 /*
- * A round is one batch of every runner, all with the same calls and roots. Every decision here
- * rests on times that all ranks share, so the ranks stay in step without further messages.
+ * A runner is a candidate or stock Open MPI, and a round is one batch of each, all with the same
+ * calls and roots. Every decision here rests on times that all ranks share, so the ranks stay in
+ * step without further messages.
  */
 
 #include "tools/bench/race.h"
@@ -129,7 +130,7 @@ static void run_rounds(race_t *race, const bench_budget_t *budget)
         race->overhead = bench_batch_run(race->workload, &(bench_side_t){0}, 0, 0).counted;
     }
 
-    /* Rounds that fit the batch to the clock count if they turn out long enough. */
+    /* Grow the batch until it is long enough to time, and discard the rounds before that. */
     restart(race, budget->calls > 0 ? budget->calls : 1);
     while (!is_spent(race, budget)) {
         run_round(race);
@@ -151,7 +152,7 @@ static bench_figures_t figures_of(const race_t *race, const runner_t *runner, do
         {fmax(runner->counted.sum / calls, 0), fmax(runner->counted.max / calls, 0)}};
 }
 
-/* Round by round, so that a slow spell or an awkward root is on both sides of each ratio. */
+/* Compares round by round, so that a slow spell or an awkward root is on both sides of a ratio. */
 static bench_quartiles_t speedup_of(const race_t *race, const runner_t *runner, double *scratch)
 {
     for (int round = 0; round < race->rounds; ++round) {

@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-/* What may fail for another call or job of the same ranks and nodes. */
+/* The constraints that another call or job with the same ranks and nodes may still break. */
 #define UNMEASURED_CONSTRAINTS                                                                     \
     (BINE_NEEDS_GRID | BINE_NEEDS_ROOM_FOR_ALL | BINE_NEEDS_SHARED_MEMORY)
 

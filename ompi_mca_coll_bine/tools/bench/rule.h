@@ -21,7 +21,7 @@ typedef struct bench_rule_t {
 /* Whether the collective's rules can tell calls apart by their size. */
 bool bench_rule_has_bytes(bine_collective_t collective);
 
-/* For calls of these sizes, both included, on communicators like the variant's. */
+/* The rule for sizes from `least_bytes` to `most_bytes`, on communicators like the variant's. */
 bench_rule_t bench_rule(bine_collective_t collective, const bench_variant_t *variant,
                         const bench_candidate_t *winner, size_t least_bytes, size_t most_bytes);
 

@@ -14,7 +14,7 @@
 
 #define BENCH_REPLAY_FORMAT 1
 
-/* Of a row of the mix, or of all that ran. Times are those of all its calls on the mean rank. */
+/* The result for one row, or the total. Times cover all its calls, on the mean rank. */
 typedef struct bench_saving_t {
     bench_status_t status;
     const char *reason; /* for any status but BENCH_OK, which alone has the quartiles */

@@ -22,13 +22,16 @@
 #include <string.h>
 
 #define RACES_PER_SIZE 3
-/* Of the time, for the first sizes. Long calls overrun it with their fewest rounds. */
+/* The share of the time for the sizes that were asked for. Long calls may overrun it. */
 #define FIRST_PASS_SHARE 0.3
 /* In one node, times move with where each job's cores lie, so a rule must gain more. */
 #define LEAST_SPEEDUP_IN_ONE_NODE 1.08
 
 #define MOST_SEGMENTS 256
-/* A gap is split until its ends are a factor of 2 apart, or this root of 2 if a rule ends in it. */
+/*
+ * The gap between two sizes is split until they differ by a factor of 2, or by this root of 2 if
+ * they have different winners.
+ */
 #define BOUNDARY_ROOT 8
 
 typedef struct search_t {
@@ -40,8 +43,8 @@ typedef struct search_t {
 } search_t;
 
 /*
- * Never the fallback, which would also get the datatypes and counts that it fails on, and which no
- * rule can tell from the ones measured. Never an arrival order, which changes bits from run to run.
+ * The fallback never races: a rule would also give it the datatypes and counts that it fails on.
+ * Arrival-aware algorithms never race either, as their bits change from run to run.
  */
 static bool is_worth_racing(const bench_candidate_t *candidate, const bench_workload_t *workload)
 {
@@ -63,7 +66,7 @@ static bool takes_segments(const bench_candidate_t *candidate, const bench_workl
     bine_collective_t collective = workload->call.collective;
     const bine_algorithm_t *algorithm = bine_algorithm_by_number(collective, candidate->number);
     if (NULL == algorithm) {
-        /* Otherwise `auto` is shm, or the fallback. */
+        /* In one node or with edges, a segment size is not tried for `auto`. */
         return !is_in_one_node(workload) && !bine_collective_has_edges(collective);
     }
     return 0 == (algorithm->constraints & BINE_NEEDS_SHARED_MEMORY);
@@ -86,7 +89,7 @@ static void add_segment_sizes(bench_field_t *field, const bench_sizes_t *sizes,
     }
 }
 
-/* A neighbour's winner that is as good as the challenger stays, which makes for fewer rules. */
+/* The winner at a neighbouring size stays unless clearly beaten, which makes for fewer rules. */
 static void hold_final(bench_track_t *track, bench_field_t *finalists, bench_candidate_t challenger,
                        bench_finding_t *finding)
 {
@@ -144,8 +147,8 @@ static bench_track_state_t race(const search_t *search, bench_workload_t *worklo
     return track.state;
 }
 
-/* Inserts a finding at `place`. Returns false if the search is over. */
-static bool measure(search_t *search, size_t place, size_t bytes, const bench_field_t *entrants)
+/* Inserts a finding at `index`. Returns false if the search is over. */
+static bool measure(search_t *search, size_t index, size_t bytes, const bench_field_t *entrants)
 {
     bench_findings_t *findings = search->findings;
     bench_workload_t workload;
@@ -157,7 +160,7 @@ static bool measure(search_t *search, size_t place, size_t bytes, const bench_fi
         bench_progress_show(findings->count, 0, findings->function, bytes);
     }
     bench_field_t neighbours = {0};
-    for (size_t i = 0 == place ? 0 : place - 1; i <= place && i < findings->count; ++i) {
+    for (size_t i = 0 == index ? 0 : index - 1; i <= index && i < findings->count; ++i) {
         bench_field_add(&neighbours, findings->at[i].winner);
     }
     bench_finding_t finding = {.bytes = bytes, .winner = bench_auto, .speedup = 1};
@@ -170,32 +173,32 @@ static bool measure(search_t *search, size_t place, size_t bytes, const bench_fi
     if (BENCH_TRACK_OPEN != state) {
         return false;
     }
-    memmove(&findings->at[place + 1], &findings->at[place],
-            (findings->count++ - place) * sizeof(finding));
-    findings->at[place] = finding;
+    memmove(&findings->at[index + 1], &findings->at[index],
+            (findings->count++ - index) * sizeof(finding));
+    findings->at[index] = finding;
     return true;
 }
 
-static size_t middle_before(const bench_findings_t *findings, size_t place)
+static size_t middle_before(const bench_findings_t *findings, size_t index)
 {
-    double product = (double) findings->at[place - 1].bytes * (double) findings->at[place].bytes;
+    double product = (double) findings->at[index - 1].bytes * (double) findings->at[index].bytes;
     return bench_workload_bytes(findings->function.collective, &findings->variant,
                                 (size_t) sqrt(product));
 }
 
-/* The place after the gap that most needs another size, or 0. */
+/* The index of the finding after the gap that most needs another size, or 0. */
 static size_t widest_gap(const bench_findings_t *findings)
 {
     size_t widest = 0;
     double widest_width = 1.01;
-    for (size_t place = 1; place < findings->count; ++place) {
-        const bench_finding_t *left = &findings->at[place - 1];
-        const bench_finding_t *right = &findings->at[place];
+    for (size_t index = 1; index < findings->count; ++index) {
+        const bench_finding_t *left = &findings->at[index - 1];
+        const bench_finding_t *right = &findings->at[index];
         double width =
             log2((double) right->bytes / (double) left->bytes)
             * (bench_candidate_equals(&left->winner, &right->winner) ? 1 : BOUNDARY_ROOT);
-        if (width > widest_width && middle_before(findings, place) > left->bytes) {
-            widest = place;
+        if (width > widest_width && middle_before(findings, index) > left->bytes) {
+            widest = index;
             widest_width = width;
         }
     }
@@ -207,17 +210,17 @@ static void refine(search_t *search)
     bench_findings_t *findings = search->findings;
     bool going = true;
     while (going && findings->count < BENCH_MAX_FINDINGS) {
-        size_t place = widest_gap(findings);
-        if (0 == place) {
+        size_t index = widest_gap(findings);
+        if (0 == index) {
             return;
         }
         bench_field_t entrants = {0};
-        for (size_t side = place - 1; side <= place; ++side) {
+        for (size_t side = index - 1; side <= index; ++side) {
             for (size_t i = 0; i < findings->at[side].shortlist_count; ++i) {
                 bench_field_add(&entrants, findings->at[side].shortlist[i]);
             }
         }
-        going = measure(search, place, middle_before(findings, place), &entrants);
+        going = measure(search, index, middle_before(findings, index), &entrants);
         free(entrants.members);
     }
 }

@@ -17,17 +17,17 @@
 
 void bench_sizes_add(bench_sizes_t *sizes, size_t bytes)
 {
-    size_t place = 0;
-    while (place < sizes->count && sizes->bytes[place] < bytes) {
-        ++place;
+    size_t index = 0;
+    while (index < sizes->count && sizes->bytes[index] < bytes) {
+        ++index;
     }
-    if (place < sizes->count && sizes->bytes[place] == bytes) {
+    if (index < sizes->count && sizes->bytes[index] == bytes) {
         return;
     }
     sizes->bytes = bench_resize(sizes->bytes, sizes->count + 1, sizeof(size_t));
-    memmove(sizes->bytes + place + 1, sizes->bytes + place,
-            (sizes->count - place) * sizeof(size_t));
-    sizes->bytes[place] = bytes;
+    memmove(sizes->bytes + index + 1, sizes->bytes + index,
+            (sizes->count - index) * sizeof(size_t));
+    sizes->bytes[index] = bytes;
     ++sizes->count;
 }
 

@@ -23,18 +23,18 @@
 #define SHORTEST_BYTES 16
 
 /* The last size that belongs to a finding: halfway to the next by ratio, or else twice its own. */
-static size_t upper_end(const bench_findings_t *findings, size_t place)
+static size_t upper_end(const bench_findings_t *findings, size_t index)
 {
-    size_t bytes = findings->at[place].bytes;
-    return place + 1 == findings->count
+    size_t bytes = findings->at[index].bytes;
+    return index + 1 == findings->count
                ? 2 * bytes
-               : (size_t) sqrt((double) bytes * (double) findings->at[place + 1].bytes);
+               : (size_t) sqrt((double) bytes * (double) findings->at[index + 1].bytes);
 }
 
-static size_t lower_end(const bench_findings_t *findings, size_t place)
+static size_t lower_end(const bench_findings_t *findings, size_t index)
 {
-    if (place > 0) {
-        return upper_end(findings, place - 1) + 1;
+    if (index > 0) {
+        return upper_end(findings, index - 1) + 1;
     }
     size_t bytes = findings->at[0].bytes;
     return bytes <= bench_workload_bytes(findings->function.collective, &findings->variant,
@@ -140,7 +140,7 @@ static void print_findings(const bench_findings_t *findings, int dropped)
 
 void bench_tune_set_rules_aside(const char *path)
 {
-    /* Open MPI 4.1's mpirun takes a program's "--tune FILE" for its own, and passes it on so. */
+    /* Open MPI 4.1's mpirun takes a program's "--tune FILE" for its own, and sets this variable. */
     static const char tune_files[] = "OMPI_MCA_mca_base_envar_file_prefix";
     const char *taken = getenv(tune_files);
     if (NULL != taken && 0 == strcmp(taken, path)) {
@@ -156,7 +156,7 @@ void bench_tune_set_rules_aside(const char *path)
     }
 }
 
-/* One file of the site's outranks the environment. */
+/* A site's override file outranks the environment, so rules may still be in force. */
 static bool has_no_rules(const bench_options_t *options)
 {
     for (int i = 0; i < options->function_count; ++i) {
@@ -192,7 +192,7 @@ static bool search_all(const bench_options_t *options, FILE *file)
     return going && (measured > 0 || bench_complain("--budget was too short for any size"));
 }
 
-/* Without a text, only finds out whether it could. */
+/* If `text` is NULL, this only checks that the file can be replaced. */
 static bool replace_file(const char *path, const char *text)
 {
     bine_complaint_t cause;

@@ -4,8 +4,8 @@
  */
 
 /*
- * Each row gets a search at its own size, and a rule for its octave. Rules see neither forms nor
- * datatypes, so of the rows that one rule would serve, that with the most time decides.
+ * Each row gets a search at its own size, and a rule for its octave. Rules cannot tell forms or
+ * datatypes apart, so where several rows share a rule, the row with the most time decides.
  */
 
 #include "tools/bench/tune_mix.h"
@@ -146,7 +146,7 @@ bool bench_tune_mix(const bench_options_t *options, const bench_mix_t *mix, FILE
         if (NULL != obstacle) {
             print_row(row, NULL, obstacle);
         } else {
-            /* The time goes where the program's went. What a row leaves is for the later ones. */
+            /* Share the budget by the rows' profiled times. Unused time goes to later rows. */
             double share = weight_left > row->seconds ? row->seconds / weight_left : 1;
             going = tune_row(tuning, row, share * (deadline - bench_shared_now()));
         }

@@ -19,7 +19,7 @@
 typedef uint32_t integers_t __attribute__((vector_size(VECTOR_BYTES)));
 typedef double doubles_t __attribute__((vector_size(VECTOR_BYTES)));
 
-/* Odd, so that no product is lost, and not linear, so that two mistakes do not cancel. */
+/* A rank's weight is odd, so that no product is 0, and scrambled, so that errors do not cancel. */
 static uint64_t weight_of(bench_datatype_t datatype, int rank)
 {
     uint32_t mixed = ((uint32_t) rank + 1) * 0x85ebca6bU;
@@ -42,7 +42,9 @@ static uint64_t position_of(const bench_values_t *values, size_t element)
     return element * layout->runs * layout->run_values + (values->salt & SALT_MASK) + 1;
 }
 
-/* Only the last rank's input has the mark, so a sum in the wrong order lacks it. */
+/*
+ * Only the last rank's input has the mark (see datatype.h), so a sum in the wrong order lacks it.
+ */
 static bench_series_t summand(const bench_values_t *values, uint64_t weight, bool is_last,
                               size_t element)
 {

@@ -22,7 +22,7 @@ typedef struct bench_values_t {
     int ranks;
     int reduced_ranks; /* this rank's result is the reduction of so many, from rank 0 on */
     uint64_t reduced_weight;
-    uint32_t salt; /* another one makes other values */
+    uint32_t salt; /* changing it changes all values */
 } bench_values_t;
 
 /* Value i is first + i * step: modulo 2^32 in an integer, and with a sign in a double. */

@@ -56,7 +56,7 @@ extern const char *const bench_op_names[BENCH_OP_COUNT];
 bool bench_op_fits(bench_op_t op, bench_datatype_t datatype);
 bench_op_t bench_usual_op(bench_datatype_t datatype);
 
-/* Without what the collective has no argument for, and with the neighbours that it needs. */
+/* Drops the options that do not apply to a collective, and adds a ring if it needs neighbours. */
 bench_variant_t bench_variant_for(bench_variant_t variant, bine_collective_t collective);
 
 static inline int bench_variant_communicators(const bench_variant_t *variant)
@@ -77,7 +77,7 @@ int bench_team_of(bench_teams_t teams, int *rank);
 /* The other way round: a member's rank in the job. */
 int bench_team_member(bench_teams_t teams, int team, int rank);
 
-/* In a ring. Returns how many there are: two ranks are each other's only one. */
+/* Finds a rank's neighbours in a ring, and returns their number, which is 1 on two ranks. */
 int bench_neighbors_of(int rank, int size, int neighbors[2]);
 
 #endif

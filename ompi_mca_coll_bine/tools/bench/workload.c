@@ -70,7 +70,7 @@ static size_t input_blocks(const bench_workload_t *workload)
     return ALL_INPUTS == result_of(workload) ? 1 : (size_t) workload->blocks;
 }
 
-/* At a root. In place, the input must fit too. */
+/* The blocks in a root's receive buffer. In place, the input must fit there too. */
 static size_t output_blocks(const bench_workload_t *workload)
 {
     result_t result = result_of(workload);
@@ -258,9 +258,9 @@ static bool has_block_of_every_source(const bench_workload_t *workload, bool is_
     bool is_ring = workload->variant.teams.is_ring;
     for (int block = 0; block < workload->blocks; ++block) {
         int source = is_ring ? workload->neighbor_ranks[block] : block;
-        /* This rank comes after the neighbour before it. */
-        int place = is_ring ? workload->blocks - 1 - block : workload->call.rank;
-        size_t element = is_personal ? (size_t) place * (size_t) workload->count : 0;
+        /* This rank is the second neighbour of its first neighbour, and the other way round. */
+        int position = is_ring ? workload->blocks - 1 - block : workload->call.rank;
+        size_t element = is_personal ? (size_t) position * (size_t) workload->count : 0;
         if (!block_holds(workload, workload->receive, block,
                          bench_values_input(&workload->values, source, element))) {
             return false;

@@ -45,7 +45,7 @@ typedef struct bench_workload_t {
     int first_root; /* since the inputs were written */
 } bench_workload_t;
 
-/* Those that a call's size counts: one for each rank or neighbour, or just one. */
+/* The number of blocks in a call's size: one for each rank or neighbour, or just one. */
 int bench_workload_blocks(bine_collective_t collective, int ranks);
 
 /* The size that is really run: whole elements, equal blocks, and at least one element in each. */

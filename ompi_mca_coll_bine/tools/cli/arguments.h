@@ -99,7 +99,7 @@ extern const bine_algorithm_t bine_auto;
 const bine_algorithm_t *bine_argument_algorithm_or_auto(bine_collective_t collective,
                                                         const char *text);
 
-/* What serves a call, which gets the radix and the segment size of `auto`. */
+/* Resolves `auto` to an algorithm, and gives the call the radix and segment size that it chose. */
 bine_decision_t bine_argument_decide(const bine_algorithm_t *algorithm, bine_call_t *call);
 
 /* A line on what `auto` has chosen, and why. */

@@ -3,8 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* An arrow is one line of `bine show`, or one in its drawing: like messages from one rank to
- * another. */
+/* An arrow of `bine show` stands for consecutive messages of one kind between two ranks. */
 
 #ifndef BINE_TOOLS_CLI_ARROWS_H
 #define BINE_TOOLS_CLI_ARROWS_H
@@ -27,7 +26,7 @@ void bine_arrows_sort(bine_schedule_t *schedule, int rank);
 /* Moves to the round's next arrow; a zeroed one moves to the first. False after the last. */
 bool bine_arrow_next(const bine_schedule_t *schedule, bine_arrow_t *arrow);
 
-/* Whether the blocks land in other places than they come from. */
+/* Whether the blocks have other offsets at the receiver than at the sender. */
 bool bine_arrow_moves_blocks(const bine_schedule_t *schedule, const bine_arrow_t *arrow);
 
 /* Prints a list such as "1-2,5,t0", for a call with one unit per block. */

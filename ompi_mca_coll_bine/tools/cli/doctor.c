@@ -3,8 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* `bine doctor`: starts a job, and tells whether bine works in it. open_mpi/doctor.c runs there.
- */
+/* `bine doctor`: starts a job, and shows what open_mpi/doctor.c reports from inside it. */
 
 #include "tools/cli/commands.h"
 
@@ -98,7 +97,7 @@ static void show_verdict_on_job(const output_t *output)
     }
 }
 
-/* Either the findings, or all else. */
+/* Prints either the job's findings or the rest of its output. */
 static void show_lines(const char *text, bool shows_findings)
 {
     const char *heading = "\nThe job said:\n";

@@ -13,14 +13,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A topology in the making. */
+/* The locations of the ranks so far, from which a topology is then built. */
 typedef struct seating_t {
     bine_node_shape_t node;
     int size;
-    bine_location_t *places;
+    bine_location_t *locations;
 } seating_t;
 
-/* A host list on its way into a seating. */
+/* The state while a host list is read. */
 typedef struct host_reader_t {
     seating_t seating;
     const char *path; /* of the topology file, or NULL */
@@ -44,30 +44,30 @@ static bool start_seating(seating_t *seating, long long nodes, int max_ranks,
     if (0 == ranks) {
         return BINE_COMPLAIN(complaint, "there are no nodes");
     }
-    seating->places = calloc((size_t) ranks, sizeof(bine_location_t));
-    return NULL != seating->places || BINE_COMPLAIN(complaint, "out of memory");
+    seating->locations = calloc((size_t) ranks, sizeof(bine_location_t));
+    return NULL != seating->locations || BINE_COMPLAIN(complaint, "out of memory");
 }
 
-static void seat_ranks(seating_t *seating, int node, bine_location_t place)
+static void seat_ranks(seating_t *seating, int node, bine_location_t location)
 {
-    place.keys[BINE_NODE] = (uint64_t) node;
+    location.keys[BINE_NODE] = (uint64_t) node;
     for (int i = 0; i < seating->node.ranks; ++i) {
         for (int level = 0; level < BINE_NODE; ++level) {
-            place.keys[level] = (uint64_t) (i / seating->node.ranks_in[level]);
+            location.keys[level] = (uint64_t) (i / seating->node.ranks_in[level]);
         }
-        seating->places[seating->size++] = place;
+        seating->locations[seating->size++] = location;
     }
 }
 
 static bool finish_seating(const seating_t *seating, bine_job_layout_t *layout,
                            bine_complaint_t *complaint)
 {
-    bine_topology_t *topology = bine_topology_create(seating->size, seating->places);
+    bine_topology_t *topology = bine_topology_create(seating->size, seating->locations);
     *layout = (bine_job_layout_t){.size = seating->size, .network.topology = topology};
     return NULL != topology || BINE_COMPLAIN(complaint, "out of memory");
 }
 
-/* Puts the clusters of the level inside, of which there are `*members`, into those of a level. */
+/* Groups the `*members` clusters of the next inner level into those of `level`. */
 static bool add_level(seating_t *seating, int level, const char *text, int *members, int max_ranks,
                       bine_complaint_t *complaint)
 {
@@ -89,7 +89,7 @@ static bool add_level(seating_t *seating, int level, const char *text, int *memb
         seat_ranks(seating, node, (bine_location_t){0});
     }
     for (int rank = 0, cluster = 0; is_read && rank < seating->size; ++rank) {
-        uint64_t *keys = seating->places[rank].keys;
+        uint64_t *keys = seating->locations[rank].keys;
         cluster += keys[level - 1] == (uint64_t) sizes[cluster];
         keys[level] = (uint64_t) cluster;
     }
@@ -112,25 +112,26 @@ bool bine_layout_of_groups(const char *text, bine_node_shape_t node, int max_ran
                 : BINE_COMPLAIN(complaint, "there are more than %d levels", BINE_NETWORK_LEVELS);
     }
     is_read = is_read && finish_seating(&seating, layout, complaint);
-    free(seating.places);
+    free(seating.locations);
     free(copy);
     return is_read;
 }
 
-static bine_location_t place_of_host(host_reader_t *reader, const char *host, int node, bool is_new)
+static bine_location_t location_of_host(host_reader_t *reader, const char *host, int node,
+                                        bool is_new)
 {
-    bine_location_t place = {0};
+    bine_location_t location = {0};
     int listed = bine_group_map_group_of(&reader->map, host);
     if (listed >= 0) {
-        bine_path_keys(bine_names_at(&reader->map.groups, listed), &place);
+        bine_path_keys(bine_names_at(&reader->map.groups, listed), &location);
     } else if (0 != reader->map.hosts.count) {
-        place.keys[BINE_GROUP] = (uint64_t) node;
+        location.keys[BINE_GROUP] = (uint64_t) node;
         if (is_new) {
             fprintf(stderr, "bine: warning: host %s is not in %s, and gets a group of its own\n",
                     host, reader->path);
         }
     }
-    return place;
+    return location;
 }
 
 static bool seat_host(const char *host, void *context, bine_complaint_t *complaint)
@@ -141,7 +142,7 @@ static bool seat_host(const char *host, void *context, bine_complaint_t *complai
     if (node < 0) {
         return BINE_COMPLAIN(complaint, "out of memory");
     }
-    seat_ranks(&reader->seating, node, place_of_host(reader, host, node, node == known));
+    seat_ranks(&reader->seating, node, location_of_host(reader, host, node, node == known));
     return true;
 }
 
@@ -164,7 +165,7 @@ static bool read_hosts(const bine_command_line_t *arguments, bine_node_shape_t n
                    && start_seating(&reader.seating, (long long) count, max_ranks, complaint)
                    && bine_hostlist_expand(hosts, seat_host, &reader, complaint)
                    && finish_seating(&reader.seating, layout, complaint);
-    free(reader.seating.places);
+    free(reader.seating.locations);
     bine_names_free(&reader.nodes);
     bine_group_map_free(&reader.map);
     return is_read;

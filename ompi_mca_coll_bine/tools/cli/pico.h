@@ -10,7 +10,8 @@
 
 #include "core/plan/collective.h"
 
-/* Exports the rows that have `tags`, making the directory if it is missing. False after a message.
+/*
+ * Exports the rows that have `tags`, and creates the directory. Reports errors and returns false.
  */
 bool bine_pico_write(const char *directory, unsigned collectives, unsigned tags);
 

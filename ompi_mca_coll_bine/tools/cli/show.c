@@ -31,8 +31,7 @@ static bine_case_t read_case(const bine_command_line_t *arguments, bine_collecti
                                bine_argument_bytes(arguments, 0, MAX_BYTES, 0));
 }
 
-/* Those of the first and last ranks, which own the parts that are the last and first to be empty.
- */
+/* Counts the transfers of the first and last ranks, whose parts are the longest and shortest. */
 static size_t count_transfers(bine_call_t call, bine_builder_t *builder)
 {
     bine_plan_t plan = {0};
@@ -50,7 +49,7 @@ static size_t count_transfers(bine_call_t call, bine_builder_t *builder)
     return transfers;
 }
 
-/* Halves the blocks until no message is lost because its part of the vector has none. */
+/* Halves the blocks until no message is left out because its part of the vector is empty. */
 static void refine_blocks(bine_call_t *call, bine_builder_t *builder)
 {
     if (bine_collective_has_blocks(call->collective) || call->unit_bytes <= 1) {

@@ -14,7 +14,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Long for every algorithm, and a figure in GiB is then also one per byte of the vector. */
+/* 1 GiB is long for every algorithm, and makes a figure in GiB a multiple of the vector. */
 #define DEFAULT_BYTES ((size_t) 1 << 30)
 
 #define MOST_RANKED_RANKS 65536

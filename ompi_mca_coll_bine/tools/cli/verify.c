@@ -22,7 +22,7 @@ typedef struct request_t {
     bool sizes[BINE_MAX_CASE_RANKS + 1];
 } request_t;
 
-/* One algorithm's way through its cases. */
+/* The state while one algorithm's cases are verified. */
 typedef struct sweep_t {
     const request_t *request;
     const bine_algorithm_t *algorithm;

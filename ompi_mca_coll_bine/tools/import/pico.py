@@ -82,7 +82,7 @@ class Cells:
 
 
 def table_of_jobs(paths: list[Path], leonardo_map: Optional[Path], least_nodes: int) -> str:
-    """As CSV. Says on standard error which jobs it leaves out."""
+    """Returns the jobs as CSV, and reports on standard error those that it leaves out."""
     cells = Cells(leonardo_map)
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")

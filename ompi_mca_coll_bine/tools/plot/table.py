@@ -1,7 +1,7 @@
 # Copyright (c) 2026      The coll/bine authors.  All rights reserved.
 # SPDX-License-Identifier: BSD-3-Clause
 
-"""Reads CSV as programs and spreadsheets save it, and knows where each cell came from."""
+"""Reads CSV as programs and spreadsheets save it, and knows where each row came from."""
 
 import csv
 import io

@@ -13,19 +13,19 @@
 
 #define NONE (-1)
 
-/* A host may be alone in its group, and then has no near one. */
+/* Several hosts may be sampled, since one that is alone in its group has no near peer. */
 #define MOST_SAMPLED_HOSTS 3
 
 /* Noise only ever slows a trip, so a slow pair is timed again before it is believed. */
 #define MOST_TIMINGS 3
 
-/* Between neighbouring times. Two more switches add at least so much to a short trip. */
+/* The least ratio between sorted times that marks a level. Two more switches add 20% or more. */
 static const double least_gaps[PROBE_SIGNALS] = {[PROBE_LONG] = 2.5, [PROBE_SHORT] = 1.2};
 
 typedef struct pair_t {
     int lower;
     int higher;
-    int next; /* of the same higher host */
+    int next; /* the next pair with the same higher host */
     int timings;
     probe_times_t times;
 } pair_t;
@@ -64,7 +64,7 @@ static void time_again(const survey_t *survey, pair_t *pair)
     pair->timings++;
 }
 
-/* Valid until the next pair is timed. */
+/* Finds a pair, and times it if it is new. The pointer is valid until the next new pair. */
 static pair_t *pair_of(survey_t *survey, int one, int other)
 {
     int lower = one < other ? one : other;
@@ -145,7 +145,7 @@ static int find_first(survey_t *survey, int level, int host)
     return host;
 }
 
-/* Pairs that have not decided anything put the groups to the test. */
+/* Tests the groups against all timed pairs, and against new pairs within each group. */
 static bool explains_all_pairs(survey_t *survey)
 {
     const probe_groups_t *found = &survey->found;

@@ -87,13 +87,13 @@ static bool probe_groups(void)
 {
     MPI_Comm node;
     MPI_Comm hosts;
-    int place;
+    int node_rank;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-    MPI_Comm_rank(node, &place);
-    MPI_Comm_split(MPI_COMM_WORLD, 0 == place ? 0 : MPI_UNDEFINED, 0, &hosts);
+    MPI_Comm_rank(node, &node_rank);
+    MPI_Comm_split(MPI_COMM_WORLD, 0 == node_rank ? 0 : MPI_UNDEFINED, 0, &hosts);
     MPI_Comm_free(&node);
     bool has_succeeded = true;
-    if (0 == place) {
+    if (0 == node_rank) {
         has_succeeded = probe(hosts);
         MPI_Comm_free(&hosts);
     }

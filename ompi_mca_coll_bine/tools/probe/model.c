@@ -37,7 +37,7 @@ static void await_signal(int peer)
     MPI_Recv(NULL, 0, MPI_BYTE, peer, SIGNAL_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
-/* On rank 0: the shortest time in which it sends so many messages, and gets an empty answer. */
+/* On rank 0: the shortest time to send `messages` messages and get an empty answer. */
 static double time_trips(int peer, int messages, size_t bytes)
 {
     double least = INFINITY;
@@ -57,7 +57,7 @@ static double time_trips(int peer, int messages, size_t bytes)
     return least;
 }
 
-/* On rank 0: whether a send ends within that time, while its receiver has yet to ask for it. */
+/* On rank 0: whether a send completes within `seconds`, before its receive is posted. */
 static bool is_eager(int peer, size_t bytes, double seconds)
 {
     if (0 == peer) {

@@ -35,7 +35,7 @@ static void receive_at_leisure(void *data, int bytes, int source, int tag, MPI_C
     probe_wait(&request);
 } /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker): probe_wait() has ended it */
 
-/* Both call it, and the lower one has the times. The first trip also connects them. */
+/* Both hosts call it, and the lower one gets the times. The first trip also connects them. */
 static probe_times_t make_trips(MPI_Comm hosts, int own, int peer)
 {
     static const int bytes[PROBE_SIGNALS] = {LONG_BYTES, 0};

@@ -17,7 +17,7 @@ typedef enum probe_signal_t {
     PROBE_SIGNALS
 } probe_signal_t;
 
-/* The least of some round trips. */
+/* The shortest of several round trips, for each signal. */
 typedef struct probe_times_t {
     double seconds[PROBE_SIGNALS];
 } probe_times_t;
@@ -26,7 +26,7 @@ typedef struct probe_times_t {
 probe_times_t probe_time_pair(MPI_Comm hosts, int one, int other);
 void probe_dismiss(MPI_Comm hosts);
 
-/* For its other ranks, until they are dismissed. */
+/* The other ranks call this, which returns once they are dismissed. */
 void probe_serve(MPI_Comm hosts);
 
 /* Waits without taking a core from those that measure. */
