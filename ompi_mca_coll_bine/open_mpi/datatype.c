@@ -15,7 +15,6 @@
 
 #include "core/plan/arithmetic.h"
 #include "engine/shm/copy.h"
-#include "engine/shm/layout.h"
 
 #include "opal/datatype/opal_datatype_internal.h"
 
@@ -26,10 +25,6 @@
 #define MOST_COLUMNS 16
 #define LONGEST_ROW_BYTES 256
 #define TILE_ROWS 64
-
-/* Beyond this offset, a buffer is taken to be out of the cache, and its runs are prefetched. */
-#define COLD_OFFSET (512 * BINE_KIB)
-#define FETCHED_AHEAD_BYTES (2 * BINE_KIB)
 
 typedef enum direction_t {
     PACK,
@@ -44,7 +39,6 @@ typedef struct walk_t {
     size_t rest;
     bine_bookmark_t *bookmark;
     bool may_be_on_device;
-    bool is_cold;
 } walk_t;
 
 /* Runs of one length, which lie `stride` apart in the buffer and `step` apart when packed. */
@@ -105,26 +99,6 @@ static inline __opal_attribute_always_inline__ void copy_column(const walk_t *wa
     }
 }
 
-/* The hardware prefetches only within a run, so each run would start with a cache miss. */
-static void copy_cold_column(const walk_t *walk, column_t column, size_t bytes)
-{
-    ptrdiff_t lead = (ptrdiff_t) (FETCHED_AHEAD_BYTES / bytes + 1) * column.stride;
-    size_t count = column.count;
-    for (column.count = 1; 0 != count; --count) {
-        for (size_t line = 0; line < bine_min_size(bytes, FETCHED_AHEAD_BYTES);
-             line += BINE_SHM_LINE) {
-            char *later = bine_displace(column.run, lead + (ptrdiff_t) line);
-            __builtin_prefetch(later, 0, 2);
-            if (MIRROR == walk->direction) {
-                __builtin_prefetch(bine_displace(later, walk->shift), 0, 2);
-            }
-        }
-        copy_column(walk, column, bytes);
-        column.run = bine_displace(column.run, column.stride);
-        column.packed = bine_displace(column.packed, (ptrdiff_t) column.step);
-    }
-}
-
 /* With a constant length, a copy is a move or two instead of a call. */
 static void copy_column_by_length(const walk_t *walk, const column_t *column, size_t bytes)
 {
@@ -142,11 +116,7 @@ static void copy_column_by_length(const walk_t *walk, const column_t *column, si
         copy_column(walk, *column, 16);
         break;
     default:
-        if (walk->is_cold && bytes > BINE_SHM_LINE) {
-            copy_cold_column(walk, *column, bytes);
-        } else {
-            copy_column(walk, *column, bytes);
-        }
+        copy_column(walk, *column, bytes);
         break;
     }
 }
@@ -290,13 +260,8 @@ static void convert(const bine_extract_t *extract, direction_t direction, char *
                     ptrdiff_t shift)
 {
     const opal_datatype_t *type = &extract->type->super;
-    walk_t walk = {direction,
-                   packed,
-                   shift,
-                   extract->bytes,
-                   extract->bookmark,
-                   extract->may_be_on_device,
-                   extract->offset + extract->bytes > COLD_OFFSET && !extract->may_be_on_device};
+    walk_t walk = {
+        direction, packed, shift, extract->bytes, extract->bookmark, extract->may_be_on_device};
     if (0 == extract->bytes) {
         return;
     }

@@ -38,11 +38,12 @@ static bine_decision_t with_radix(bine_decision_t decision, int radix)
 
 static bine_decision_t for_alltoall(const bine_call_t *call)
 {
-    if (has_long_personal_blocks(call)) {
-        return choose(call, BINE_USE_DIRECT, "long blocks are faster sent directly");
-    }
-    if (pooling_pays(call)) {
+    bool is_long = has_long_personal_blocks(call);
+    if (is_long ? bine_has_hierarchy(call) : pooling_pays(call)) {
         return choose(call, BINE_USE_BINE_HIER, "there are nodes or groups to follow");
+    }
+    if (is_long) {
+        return choose(call, BINE_USE_DIRECT, "long blocks are faster sent directly");
     }
     int radix = bine_cheapest_alltoall(call);
     if (radix >= call->size) {

@@ -45,8 +45,7 @@ typedef struct bine_repeat_t {
     bine_description_t description;
 } bine_repeat_t;
 
-extern __attribute__((visibility("hidden")))
-bine_repeat_t bine_repeats[BINE_REPEAT_SETS][BINE_REPEAT_WAYS];
+extern BINE_HIDDEN bine_repeat_t bine_repeats[BINE_REPEAT_SETS][BINE_REPEAT_WAYS];
 
 void bine_repeats_close(void);
 

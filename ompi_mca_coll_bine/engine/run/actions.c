@@ -8,8 +8,6 @@
 #include "core/plan/arithmetic.h"
 #include "engine/run/lengths.h"
 
-#define UNCACHED_BYTES (8 * BINE_MIB)
-
 /* A copy between two non-contiguous types goes through a buffer that fits the first-level cache. */
 #define RELAY_BYTES (8 * BINE_KIB)
 
@@ -67,15 +65,9 @@ void bine_action_copy(bine_state_t *state, const bine_action_t *action, size_t f
         copy_noncontiguous(state, action, from, to);
         return;
     }
-    char *target = bine_resolve(state, action->to);
-    const char *source = bine_resolve(state, action->from);
-    if (BINE_UNLIKELY(action->length * state->unit_bytes >= UNCACHED_BYTES)
-        && BINE_INPUT == bine_address_buffer(action->from)
-        && BINE_OUTPUT == bine_address_buffer(action->to)) {
-        /* An own block this long would only push the others' blocks out of the cache. */
-        bine_stream(target + from, source + from, to - from);
-    } else if (BINE_LIKELY(from != to)) {
-        memmove(target + from, source + from, to - from);
+    if (BINE_LIKELY(from != to)) {
+        memmove(bine_resolve(state, action->to) + from, bine_resolve(state, action->from) + from,
+                to - from);
     }
 }
 

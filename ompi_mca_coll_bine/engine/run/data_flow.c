@@ -13,10 +13,6 @@
 /* After local work of this size, the host gets a chance to move its messages on. */
 #define PROGRESS_BYTES (32 * BINE_KIB)
 
-/* A local copy goes in growing slices, since senders may be waiting for a rendezvous's answer. */
-#define FIRST_SLICE_BYTES (4 * BINE_KIB)
-#define LONGEST_SLICE_BYTES (256 * BINE_KIB)
-
 /* The value in `waits` of an action that has run, so that it never becomes ready again. */
 #define HAS_RUN INT_MAX
 
@@ -54,7 +50,6 @@ void bine_flow_begin(bine_flow_state_t *flow, int started_actions)
     int *queues = flow->waits + count;
     flow->messages = (bine_ready_t){queues, queues};
     flow->local_work = (bine_ready_t){queues + count, queues + count};
-    flow->copied_bytes = 0;
 
     flow->sends_left = flow->receives_left = 0;
     for (int i = 0; i < count; ++i) {
@@ -177,23 +172,12 @@ static void start_message(bine_flow_state_t *flow, bine_state_t *state)
 /* Returns the bytes that it has worked on. */
 static size_t do_local_work(bine_flow_state_t *flow, bine_state_t *state)
 {
-    const bine_action_t *action = &flow->program->actions[*flow->local_work.head];
+    const bine_action_t *action = &flow->program->actions[*flow->local_work.head++];
     size_t bytes = action->length * state->unit_bytes;
-    size_t from = flow->copied_bytes;
-    size_t to = bytes;
-    if (BINE_DO_COPY == action->verb && 0 != flow->request_count && 0 != state->sender_percent
-        && bine_address_buffer(action->from) != bine_address_buffer(action->to)) {
-        to = bine_min_size(bytes,
-                           from + bine_min_size(from + FIRST_SLICE_BYTES, LONGEST_SLICE_BYTES));
-    }
-    bine_action_compute(state, action, from, to);
-    flow->copied_bytes = to < bytes ? to : 0;
-    if (to == bytes) {
-        flow->local_work.head++;
-        release(flow, action->next_message);
-        release_followers(flow, action);
-    }
-    return to - from;
+    bine_action_compute(state, action, 0, bytes);
+    release(flow, action->next_message);
+    release_followers(flow, action);
+    return bytes;
 }
 
 bool bine_flow_advance(bine_flow_state_t *flow, bine_state_t *state)
@@ -207,9 +191,6 @@ bool bine_flow_advance(bine_flow_state_t *flow, bine_state_t *state)
             if (bytes >= PROGRESS_BYTES && 0 != flow->host_request_count
                 && is_empty(&flow->messages)) {
                 return false;
-            }
-            if (0 != flow->copied_bytes) {
-                test_all(flow, false);
             }
         } else {
             return 0 == flow->request_count;

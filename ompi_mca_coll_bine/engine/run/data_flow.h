@@ -31,7 +31,6 @@ typedef struct bine_flow_state_t {
     int receives_left;
     bine_ready_t messages;
     bine_ready_t local_work;
-    size_t copied_bytes; /* how much of the first action in `local_work` is done */
 } bine_flow_state_t;
 
 #define BINE_BYTES_PER_ACTION (sizeof(bine_request_t) + 3 * sizeof(int))

@@ -12,8 +12,6 @@
 /* Messages in shared memory complete at once up to here, and have nothing to overlap with. */
 #define SHM_IN_ORDER_BYTES (128 * BINE_KIB)
 
-#define QUICK_COPY_BYTES (2 * BINE_KIB)
-
 #define POLLS_BEFORE_SUSPICION 1024
 
 static void switch_to_data_flow(bine_executor_t *executor)
@@ -114,12 +112,6 @@ run_quickly_to(bine_executor_t *executor, const bine_action_t *action, const bin
     const bine_program_t *program = executor->flow.program;
     while (action < end) {
         size_t bytes = action->length * state->unit_bytes;
-        if (BINE_DO_COPY == action->verb && bytes - 1 < QUICK_COPY_BYTES
-            && 0 == state->noncontiguous) {
-            memmove(bine_resolve(state, action->to), bine_resolve(state, action->from), bytes);
-            ++action;
-            continue;
-        }
         bool is_message = bine_action_is_message(action);
         int member = is_message ? bine_route_member(&state->route, action->peer) : BINE_NOBODY;
         if (BINE_NOBODY != member) {

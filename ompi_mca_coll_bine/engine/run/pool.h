@@ -26,7 +26,7 @@ typedef struct bine_pool_t {
     size_t idle_bytes;
 } bine_pool_t;
 
-extern __attribute__((visibility("hidden"))) bine_pool_t bine_pool;
+extern BINE_HIDDEN bine_pool_t bine_pool;
 
 void bine_operations_close(void);
 

@@ -11,13 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int agree_on_memory(bool has_enough, ompi_communicator_t *comm)
-{
-    uint64_t is_short = !has_enough;
-    int error = bine_exchange_maxima(&is_short, 1, comm);
-    return OMPI_SUCCESS == error && (!has_enough || is_short) ? OMPI_ERR_OUT_OF_RESOURCE : error;
-}
-
 static bool adopt(bine_discovery_t *found, bine_rank_map_t *map)
 {
     found->map = map;
@@ -49,11 +42,12 @@ int bine_discovery_gather(ompi_communicator_t *comm, const bine_location_t *own,
     if (0 != levels) {
         size_t row_count = (size_t) ompi_comm_size(comm) + (size_t) ompi_comm_rank(comm);
         rows = calloc(row_count, (size_t) __builtin_popcount(levels) * sizeof(*rows));
-        error = agree_on_memory(NULL != rows, comm);
+        error = bine_exchange_memory_verdict(NULL != rows, comm);
         error = OMPI_SUCCESS == error ? gather_rows(comm, own, levels, rows) : error;
     }
     if (OMPI_SUCCESS == error) {
-        error = agree_on_memory(adopt(found, bine_rank_map_create(comm, levels, rows)), comm);
+        error = bine_exchange_memory_verdict(adopt(found, bine_rank_map_create(comm, levels, rows)),
+                                             comm);
     }
     free(rows);
     return error;

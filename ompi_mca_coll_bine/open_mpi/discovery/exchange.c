@@ -54,3 +54,10 @@ int bine_exchange_records(void *records, size_t record_bytes, ompi_communicator_
     }
     return error;
 }
+
+int bine_exchange_memory_verdict(bool has_enough, ompi_communicator_t *comm)
+{
+    uint64_t is_short = !has_enough;
+    int error = bine_exchange_maxima(&is_short, 1, comm);
+    return OMPI_SUCCESS == error && (!has_enough || is_short) ? OMPI_ERR_OUT_OF_RESOURCE : error;
+}

@@ -41,4 +41,7 @@ static inline uint64_t bine_exchange_claim(bool holds, ompi_communicator_t *comm
     return holds ? (uint64_t) (ompi_comm_size(comm) - ompi_comm_rank(comm)) : 0;
 }
 
+/* Fails on all ranks if any has too little memory, so that none is left waiting for another. */
+int bine_exchange_memory_verdict(bool has_enough, ompi_communicator_t *comm);
+
 #endif

@@ -301,10 +301,11 @@ static int ask_new_group(ompi_communicator_t *comm, uint64_t serial, bine_known_
     /* Free the unused group first, since its shared memory counts towards coll_bine_shm_size. */
     bine_group_cache_trim();
     bine_known_group_t *new_group = calloc(1, sizeof(*new_group));
-    int error = NULL == new_group ? OMPI_ERR_OUT_OF_RESOURCE : ask_ranks(comm, new_group);
-    if (OMPI_SUCCESS != error) {
+    int error = bine_exchange_memory_verdict(NULL != new_group, comm);
+    if (NULL == new_group || OMPI_SUCCESS != error
+        || OMPI_SUCCESS != (error = ask_ranks(comm, new_group))) {
         free(new_group);
-        return error;
+        return OMPI_SUCCESS == error ? OMPI_ERR_OUT_OF_RESOURCE : error;
     }
     bine_group_cache_add(comm, serial, new_group);
     *group = new_group;

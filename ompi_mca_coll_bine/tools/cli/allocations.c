@@ -47,7 +47,7 @@ static bool check_nodes(const bine_csv_t *csv, size_t row, int nodes, bine_compl
     const char *text = column < csv->width ? bine_csv_field(csv, row, column) : "";
     char *end;
     long stated = strtol(text, &end, 10);
-    return end == text || '\0' != *end || stated == nodes
+    return end == text || '\0' != end[strspn(end, " \t")] || stated == nodes
            || BINE_COMPLAIN(complaint, "the groups add up to %d nodes, but \"" NODES "\" says %s",
                             nodes, text);
 }

@@ -23,8 +23,9 @@ def test_a_random_program_with_a_switch_at_every_chance(mpirun, seed):
     assert job.returncode == 0, job
     algorithms = {row.algorithm for row in job.report}
     assert "fallback" not in algorithms
-    assert program.ranks == 2 or algorithms & {"GB", "binomial", "binomial_tree", "flat_tree",
-                                               "flattree", "nonoverlapping", "redbcast"}
+    # None of these is ever a first choice.
+    assert program.ranks == 2 or algorithms & {"binomial", "binomial_tree", "bruck",
+                                               "recursive_halving", "SMP_binomial", "smp_binomial"}
 
 
 def test_the_seeds_cover_every_line_form_and_habit():

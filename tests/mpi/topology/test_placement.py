@@ -59,7 +59,7 @@ def test_a_torus_from_the_parameter(matrix):
 
 
 def test_auto_combines_blocks_where_many_ranks_lie_outside_a_node(mpirun, program):
-    job = mpirun(12, program("mpi/calls"), "--count", 5, *WITH_EDGES, "scan", "--ranks", 8,
+    job = mpirun(16, program("mpi/calls"), "--count", 5, *WITH_EDGES, "scan", "--ranks", 8,
                  *WITH_EDGES, bine={"fake_nodes": "4", "report": 1})
     assert job.served("alltoallw") == {"bine_hier": 1, "direct": 1}
     # Combining would need the ranks that have no data.

@@ -89,6 +89,7 @@ def test_summary_ranks_the_algorithms(traffic):
     (PLAIN + '"c,4\nd,4\n', "jobs.csv:4: a quote is never closed"),
     (PLAIN + 'c,"4"+4\n', "jobs.csv:4: text follows a closing quote"),
     ("nodes,groups\n9,4+4\n", 'jobs.csv:2: the groups add up to 8 nodes, but "nodes" says 9'),
+    ("nodes,groups\n9 ,4+4\n", 'jobs.csv:2: the groups add up to 8 nodes, but "nodes" says 9'),
 ])
 def test_bad_files(traffic, text, message):
     job = traffic(text, check=False)
