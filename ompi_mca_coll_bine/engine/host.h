@@ -77,7 +77,8 @@ bool bine_host_may_reorder(const bine_host_comm_t *comm);
 
 /*
  * Is called before each call that is not a repeat, and fills in the communicator's topology at the
- * first. Sets `*obstacle` to the reason why the host must serve this call itself, or to NULL.
+ * first. Sets `*obstacle` to the reason why the host must serve this call itself, or to NULL. A
+ * communicator that the host must always serve is given no topology.
  */
 int bine_host_prepare(struct bine_comm_t *comm, bine_collective_t collective, bine_form_t form,
                       const bine_constraint_t **obstacle);
