@@ -51,7 +51,7 @@ check_c() {
     # The count of warnings is of those suppressed in system headers.
     printf '%s\0' "$@" \
         | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$flags_dir" \
-            --extra-arg="-I$root/tests" 2>&1 \
+            --extra-arg="-I$root/tests" --extra-arg="-I$root/tests/programs" 2>&1 \
         | sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

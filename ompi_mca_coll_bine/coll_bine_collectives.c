@@ -23,15 +23,18 @@
     bine_description_t description;                                                                \
     bine_arguments_describe(&arguments, &description)
 
-/* A repeated call takes the fast path. The others are out of line, to spare it a stack frame. */
+/*
+ * A call that repeats an earlier one takes the fast path of engine/calls/repeat.h. The full path
+ * and the hand-over are functions of their own, so that the fast path needs no large stack frame.
+ */
 #define BLOCKING(name, like, function)                                                             \
     static BINE_NOINLINE int hand_over_##name(like##_PARAMETERS, mca_coll_base_module_t *base)     \
     {                                                                                              \
         MCA_COLL_BINE_CALL_UNDERNEATH(comm, name, MODULE->fallback.name, like##_VALUES);           \
     }                                                                                              \
                                                                                                    \
-    static BINE_NOINLINE                                                                           \
-        __attribute__((flatten)) int new_##name(like##_PARAMETERS, mca_coll_base_module_t *base)   \
+    static BINE_NOINLINE __attribute__((flatten)) int full_path_##name(                            \
+        like##_PARAMETERS, mca_coll_base_module_t *base)                                           \
     {                                                                                              \
         DESCRIBE(name, like);                                                                      \
         int error = bine_call_blocking(&MODULE->comm, &arguments, &description);                   \
@@ -46,7 +49,7 @@
             repeat = bine_repeat_find(&MODULE->comm, &arguments);                                  \
         }                                                                                          \
         if (BINE_UNLIKELY(NULL == repeat)) {                                                       \
-            return new_##name(like##_VALUES, base);                                                \
+            return full_path_##name(like##_VALUES, base);                                          \
         }                                                                                          \
         if (bine_repeat_is_handed_over(repeat)) {                                                  \
             bine_repeat_unlock(repeat);                                                            \

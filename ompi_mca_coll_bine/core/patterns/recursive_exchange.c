@@ -8,8 +8,9 @@
 #include "core/plan/arithmetic.h"
 
 /*
- * One step, in three rounds. Round 0 collects the members' ranges in the slots of `shape`. Round 1
- * starts the result with the last member's, and round 2 prepends the others, last to first.
+ * One exchange among all members of a team. Only round 0 has messages: it collects the members'
+ * ranges in the slots of `shape`. The other two rounds are local. Round 1 copies the last member's
+ * range to the result, and round 2 reduces the others into it, from last to first.
  */
 static void exchange_round(const bine_stage_t *stage, int round, bine_step_t *step)
 {

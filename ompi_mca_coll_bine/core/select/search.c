@@ -48,23 +48,23 @@ static bool line_up(bine_search_t *search, const bine_candidate_t *candidates, i
     return search->runner_count > 1;
 }
 
-/* Starts the race among segment sizes: the default's with `keeps_brackets`, else the winner's. */
-static bool line_up_segments(bine_search_t *search, bool keeps_brackets)
+/* Starts the race among segment sizes: the default's with `keeps_order`, else the winner's. */
+static bool line_up_segments(bine_search_t *search, bool keeps_order)
 {
     bine_candidate_t candidates[BINE_MOST_CANDIDATES];
     search->is_at_segments = true;
-    bine_candidate_t base = keeps_brackets ? (bine_candidate_t){0} : search->best;
+    bine_candidate_t base = keeps_order ? (bine_candidate_t){0} : search->best;
     return line_up(search, candidates, bine_segment_candidates(&search->call, base, candidates));
 }
 
 bool bine_search_begin(bine_search_t *search, const bine_call_t *call, bine_candidate_t holder,
-                       double holder_gain, bool keeps_brackets)
+                       double holder_gain, bool keeps_order)
 {
     bine_candidate_t candidates[BINE_MOST_CANDIDATES];
     *search = (bine_search_t){.call = *call, .best = holder, .gain = holder_gain};
-    return (!keeps_brackets
+    return (!keeps_order
             && line_up(search, candidates, bine_algorithm_candidates(call, candidates)))
-           || line_up_segments(search, keeps_brackets);
+           || line_up_segments(search, keeps_order);
 }
 
 static int compare_times(const void *a, const void *b)

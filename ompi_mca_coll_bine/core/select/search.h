@@ -52,11 +52,11 @@ typedef struct bine_search_t {
 } bine_search_t;
 
 /*
- * Both return false once the search is over. With `keeps_brackets`, only the default's segment size
+ * Both return false once the search is over. With `keeps_order`, only the default's segment size
  * is searched, so that a reduction keeps its order of operations. `times` has a heat's calls.
  */
 bool bine_search_begin(bine_search_t *search, const bine_call_t *call, bine_candidate_t holder,
-                       double holder_gain, bool keeps_brackets);
+                       double holder_gain, bool keeps_order);
 bool bine_search_judge(bine_search_t *search, const double *times);
 
 /* The number of calls in the next heat, and the candidate that serves the one at `index`. */

@@ -73,13 +73,13 @@ struct bine_tuner_t {
 
 /* A series is named by its size class, two properties of its op, and its collective. */
 
-static uint32_t key_of(const bine_call_t *call, bool keeps_brackets)
+static uint32_t key_of(const bine_call_t *call, bool keeps_order)
 {
     /* With edges, each rank has a size of its own. */
     uint64_t multiple =
         bine_collective_has_edges(call->collective) ? 0 : bine_call_bytes(call) >> SHORT_CLASS_BITS;
     uint32_t size_class = 0 == multiple ? 0 : 64 - (uint32_t) __builtin_clzll(multiple);
-    return size_class << 7 | (uint32_t) keeps_brackets << 6 | (uint32_t) call->commutative << 5
+    return size_class << 7 | (uint32_t) keeps_order << 6 | (uint32_t) call->commutative << 5
            | call->collective;
 }
 
@@ -90,7 +90,7 @@ static bine_finding_t describe(const bine_tuner_t *tuner, const bine_series_t *s
     bine_finding_t finding = {.call = tuner->shape,
                               .least_bytes = 0 == size_class ? 0 : end / 2,
                               .most_bytes = end - 1,
-                              .keeps_brackets = 0 != (series->key >> 6 & 1),
+                              .keeps_order = 0 != (series->key >> 6 & 1),
                               .winner = series->holder,
                               .gain = series->gain};
     bine_call_t *call = &finding.call;
@@ -157,21 +157,20 @@ static void switch_at_random(const bine_tuner_t *tuner, bine_series_t *series)
     bine_candidate_t list[BINE_MOST_CANDIDATES] = {{0}};
     uint64_t dice =
         bine_fingerprint_add(bine_fingerprint_add(1, series->key), tuner->switches) >> 8;
-    int count = kind.keeps_brackets ? 1 : bine_algorithm_candidates(&kind.call, list);
+    int count = kind.keeps_order ? 1 : bine_algorithm_candidates(&kind.call, list);
     count = bine_segment_candidates(&kind.call, list[dice % (uint64_t) count], list);
     series->holder = list[(dice >> 16) % (uint64_t) count];
 }
 
-bine_series_t *bine_tuner_find(const bine_tuner_t *tuner, const bine_call_t *call,
-                               bool keeps_brackets)
+bine_series_t *bine_tuner_find(const bine_tuner_t *tuner, const bine_call_t *call, bool keeps_order)
 {
-    return find_key(tuner, key_of(call, keeps_brackets));
+    return find_key(tuner, key_of(call, keeps_order));
 }
 
 bine_series_t *bine_tuner_find_or_add(bine_tuner_t *tuner, const bine_call_t *call,
-                                      bool keeps_brackets)
+                                      bool keeps_order)
 {
-    uint32_t key = key_of(call, keeps_brackets);
+    uint32_t key = key_of(call, keeps_order);
     bine_series_t *series = find_key(tuner, key);
     if (NULL == series && NULL != (series = malloc(sizeof(*series)))) {
         /* A series' first call compiles a program, so it is not timed. */
@@ -333,7 +332,7 @@ static void begin_search(bine_tuner_t *tuner, bine_series_t *series)
 {
     bine_finding_t kind = describe(tuner, series);
     if (bine_search_begin(&tuner->search, &kind.call, series->holder, series->gain,
-                          kind.keeps_brackets)) {
+                          kind.keeps_order)) {
         tuner->searched = series;
         begin_heat(tuner);
     } else {

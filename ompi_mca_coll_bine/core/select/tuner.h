@@ -50,7 +50,7 @@ typedef struct bine_finding_t {
     bine_call_t call; /* a typical one */
     size_t least_bytes;
     size_t most_bytes;
-    bool keeps_brackets;
+    bool keeps_order; /* a reduction whose bits depend on the order of its operations */
     bine_candidate_t winner;
     double gain;
 } bine_finding_t;
@@ -66,9 +66,9 @@ void bine_tuner_free(bine_tuner_t *tuner);
 
 /* The series of a call that has candidates. NULL if there is none yet, or no memory to add it. */
 bine_series_t *bine_tuner_find(const bine_tuner_t *tuner, const bine_call_t *call,
-                               bool keeps_brackets);
+                               bool keeps_order);
 bine_series_t *bine_tuner_find_or_add(bine_tuner_t *tuner, const bine_call_t *call,
-                                      bool keeps_brackets);
+                                      bool keeps_order);
 
 /*
  * bine_tuner_next() counts a blocking call, and returns the candidate to serve it. If the series'

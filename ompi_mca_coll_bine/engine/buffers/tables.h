@@ -192,11 +192,11 @@ static inline bool bine_tables_add(const bine_arguments_t *arguments, bine_memor
     size_t kept_blocks =
         bine_min_size((size_t) arguments->send.blocks + (size_t) arguments->receive.blocks,
                       BINE_MOST_KEPT_BLOCKS);
-    if (!bine_memory_reserve(memory, description->table_length * sizeof(size_t)
-                                         + kept_blocks * BINE_KEPT_BLOCK_BYTES)) {
+    size_t bytes = description->table_length * sizeof(size_t) + kept_blocks * BINE_KEPT_BLOCK_BYTES;
+    size_t *offsets = bine_memory_reserve(memory, bytes) ? memory->start : NULL;
+    if (NULL == offsets) {
         return false;
     }
-    size_t *offsets = memory->start;
     size_t *displacements = reduces ? NULL : offsets + blocks + 1;
     description->call.offsets = offsets;
     description->call.survey = NULL;

@@ -84,7 +84,10 @@ static int choose(bine_comm_t *comm, const bine_arguments_t *arguments,
     return NULL == entry->decision.algorithm ? BINE_HANDED_OVER : BINE_SUCCESS;
 }
 
-/* Sets `*count` if a tuner or a trial counts such calls. */
+/*
+ * Runs a blocking call, and times it if that is due: inside a node for the trials of ways to copy,
+ * and between nodes for the tuner. `*count` gets the counter that says when such calls are due.
+ */
 static int bind_and_run(bine_comm_t *comm, const bine_arguments_t *arguments,
                         const bine_description_t *description, bine_operation_t *operation,
                         bine_series_t *series, bine_call_count_t **count)
@@ -113,7 +116,10 @@ static int bind_and_run(bine_comm_t *comm, const bine_arguments_t *arguments,
     return error;
 }
 
-/* Runs a call from its repeat, and keeps that for later calls. `error` is what choose() gave. */
+/*
+ * Runs a call that has come before, and keeps its bound operation in `repeat`, so that the next
+ * such call takes the fast path. `error` is what choose() returned: a hand-over is kept too.
+ */
 static int run_and_keep(bine_comm_t *comm, bine_repeat_t *repeat, bine_series_t *series, int error)
 {
     uint64_t serial = comm->serial;

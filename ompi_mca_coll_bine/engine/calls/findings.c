@@ -15,7 +15,7 @@
 
 typedef struct noted_t {
     bine_collective_t collective;
-    bool keeps_brackets;
+    bool keeps_order;
     bool is_default;
     double gain;
     const char *first_choice;
@@ -55,7 +55,7 @@ static noted_t in_words(const bine_finding_t *finding)
     const bine_candidate_t *winner = &finding->winner;
     const bine_candidate_t first = {0};
     noted_t noted = {.collective = call->collective,
-                     .keeps_brackets = finding->keeps_brackets,
+                     .keeps_order = finding->keeps_order,
                      .is_default = bine_candidate_is_default(winner),
                      .gain = finding->gain,
                      .first_choice = bine_candidate_decide(call, &first).algorithm->name};
@@ -90,7 +90,7 @@ void bine_findings_note(const bine_finding_t *finding)
     noted_t **link = &findings;
     while (NULL != *link
            && ((*link)->collective != latest.collective
-               || (*link)->keeps_brackets != latest.keeps_brackets
+               || (*link)->keeps_order != latest.keeps_order
                || 0 != strcmp((*link)->calls, latest.calls))) {
         link = &(*link)->next;
     }
@@ -109,7 +109,7 @@ void bine_findings_note(const bine_finding_t *finding)
 void bine_findings_report(FILE *stream)
 {
     for (const noted_t *noted = findings; NULL != noted; noted = noted->next) {
-        fprintf(stream, "[bine learnt] %s%s of %s: ", noted->keeps_brackets ? "inexact " : "",
+        fprintf(stream, "[bine learnt] %s%s of %s: ", noted->keeps_order ? "inexact " : "",
                 bine_collective_name(noted->collective), noted->calls);
         if (noted->is_default) {
             fprintf(stream, "nothing beat %s\n", noted->first_choice);

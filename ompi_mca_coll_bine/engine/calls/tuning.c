@@ -101,17 +101,17 @@ bool bine_tuning_consult(bine_comm_t *comm, const bine_arguments_t *arguments,
         || 0 != call->segment_bytes || 0 != call->radix || !bine_has_candidates(call)) {
         return false;
     }
-    bool keeps_brackets = !call->commutative || (bine_settings.adapt < 2 && !is_exact(arguments));
+    bool keeps_order = !call->commutative || (bine_settings.adapt < 2 && !is_exact(arguments));
     /* Without a kernel, the bits can depend on the segment size, as in a MAX of 0.0 and -0.0. */
-    if (keeps_brackets && call->commutative && !call->has_kernel) {
+    if (keeps_order && call->commutative && !call->has_kernel) {
         return false;
     }
     if (BINE_BLOCKING == description->form) {
-        *series = bine_tuner_find_or_add(comm->tuner, call, keeps_brackets);
+        *series = bine_tuner_find_or_add(comm->tuner, call, keeps_order);
         description->candidate =
             NULL == *series ? description->candidate : bine_tuner_next(comm->tuner, *series);
     } else {
-        const bine_series_t *of_blocking_calls = bine_tuner_find(comm->tuner, call, keeps_brackets);
+        const bine_series_t *of_blocking_calls = bine_tuner_find(comm->tuner, call, keeps_order);
         description->candidate =
             NULL == of_blocking_calls ? description->candidate : of_blocking_calls->holder;
     }

@@ -26,8 +26,7 @@ static void switch_to_data_flow(bine_executor_t *executor)
  * how many actions they have done. A receive whose message is not there yet sets the watch.
  */
 
-static inline int receive_quickly(bine_executor_t *executor, const bine_action_t *action,
-                                  int member)
+static inline int receive_in_shm(bine_executor_t *executor, const bine_action_t *action, int member)
 {
     bine_state_t *state = &executor->state;
     bine_peer_t *peer = &state->route.shm->peers[member];
@@ -64,7 +63,7 @@ static inline int receive_quickly(bine_executor_t *executor, const bine_action_t
     return 1 + feeds_next;
 }
 
-static inline int send_quickly(bine_state_t *state, const bine_action_t *action, int member)
+static inline int send_in_shm(bine_state_t *state, const bine_action_t *action, int member)
 {
     bine_peer_t *peer = &state->route.shm->peers[member];
     size_t bytes = action->length * state->unit_bytes;
@@ -80,7 +79,7 @@ static inline int send_quickly(bine_state_t *state, const bine_action_t *action,
 /*
  * Starts a send in the host. If that does not complete at once, adds a request and returns false.
  */
-static inline bool send_ahead(bine_executor_t *executor, const bine_action_t *action)
+static inline bool start_send_in_host(bine_executor_t *executor, const bine_action_t *action)
 {
     bine_state_t *state = &executor->state;
     bine_flow_state_t *flow = &executor->flow;
@@ -101,9 +100,22 @@ static inline bool send_ahead(bine_executor_t *executor, const bine_action_t *ac
 }
 
 /*
- * Does the actions up to `end`, and returns the first that it has not started. It stops at any that
- * needs a request, except for sends in the host. All earlier sends have started, so a receive may
- * block, and so may a send that no later message waits behind.
+ * Whether a message by the host can use a blocking call without keeping a peer waiting. A receive
+ * can, since all earlier sends have started. A send can if it completes at once, or is the last
+ * one.
+ */
+static inline bool can_block(const bine_state_t *state, const bine_program_t *program,
+                             const bine_action_t *action, size_t bytes)
+{
+    return state->may_block
+           && (BINE_DO_RECEIVE == action->verb || bytes < bine_host_injected_bytes
+               || action == program->actions + program->last_message);
+}
+
+/*
+ * The fast loop for short messages. It does the actions up to `end` in order, and returns the first
+ * that it has not started. It stops early at a message that it cannot finish, which step() then
+ * starts as a request. Only a send by the host may still be under way when it returns.
  */
 static inline const bine_action_t *
 run_quickly_to(bine_executor_t *executor, const bine_action_t *action, const bine_action_t *end)
@@ -116,9 +128,9 @@ run_quickly_to(bine_executor_t *executor, const bine_action_t *action, const bin
         int member = is_message ? bine_route_member(&state->route, action->peer) : BINE_NOBODY;
         if (BINE_NOBODY != member) {
             bine_lock(&bine_shm_lock);
-            int done = BINE_DO_SEND == action->verb ? send_quickly(state, action, member)
+            int done = BINE_DO_SEND == action->verb ? send_in_shm(state, action, member)
                        : action + action->feeds_next < end
-                           ? receive_quickly(executor, action, member)
+                           ? receive_in_shm(executor, action, member)
                            : 0;
             bine_unlock(&bine_shm_lock);
             if (0 == done) {
@@ -132,11 +144,10 @@ run_quickly_to(bine_executor_t *executor, const bine_action_t *action, const bin
         } else if (0 != state->noncontiguous
                    || (BINE_DO_RECEIVE == action->verb && !state->may_block)) {
             break;
-        } else if (state->may_block
-                   && (BINE_DO_RECEIVE == action->verb || bytes < bine_host_injected_bytes
-                       || action == program->actions + program->last_message)) {
+        } else if (can_block(state, program, action, bytes)) {
             bine_transfer_blocking(state, action);
-        } else if (!send_ahead(executor, action) && BINE_NO_INDEX != action->first_follower) {
+        } else if (!start_send_in_host(executor, action)
+                   && BINE_NO_INDEX != action->first_follower) {
             /* Stop before the first action that may overwrite the data of this send. */
             const bine_action_t *follower =
                 program->actions + program->followers[action->first_follower].action;

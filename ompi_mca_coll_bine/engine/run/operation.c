@@ -52,7 +52,10 @@ void bine_operation_bind(bine_operation_t *operation, const bine_arguments_t *ar
     route->members = access->members;
     route->context_id = access->context_id;
     route->envelope.generations = access->generations;
-    /* Whole blocks may be short, but pieces of vectors of unequal lengths never match. */
+    /*
+     * A plan that cuts the vector needs the same length on all ranks, so the signature has the
+     * length. A plan that moves whole blocks can also take a block that is shorter than expected.
+     */
     uint64_t bytes = entry->is_cut ? description->bytes : 0;
     route->envelope.signature =
         (uint32_t) (bytes ^ bytes >> 27) * 32 + description->call.collective;

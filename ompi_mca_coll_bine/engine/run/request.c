@@ -227,8 +227,9 @@ bool bine_request_test(bine_request_t *request, bool is_idle)
     unpack(request, BINE_SUCCESS != error || request->sends ? 0 : message->done);
     if (BINE_UNLIKELY(BINE_SUCCESS != error)) {
         bine_state_fail(state, error);
-    } else if (BINE_UNLIKELY(!request->sends && message->done != message->bytes)
-               && NULL != action) {
+    } else if (BINE_UNLIKELY(NULL == action)) {
+        /* A control message: its caller reads the result. */
+    } else if (BINE_UNLIKELY(!request->sends && message->done != message->bytes)) {
         bine_lengths_receive(state, action, message->done);
     } else if (request->is_fused) {
         bine_action_compute(state, action + 1, request->fed_bytes, message->bytes);

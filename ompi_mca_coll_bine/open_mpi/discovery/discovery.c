@@ -43,7 +43,9 @@ int bine_discovery_gather(ompi_communicator_t *comm, const bine_location_t *own,
         size_t row_count = (size_t) ompi_comm_size(comm) + (size_t) ompi_comm_rank(comm);
         rows = calloc(row_count, (size_t) __builtin_popcount(levels) * sizeof(*rows));
         error = bine_exchange_memory_verdict(NULL != rows, comm);
-        error = OMPI_SUCCESS == error ? gather_rows(comm, own, levels, rows) : error;
+        if (NULL != rows && OMPI_SUCCESS == error) {
+            error = gather_rows(comm, own, levels, rows);
+        }
     }
     if (OMPI_SUCCESS == error) {
         error = bine_exchange_memory_verdict(adopt(found, bine_rank_map_create(comm, levels, rows)),

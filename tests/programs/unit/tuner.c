@@ -37,7 +37,7 @@ typedef struct scene_t {
     double idleness;   /* and all ranks compute so long between calls */
     int change_at;     /* from this call on, the good candidate is the slowest */
     int extra_call_at; /* rank 3 alone makes another call */
-    bool keeps_brackets;
+    bool keeps_order;
     bool hides_work; /* the other candidates spend most of their time before the last start */
 } scene_t;
 
@@ -48,7 +48,7 @@ static const scene_t scenes[] = {
     {"cold", 1000, 0.2, 2, .idleness = 1000},
     {"change", 4000, 0.2, 2, .change_at = 1000},
     {"disagreement", 1000, 0.2, 2, .extra_call_at = 2},
-    {"brackets", 1000, 0.2, 2, .keeps_brackets = true},
+    {"brackets", 1000, 0.2, 2, .keeps_order = true},
     {"hidden-work", 1000, 0.2, 2, .hides_work = true},
 };
 
@@ -123,7 +123,7 @@ static void play(const scene_t *scene, int seed)
         bine_series_t *series[RANKS];
         bine_candidate_t chosen[RANKS];
         for (int rank = 0; rank < RANKS; ++rank) {
-            series[rank] = bine_tuner_find_or_add(tuners[rank], &call, scene->keeps_brackets);
+            series[rank] = bine_tuner_find_or_add(tuners[rank], &call, scene->keeps_order);
             chosen[rank] = bine_tuner_next(tuners[rank], series[rank]);
             REQUIRE(bine_candidates_equal(&chosen[rank], &chosen[0]));
         }
