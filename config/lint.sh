@@ -44,15 +44,32 @@ check_format() {
     clang-format --dry-run --Werror "$@"
 }
 
-check_c() {
-    local flags_dir=$build_dir/ompi_mca_coll_bine
-    [ -n "${BINE_BUILD_DIR:-}" ] || config/configure-build-dir.sh || return
-    make -s -C "$flags_dir" compile_flags.txt || return
+# Usage: tidy HOST_HEADER FILES...
+tidy() {
+    local host=$1
+    shift
+    [ $# -gt 0 ] || return 0
     # The count of warnings is of those suppressed in system headers.
     printf '%s\0' "$@" \
-        | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$flags_dir" \
-            --extra-arg="-I$root/tests" --extra-arg="-I$root/tests/programs" 2>&1 \
+        | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build_dir/ompi_mca_coll_bine" \
+            --extra-arg="-I$root/tests" --extra-arg="-I$root/tests/programs" \
+            --extra-arg=-UBINE_HOST_HEADER --extra-arg="-DBINE_HOST_HEADER=\"$host\"" 2>&1 \
         | sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+check_c() {
+    local file engine_tests=() others=() status=0
+    [ -n "${BINE_BUILD_DIR:-}" ] || config/configure-build-dir.sh || return
+    make -s -C "$build_dir/ompi_mca_coll_bine" compile_flags.txt || return
+    for file; do
+        case $file in
+        tests/programs/engine/*) engine_tests+=("$file") ;;
+        *) others+=("$file") ;;
+        esac
+    done
+    tidy engine/test_host.h "${engine_tests[@]}" || status=1
+    tidy open_mpi/host.h "${others[@]}" || status=1
+    return $status
 }
 
 # Directory by directory, since each tool has its main.py.

@@ -51,14 +51,17 @@ static int node_of(int rank)
     return NULL == trial.topology ? 0 : bine_topology_cluster_of(trial.topology, BINE_NODE, rank);
 }
 
-/* The ranks of the first one's node join its shared memory, unless there is only one. */
-static node_t share_memory(int first)
+/* The ranks of a node join its shared memory, if there are several. */
+static node_t share_memory(int index)
 {
     node_t node = {.members = allocate(1, sizeof(bine_members_t) + MOST_THREADS * sizeof(int))};
     int count = 0;
     node.members->count = (unsigned) trial.size;
     for (int rank = 0; rank < trial.size; ++rank) {
-        node.members->of_rank[rank] = node_of(rank) == node_of(first) ? count++ : BINE_NOBODY;
+        node.members->of_rank[rank] = node_of(rank) == index ? count++ : BINE_NOBODY;
+    }
+    if (count < 2) {
+        return node;
     }
     size_t region_bytes = bine_shm_region_bytes(count);
     node.bytes = region_bytes * (size_t) count;
@@ -66,7 +69,7 @@ static node_t share_memory(int first)
         mmap(NULL, node.bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     need_memory(MAP_FAILED != node.regions);
     bine_shm_options_t options = {0 != roll(&world.dice, 3), true, BINE_SHM_SPILL_BYTES};
-    for (int rank = 0; count > 1 && rank < trial.size; ++rank) {
+    for (int rank = 0; rank < trial.size; ++rank) {
         if (BINE_NOBODY != node.members->of_rank[rank]) {
             bine_shm_t *shm = bine_shm_join(node.regions, region_bytes, count,
                                             node.members->of_rank[rank], options);
@@ -154,11 +157,9 @@ static const char *run_trial(int forced, size_t segment_units, totals_t *totals)
     form = 0 == roll(&world.dice, 2) ? BINE_BLOCKING : BINE_NONBLOCKING + roll(&world.dice, 2);
     times = BINE_AUTO == forced ? 6 : 3;
     open_callers();
-    node_t nodes[MOST_THREADS] = {0};
-    for (int rank = 0; rank < trial.size; ++rank) {
-        if (NULL == nodes[node_of(rank)].regions) {
-            nodes[node_of(rank)] = share_memory(rank);
-        }
+    node_t nodes[MOST_THREADS];
+    for (int i = 0; i < MOST_THREADS; ++i) {
+        nodes[i] = share_memory(i);
     }
 
     alarm(SECONDS_FOR_A_TRIAL);
@@ -174,8 +175,10 @@ static const char *run_trial(int forced, size_t segment_units, totals_t *totals)
         bine_comm_close(&caller->comm);
         free(caller->output.units);
     }
-    for (node_t *node = nodes; node < nodes + MOST_THREADS && NULL != node->regions; ++node) {
-        munmap(node->regions, node->bytes);
+    for (node_t *node = nodes; node < nodes + MOST_THREADS; ++node) {
+        if (NULL != node->regions) {
+            munmap(node->regions, node->bytes);
+        }
         free(node->members);
     }
     return fault;

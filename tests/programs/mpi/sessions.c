@@ -5,12 +5,13 @@
 
 /*
  * Opens a session twice, and reduces over all processes and over halves. With an argument it calls
- * MPI_Init first, and otherwise never.
+ * MPI_Init first, and otherwise never. It needs an empty working directory.
  */
 
 #include "mpi/expect.h"
 
 #include <time.h>
+#include <unistd.h>
 
 #if OMPI_MAJOR_VERSION >= 5
 
@@ -27,7 +28,7 @@ static void reduce_repeatedly(MPI_Comm comm)
     }
 }
 
-static void run_session(const char *name)
+static void run_session(const char *name, int *rank, int *size)
 {
     MPI_Session session = MPI_SESSION_NULL;
     MPI_Group group = MPI_GROUP_NULL;
@@ -36,6 +37,8 @@ static void run_session(const char *name)
     EXPECT(MPI_SUCCESS == MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session));
     MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
     MPI_Comm_create_from_group(group, name, MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &all);
+    *rank = rank_in(all);
+    *size = size_of(all);
     reduce_repeatedly(all);
     for (int turn = 0; turn < DUPLICATES; ++turn) {
         MPI_Comm duplicate = MPI_COMM_NULL;
@@ -52,17 +55,34 @@ static void run_session(const char *name)
     MPI_Session_finalize(&session);
 }
 
+/* Open MPI 5.0.7 can fail or hang, also without bine, if a rank is back before all have left. */
+static void wait_for_all_outside_mpi(int rank, int size)
+{
+    char name[32];
+    snprintf(name, sizeof(name), "left-%d", rank);
+    FILE *mark = fopen(name, "w");
+    EXPECT(NULL != mark && 0 == fclose(mark));
+    for (int other = 0; other < size; ++other) {
+        snprintf(name, sizeof(name), "left-%d", other);
+        while (0 != access(name, F_OK)) {
+            nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        }
+    }
+    /* The launcher notices a rank's leaving a little later. */
+    nanosleep(&(struct timespec){.tv_nsec = 500000000}, NULL);
+}
+
 int main(int argc, char **argv)
 {
     bool has_world = argc > 1;
     if (has_world) {
         MPI_Init(&argc, &argv);
     }
-    run_session("first");
-    /* Open MPI 5.0.7 can fail or hang, also without bine, if a rank is back before all have left.
-     */
-    nanosleep(&(struct timespec){.tv_nsec = 500000000}, NULL);
-    run_session("second");
+    int rank = 0;
+    int size = 0;
+    run_session("first", &rank, &size);
+    wait_for_all_outside_mpi(rank, size);
+    run_session("second", &rank, &size);
     if (has_world) {
         MPI_Finalize();
     }
