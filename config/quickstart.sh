@@ -44,3 +44,4 @@ fi
 
 echo
 echo "To run your own MPI programs on bine: make -C build install-user"
+echo "Then, for a verdict on your own nodes: $products/bine accept --launcher 'srun -N 2 -n 4'"

@@ -52,6 +52,7 @@ include tools/bench/Makefile.include
 include tools/probe/Makefile.include
 include tools/plot/Makefile.include
 include tools/import/Makefile.include
+include tools/accept/Makefile.include
 include tools/Makefile.launchers
 include tools/man/Makefile.include
 
@@ -81,7 +82,8 @@ mca_coll_bine_la_LIBADD = libbine_core.la $(MPI_LIBS)
 
 # The engine once more, on the host that its tests bring. Only they ask for it.
 EXTRA_LTLIBRARIES = libbine_test_engine.la
-libbine_test_engine_la_SOURCES = $(engine_sources)
+libbine_test_engine_la_SOURCES = $(engine_sources) \
+    diagnosis/watchdog/inquiry.c diagnosis/watchdog/summary.c diagnosis/words.c
 libbine_test_engine_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(tests_srcdir)/programs \
     -DBINE_HOST_HEADER='"engine/test_host.h"'
 CLEANFILES += $(EXTRA_LTLIBRARIES)

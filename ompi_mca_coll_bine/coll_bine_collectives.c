@@ -12,7 +12,7 @@
 #include "coll_bine_module.h"
 #include "engine/calls/call.h"
 #include "engine/calls/repeat.h"
-#include "open_mpi/profile.h"
+#include "open_mpi/workarounds/observed_requests.h"
 #include "open_mpi/request.h"
 #include "open_mpi/workarounds/workarounds.h"
 
@@ -84,42 +84,74 @@
                                                            MODULE->fallback.name##_init.module);   \
     }
 
-#define TIME(name, like, form, request, call)                                                      \
-    bine_timer_t timer = bine_timer_start();                                                       \
-    int error = call;                                                                              \
-    bine_timer_stop(&timer);                                                                       \
-    if (OMPI_SUCCESS == error) {                                                                   \
-        DESCRIBE(name, like);                                                                      \
-        mca_coll_bine_profile_record(&timer, &MODULE->comm, MODULE->number, &arguments,            \
-                                     description.bytes, form, request);                            \
-    }                                                                                              \
-    return error
+#define OBSERVE(name, like, its_form, request, call)                                               \
+    DESCRIBE(name, like);                                                                          \
+    description.form = its_form;                                                                   \
+    bine_observation_t observation;                                                                \
+    int error = begin_observing(&observation, MODULE, &arguments, &description);                   \
+    return end_observing(&observation, OMPI_SUCCESS == error ? (call) : error, request)
+
+/* What OBSERVE does around a call. */
+static inline int begin_observing(bine_observation_t *observation, mca_coll_bine_module_t *module,
+                                  const bine_arguments_t *arguments,
+                                  bine_description_t *description)
+{
+    observation->observed = &module->observed;
+    observation->arguments = arguments;
+    observation->description = description;
+    return bine_observe_begin(observation);
+}
+
+static int end_observing(bine_observation_t *observation, int error, ompi_request_t **request)
+{
+    bine_observe_end(observation, OMPI_SUCCESS == error);
+    if (NULL != request && OMPI_SUCCESS == error && observation->timer.is_outermost) {
+        mca_coll_bine_observe_request(observation, *request);
+    }
+    return error;
+}
+
+/* The watchdog alone needs no arguments of a blocking call, which makes it nearly free. */
+#define WATCHED(name, like, blocking)                                                              \
+    static int watched_##name(like##_PARAMETERS, mca_coll_base_module_t *base)                     \
+    {                                                                                              \
+        bine_collective_t collective = arguments_of_##name(like##_VALUES).collective;              \
+        bine_function_t function = bine_function(collective, BINE_BLOCKING);                       \
+        if (!bine_collective_in(collective, BINE_SKIPPABLE)) {                                     \
+            bine_observed_count(&MODULE->observed, function);                                      \
+        }                                                                                          \
+        bine_observed_enter(&MODULE->observed, function);                                          \
+        int error = blocking(like##_VALUES, base);                                                 \
+        bine_observed_leave(&MODULE->observed);                                                    \
+        return error;                                                                              \
+    }
 
 /*
- * `like` names the collective whose parameters this one has. The timed functions are installed
- * instead of the others while the profile is on, so that it costs nothing otherwise.
+ * `like` names the collective whose parameters this one has. While diagnosis is on, the watched or
+ * observed functions are installed instead of the others, so that it costs nothing otherwise.
  */
 #define ENTRY_POINTS(name, like, blocking, nonblocking, persistent)                                \
     BLOCKING(name, like, blocking)                                                                 \
     NONBLOCKING(name, like, nonblocking)                                                           \
     PERSISTENT(name, like, persistent)                                                             \
+    WATCHED(name, like, blocking)                                                                  \
                                                                                                    \
-    static int timed_##name(like##_PARAMETERS, mca_coll_base_module_t *base)                       \
+    static int observed_##name(like##_PARAMETERS, mca_coll_base_module_t *base)                    \
     {                                                                                              \
-        TIME(name, like, BINE_BLOCKING, NULL, blocking(like##_VALUES, base));                      \
+        OBSERVE(name, like, BINE_BLOCKING, NULL, blocking(like##_VALUES, base));                   \
     }                                                                                              \
                                                                                                    \
-    static int timed_i##name(like##_PARAMETERS, ompi_request_t **request,                          \
-                             mca_coll_base_module_t *base)                                         \
+    static int observed_i##name(like##_PARAMETERS, ompi_request_t **request,                       \
+                                mca_coll_base_module_t *base)                                      \
     {                                                                                              \
-        TIME(name, like, BINE_NONBLOCKING, request, nonblocking(like##_VALUES, request, base));    \
+        OBSERVE(name, like, BINE_NONBLOCKING, request, nonblocking(like##_VALUES, request, base)); \
     }                                                                                              \
                                                                                                    \
-    static int timed_##name##_init(like##_PARAMETERS, struct ompi_info_t *info,                    \
-                                   ompi_request_t **request, mca_coll_base_module_t *base)         \
+    static int observed_##name##_init(like##_PARAMETERS, struct ompi_info_t *info,                 \
+                                      ompi_request_t **request, mca_coll_base_module_t *base)      \
     {                                                                                              \
-        TIME(name, like, BINE_PERSISTENT, request,                                                 \
-             persistent(like##_VALUES, info, request, base));                                      \
+        OBSERVE(name, like, BINE_PERSISTENT, request,                                              \
+                persistent(like##_VALUES, info, request, base));                                   \
     }
 
 /* A buffer of `block_count` blocks. A count of 0 means that this rank ignores the buffer. */
@@ -504,15 +536,19 @@ static inline bine_arguments_t arguments_of_scatterv(SCATTERV_PARAMETERS)
 ENTRY_POINTS(scatterv, SCATTERV, mca_coll_bine_scatterv, mca_coll_bine_iscatterv,
              mca_coll_bine_scatterv_init)
 
-#define INSTALL(name)                                                                              \
+#define INSTALL(name, observer)                                                                    \
     BINE_INSTALL(comm, &module->super, name,                                                       \
                  NULL == comm->c_coll->coll_##name ? NULL                                          \
-                 : is_timed                        ? timed_##name                                  \
+                 : is_observed                     ? (observer)                                    \
                                                    : mca_coll_bine_##name);
-#define INSTALL_ENTRIES(constant, name, traits) MCA_COLL_BINE_FORMS(INSTALL, name)
+#define INSTALL_ENTRIES(constant, name, traits)                                                    \
+    INSTALL(name, needs_arguments ? observed_##name : watched_##name)                              \
+    INSTALL(i##name, observed_i##name)                                                             \
+    INSTALL(name##_init, observed_##name##_init)
 
 void mca_coll_bine_install(mca_coll_bine_module_t *module, ompi_communicator_t *comm)
 {
-    bool is_timed = mca_coll_bine_profile_enable(comm, &module->number);
+    bool is_observed = NULL != module->observed.comm;
+    bool needs_arguments = bine_is_profiling() || bine_settings.check;
     BINE_COLLECTIVES(INSTALL_ENTRIES)
 }

@@ -14,7 +14,7 @@
 #include "engine/calls/repeat.h"
 #include "engine/run/pool.h"
 #include "engine/run/progress.h"
-#include "open_mpi/profile.h"
+#include "open_mpi/diagnosis/lifetime.h"
 #include "open_mpi/request.h"
 #include "open_mpi/settings/agreement.h"
 #include "open_mpi/settings/devices.h"
@@ -63,7 +63,7 @@ static int component_close(void)
     is_open = false;
     bine_report(add_notes_to_report);
     bine_findings_close();
-    mca_coll_bine_profile_close();
+    mca_coll_bine_close_diagnosis();
     mca_coll_bine_restore_cm();
     bine_progress_close();
     mca_coll_bine_close_requests();

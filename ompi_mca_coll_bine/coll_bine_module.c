@@ -11,6 +11,7 @@
 #include "coll_bine_module.h"
 
 #include "engine/run/progress.h"
+#include "open_mpi/diagnosis/lifetime.h"
 #include "open_mpi/discovery/neighborhood.h"
 #include "open_mpi/request.h"
 
@@ -44,6 +45,8 @@
 
 static const bine_constraint_t ordered_messages = {
     .reason = "the communicator allows overtaking, which this Open MPI applies to collectives too"};
+
+static const bine_constraint_t no_stock_profile = {.reason = "coll_bine_profile_stock is set"};
 
 static mca_coll_bine_module_t *world_module;
 
@@ -95,6 +98,9 @@ static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm
         (void) bine_host_reserve_tags(comm, TAGS_WITH_OTHER_USES);
         bine_channels_open(&module->comm.channels, comm);
     }
+    if (bine_is_observing() && !module->is_stand_in) {
+        mca_coll_bine_observe(&module->observed, &module->comm, NULL == module->topology.obstacle);
+    }
     if (bine_settings.progress_thread) {
         start_progress_thread();
     }
@@ -124,6 +130,7 @@ static void module_destruct(mca_coll_bine_module_t *module)
         bine_progress_stop_thread();
         world_module = NULL;
     }
+    mca_coll_bine_stop_observing(&module->observed);
     BINE_COLLECTIVES(RELEASE_FALLBACKS)
     bine_comm_close(&module->comm);
     free((void *) module->comm.neighbors.ranks);
@@ -170,6 +177,9 @@ int bine_host_prepare(bine_comm_t *comm, bine_collective_t collective, bine_form
         mca_coll_bine_complete_topology(&module->topology, comm, collective, form, obstacle);
     if (NULL == *obstacle && bine_host_may_reorder(comm->host)) {
         *obstacle = &ordered_messages;
+    }
+    if (NULL == *obstacle && bine_settings.profile_stock) {
+        *obstacle = &no_stock_profile;
     }
     return error;
 }

@@ -9,6 +9,7 @@
 #define MCA_COLL_BINE_MODULE_H
 
 #include "coll_bine.h"
+#include "diagnosis/observed.h"
 #include "open_mpi/discovery/topology.h"
 
 /* Applies a macro to the names of a collective's three functions. */
@@ -26,7 +27,7 @@ typedef struct mca_coll_bine_module_t {
     mca_coll_base_module_t super;
     bine_comm_t comm;
     bool is_stand_in; /* there was not enough memory for the module, so its calls fail */
-    uint32_t number;  /* identifies the communicator in the profile; starts at 1 */
+    bine_observed_t observed;
     mca_coll_bine_topology_t topology;
     /* What served each function before bine was enabled. The modules are retained. */
     struct {

@@ -256,6 +256,46 @@ static void register_tuning(bine_settings_t *values)
     register_transport("node", "inside a node", &values->node);
 }
 
+static void register_diagnosis(bine_settings_t *values)
+{
+    mca_coll_bine_register_bool(
+        READ_ONLY("profile", 3, "Print at exit where the job's time in collectives went"),
+        &values->profile);
+
+    mca_coll_bine_register_text(
+        READ_ONLY("profile_file", 3,
+                  "File to which rank 0 writes that profile as CSV, for bine-bench and bine-plot"),
+        NULL, &values->profile_file);
+
+    mca_coll_bine_register_bool(
+        READ_ONLY("profile_stock", 3,
+                  "Hand every call to the component underneath, and profile that"),
+        &values->profile_stock);
+
+    mca_coll_bine_register_duration(
+        READ_ONLY("profile_interval", 3,
+                  "Seconds between saves of coll_bine_profile_file, so that a job that is killed "
+                  "leaves one (0: only at exit)"),
+        &values->profile_interval);
+    if (values->profile_interval.seconds > 0
+        && (NULL == values->profile_file || '\0' == values->profile_file[0])) {
+        bine_note_mistake("bad-parameter", "profile_interval", values->profile_interval.text,
+                          "0, unless coll_bine_profile_file names the file to save");
+    }
+
+    mca_coll_bine_register_bool(
+        READ_ONLY("check", 2,
+                  "Compare the ranks' arguments before each collective, and stop the job with a "
+                  "diagnosis if they do not match"),
+        &values->check);
+
+    mca_coll_bine_register_duration(
+        READ_ONLY("watchdog", 2,
+                  "Seconds after which a collective that has not ended says whom it waits for "
+                  "(0: never)"),
+        &values->watchdog);
+}
+
 int mca_coll_bine_register_parameters(void)
 {
     bine_settings_t *values = &bine_settings;
@@ -294,15 +334,6 @@ int mca_coll_bine_register_parameters(void)
               "(0: no; 1: on rank 0; 2: on all ranks)"),
         &values->report);
 
-    mca_coll_bine_register_bool(
-        READ_ONLY("profile", 3, "Print at exit where the job's time in collectives went"),
-        &values->profile);
-
-    mca_coll_bine_register_text(
-        READ_ONLY("profile_file", 3,
-                  "File to which rank 0 writes that profile as CSV, for bine-bench and bine-plot"),
-        NULL, &values->profile_file);
-
     values->cache_size = 64 * BINE_MIB;
     mca_coll_bine_register_size(
         LOCAL("cache_size", 6,
@@ -330,6 +361,7 @@ int mca_coll_bine_register_parameters(void)
             LOCAL, false),
         &values->progress_thread);
 
+    register_diagnosis(values);
     register_tuning(values);
     register_topology(values);
     register_shared_memory(values);

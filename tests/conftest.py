@@ -3,12 +3,15 @@
 import pytest
 
 import harness
+from bed.isolation import EXIT_UNAVAILABLE
 
 # Parts of test ids, and why those tests cannot work in a sanitized build.
 UNSANITIZABLE = {
     "test_install.py": "builds a plugin of its own, without sanitizers",
     "test_simulate.py": "SimGrid loads the runner without the sanitizer's library",
     "test_testbed.py": "the test bed starts jobs itself, without the sanitizer's settings",
+    "on_the_test_bed": "the test bed starts jobs itself, without the sanitizer's settings",
+    "test_accept.py": "starts jobs itself, without the sanitizer's settings",
     "test_application_benchmark.py": "starts jobs itself, without the sanitizer's settings",
     "test_a_repeated_call_allocates_nothing": "replaces malloc with glibc's",
     "test_lammps": "with the sanitizer preloaded, its libp11-kit deadlocks at exit",
@@ -82,3 +85,13 @@ def watched(mpirun, kernel_mock):
     def run(*arguments, **options):
         return mpirun(*arguments, options=["-x", f"LD_PRELOAD={kernel_mock}"], **options)
     return run
+
+
+@pytest.fixture(scope="session")
+def bed(plugin, bine_bench):
+    """Runs the bed's command, where it can run."""
+    probe = harness.run(*harness.TESTBED, "1", "--program", "--", "true", check=False)
+    if probe.returncode == EXIT_UNAVAILABLE:
+        pytest.skip(probe.stderr.strip())
+    assert probe.returncode == 0, probe
+    return lambda *words, **options: harness.run(*harness.TESTBED, *words, **options)

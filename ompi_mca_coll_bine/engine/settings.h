@@ -21,6 +21,12 @@ typedef struct bine_collective_settings_t {
     const bine_rules_t *rules;
 } bine_collective_settings_t;
 
+/* A time that the user may give with decimals. */
+typedef struct bine_duration_t {
+    char *text;
+    double seconds;
+} bine_duration_t;
+
 typedef struct bine_settings_t {
     int priority;
     int verbose;
@@ -28,6 +34,10 @@ typedef struct bine_settings_t {
     bool doctor;
     bool profile;
     char *profile_file;
+    bool profile_stock;
+    bine_duration_t profile_interval;
+    bool check;
+    bine_duration_t watchdog;
     bool strict;
     bool reproducible;
     bool supply_components;
@@ -61,6 +71,12 @@ typedef struct bine_settings_t {
 } bine_settings_t;
 
 extern BINE_HIDDEN bine_settings_t bine_settings;
+
+static inline bool bine_is_profiling(void)
+{
+    return bine_settings.profile || bine_settings.profile_stock
+           || (NULL != bine_settings.profile_file && '\0' != bine_settings.profile_file[0]);
+}
 
 /* BINE_AUTO, BINE_FALLBACK, or the number of the algorithm that the parameters force. */
 static inline int bine_forced_algorithm(bine_collective_t collective)

@@ -226,6 +226,20 @@ static inline uint32_t bine_node_number(void)
 #endif
 }
 
+/* The launcher's name for the host of any process, or NULL. The caller frees it. */
+static inline char *bine_lookup_hostname(opal_process_name_t name)
+{
+    char *hostname = NULL;
+#if OMPI_MAJOR_VERSION == 4
+    int error;
+    OPAL_MODEX_RECV_VALUE_IMMEDIATE(error, OPAL_PMIX_HOSTNAME, &name, &hostname, OPAL_STRING);
+    return OPAL_SUCCESS == error ? hostname : NULL;
+#else
+    bine_pmix_get(PMIX_HOSTNAME, name, PMIX_IMMEDIATE, PMIX_STRING, &hostname);
+    return hostname;
+#endif
+}
+
 /* The launcher's hwloc locality string for this process, or NULL. The caller frees it. */
 static inline char *bine_locality(void)
 {

@@ -112,10 +112,11 @@ static void check_topology(const bine_discovery_t *found)
 {
     const bine_call_t call = {.topology = found->map->topology};
     int nodes = bine_call_clusters(&call, BINE_NODE);
+    int groups = bine_call_clusters(&call, BINE_GROUP);
     const char *source = mca_coll_bine_group_source();
     if (NULL != source) {
-        SAY("ok", "topology from %s: %d nodes in %d groups", source, nodes,
-            bine_call_clusters(&call, BINE_GROUP));
+        SAY("ok", "topology from %s: %d node%s in %d group%s", source, nodes, 1 == nodes ? "" : "s",
+            groups, 1 == groups ? "" : "s");
     } else {
         SAY("note",
             "no topology source, so bine knows nodes (%d here) but no groups. Remedy: run "

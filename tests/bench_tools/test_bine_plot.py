@@ -146,6 +146,19 @@ def test_profiles_stand_side_by_side(plot, saved, tmp_path):
     assert job.stderr.count(f"not drawn: {hidden} rows") == 2
 
 
+def test_waiting_is_drawn_by_rank_from_the_file_beside_a_profile(plot, saved, tmp_path):
+    profile = saved(STORED_PROFILE.read_text())
+    job = plot("waiting", profile, "-o", "out.svg", check=False)
+    assert job.returncode == 2 and "in.ranks.csv is missing" in job.stderr
+    (tmp_path / "in.ranks.csv").write_text(
+        "ranks_format,rank,host,waiting_seconds,moving_seconds,late_seconds\n"
+        + "".join(f"1,{rank},$n{rank}$,{int(rank != 777) * 2},1,{int(rank == 777) * 2}\n"
+                  for rank in range(2000)))
+    job = plot("waiting", profile, "-o", "out.svg")
+    assert {"rank 777", "$n777$"} <= set(texts_in(tmp_path / "out.svg"))
+    assert "the others waited 2 s for rank 777" in job.stderr and "for 4 ranks" in job.stderr
+
+
 def test_traffic_gets_a_panel_for_each_level_also_as_a_pdf(plot, saved, bine_tool, tmp_path):
     counted = saved(harness.run(bine_tool, "traffic", "allreduce", "--groups", "4x2/2+2",
                                 "--by-level", "--csv").stdout)

@@ -89,7 +89,7 @@ def test_the_total_adds_up_and_rows_that_cannot_run_are_named(replay):
     assert float(total["saved_seconds"]) == pytest.approx(stock - own, abs=1e-4 * (stock + own))
     assert job.stdout.count("not replayed: ") == 4
     assert "Not replayed: 4 of 6 rows, with 21.1% of the profile's time" in job.stdout
-    assert re.search(r"bine would (save|cost) the job \S+ s, or \S+% of the profiled 2.5 s",
+    assert re.search(r"bine would (save|cost) the job \S+ s, or \S+% of the \S+ s that it takes on",
                      job.stdout)
 
 
@@ -137,10 +137,40 @@ def test_bad_usage(bine_bench, arguments, message):
 
 def test_the_saving_is_the_calls_times_their_gain(replay, tmp_path):
     """By model_clock.c, stock takes 10 us and `auto` 1,000 us."""
-    job, [_, total] = replay(2, profile_text({}), options=preloading("model_clock", tmp_path))
+    job, [_, total] = replay(2, profile_text({"mean_seconds": 1.2}),
+                             options=preloading("model_clock", tmp_path))
     assert [float(total[name]) for name in ("stock_seconds", "seconds", "saved_seconds_q3")] \
         == pytest.approx([0.01, 1, -0.99])
-    assert "bine would cost the job 0.99 s, or 39.6% of the profiled 2.5 s" in job.stdout
+    assert "bine would cost the job 0.99 s, or 65.6% of the 1.51 s that it takes on" in job.stdout
+
+
+@pytest.mark.parametrize("algorithm, verdict", [
+    ("shm", "cost the job 0.5 s, or 25% of the 2 s that it takes on stock.\nSome calls took"),
+    ("fallback", "cost the job 0.99 s, or 39.6% of the 2.5 s that it takes on stock.\nThe quart")])
+def test_a_share_is_of_the_run_on_stock(replay, tmp_path, algorithm, verdict):
+    """The row had 0.5 s, so leaving the side that was profiled cannot gain more."""
+    job, _ = replay(2, profile_text({"algorithm": algorithm}),
+                    options=preloading("model_clock", tmp_path))
+    assert verdict in job.stdout
+
+
+def test_a_row_agrees_with_itself_and_no_job_saves_all_its_time(replay):
+    job, rows = replay(2, profile_text({"run_seconds": 1e-6, "mean_seconds": 1e-6},
+                                       sized(80000) | {"run_seconds": 1e-6, "mean_seconds": 0}),
+                       words=["--passes", 4, "--batches", 1, "--calls", 1])
+    for row in rows:
+        own, stock = float(row["seconds"]), float(row["stock_seconds"])
+        assert float(row["speedup"]) == pytest.approx(stock / own, rel=1e-4)
+        assert float(row["saved_seconds"]) == pytest.approx(stock - own, abs=1e-4 * (stock + own))
+    shares = re.findall(r"save the job .* or (\S+)%", job.stdout)
+    assert "bine would" in job.stdout and all(float(share) <= 100 for share in shares)
+
+
+def test_tuning_that_finds_no_rule_says_so(mpirun, bine_bench, tmp_path):
+    (tmp_path / "in.csv").write_text(profile_text({}))
+    job = mpirun(2, bine_bench, "--replay", "in.csv", "--tune=rules", "--algorithms", "auto",
+                 "--segment-sizes", 0, cwd=tmp_path, options=preloading("model_clock", tmp_path))
+    assert "there is no rule to use" in job.stdout and "Use it" not in job.stdout
 
 
 def test_tuning_writes_rules_for_the_mix_alone(mpirun, bine_bench, replay, tmp_path):

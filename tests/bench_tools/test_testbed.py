@@ -16,19 +16,9 @@ import harness
 from bed.bounds import Traffic, lower_bound
 from bed.isolation import EXIT_UNAVAILABLE
 from bed.layout import Layout
+from harness import TESTBED
 
-TESTBED = [sys.executable, str(harness.TESTS_DIR / "bench" / "testbed.py")]
 MIB = 1 << 20
-
-
-@pytest.fixture(scope="module")
-def bed(plugin, bine_bench):
-    """Runs the bed's command, where it can run."""
-    probe = harness.run(*TESTBED, "1", "--program", "--", "true", check=False)
-    if probe.returncode == EXIT_UNAVAILABLE:
-        pytest.skip(probe.stderr.strip())
-    assert probe.returncode == 0, probe
-    return lambda *arguments, **options: harness.run(*TESTBED, *arguments, **options)
 
 
 def test_hosts_fill_groups_in_order_or_in_turn():

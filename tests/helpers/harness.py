@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ IN_OPEN_MPI = (SOURCE_DIR / "configure.m4").exists()
 COMPONENT_DIR = BUILD_DIR if IN_OPEN_MPI else BUILD_DIR / "ompi_mca_coll_bine"
 COMPONENT_SOURCE_DIR = SOURCE_DIR if IN_OPEN_MPI else SOURCE_DIR / "ompi_mca_coll_bine"
 TESTS_DIR = SOURCE_DIR / "tests"
+TESTBED = [sys.executable, str(TESTS_DIR / "bench" / "testbed.py")]
 PLUGIN = COMPONENT_DIR / ".libs" / "mca_coll_bine.so"
 
 DEFAULT_MCA = {
@@ -47,6 +49,8 @@ PML_ENVIRONMENT = {
 }
 PML = os.environ.get("BINE_TEST_PML", "ob1")
 DEFAULT_MCA |= PMLS[PML]
+if os.environ.get("BINE_TEST_CHECK"):
+    DEFAULT_MCA["coll_bine_check"] = 1
 
 # Shared memory does not reach from one job to another.
 SPAWNING = {"btl": "self,vader,tcp", "btl_tcp_if_include": "lo"}

@@ -88,6 +88,15 @@ def assert_bine_served(job, collectives):
         assert job.served(collective) and "fallback" not in job.served(collective), str(job)
 
 
+def line_of(source, mark):
+    """As "mistakes.c:41": where the call with that comment begins, under mpi/diagnosis/."""
+    lines = (harness.TESTS_DIR / "programs/mpi/diagnosis" / source).read_text().splitlines()
+    [number] = [number for number, line in enumerate(lines, 1) if line.endswith(f"/* {mark} */")]
+    while lines[number - 2].endswith(","):
+        number -= 1
+    return f"{source}:{number}"
+
+
 def set_ups(job):
     """How many segments of shared memory were set up, by the log of coll_bine_verbose=1."""
     return job.stderr.count("coll:bine: shared memory for")

@@ -7,6 +7,8 @@
  * Preloaded into bine-bench, to watch or spoil its calls through MPI's profiling interface.
  *
  *   SPY_SPOIL=bine or stock   on that side, the last rank's results lose a bit
+ *   SPY_HANG=1                rank 0 never leaves a reduce with MPI_MAXLOC
+ *   SPY_CRASH=1               the root is killed in a reduce in place with MPI_MAX
  *   SPY_ROOTS=1               rank 0 prints the side and the root of every bcast
  *   SPY_ONLY_CALL=N           only the Nth of those results does
  *   SPY_ARGUMENTS=1           rank 0 prints the side, communicator and arguments of every allreduce
@@ -14,10 +16,12 @@
  */
 
 #include <mpi.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Communicators are named by their side and their number on it. */
 int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *duplicate)
@@ -103,6 +107,12 @@ int MPI_Allreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_O
 int MPI_Reduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, int root,
                MPI_Comm comm)
 {
+    while (NULL != getenv("SPY_HANG") && MPI_MAXLOC == op && 0 == rank_in(comm)) {
+        pause();
+    }
+    if (NULL != getenv("SPY_CRASH") && MPI_MAX == op && MPI_IN_PLACE == in) {
+        raise(SIGKILL);
+    }
     return spoil(PMPI_Reduce(in, out, count, type, op, root, comm), comm, out, count);
 }
 

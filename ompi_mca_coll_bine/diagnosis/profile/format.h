@@ -12,6 +12,7 @@
 #define BINE_DIAGNOSIS_PROFILE_FORMAT_H
 
 #define BINE_PROFILE_FORMAT 1
+#define BINE_RANKS_FORMAT 1
 
 /* The algorithm of a call that moved no data, and so had none chosen. */
 #define BINE_PROFILE_NO_ALGORITHM "none"

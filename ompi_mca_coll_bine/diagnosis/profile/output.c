@@ -5,29 +5,18 @@
 
 #include "diagnosis/profile/output.h"
 
+#include "diagnosis/profile/files.h"
+#include "diagnosis/profile/verdict.h"
+#include "diagnosis/profile/waiting.h"
+#include "diagnosis/symbols.h"
 #include "engine/settings.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
 #define PREFIX "[bine profile] "
-
-static const char *function_of(const bine_profile_row_t *row)
-{
-    return bine_form_name((bine_collective_t) row->key.collective, (bine_form_t) row->key.form);
-}
-
-static const char *algorithm_of(const bine_profile_row_t *row)
-{
-    const bine_algorithm_t *algorithm =
-        bine_algorithm_by_number((bine_collective_t) row->key.collective, row->key.algorithm);
-    return NULL != algorithm                     ? algorithm->name
-           : BINE_FALLBACK == row->key.algorithm ? "fallback"
-                                                 : BINE_PROFILE_NO_ALGORITHM;
-}
 
 static void print_notes(FILE *stream, const bine_profile_row_t *row, uint64_t ranks)
 {
@@ -60,10 +49,10 @@ static void print_row(FILE *stream, const bine_profile_row_t *row, const bine_pr
     }
     double callers = (double) row->callers;
     fprintf(stream, PREFIX "%-25s %6d %17s %10.0f %10.3f %10.3f %10.3f %5.1f%%  %s",
-            function_of(row), row->key.ranks, bytes, (double) row->calls / callers,
+            bine_profile_function(row), row->key.ranks, bytes, (double) row->calls / callers,
             1e3 * row->least_seconds, 1e3 * row->seconds / callers, 1e3 * row->most_seconds,
-            100 * row->seconds / profile->seconds, algorithm_of(row));
-    print_notes(stream, row, profile->ranks);
+            100 * row->seconds / profile->seconds, bine_profile_algorithm(row));
+    print_notes(stream, row, profile->rank_count);
     fputc('\n', stream);
 }
 
@@ -81,15 +70,15 @@ static void print_table(FILE *stream, const bine_profile_t *profile, int job_ran
         calls += row->calls;
         handed_over += BINE_FALLBACK == row->key.algorithm ? row->calls : 0;
     }
-    double ranks = (double) profile->ranks;
+    double ranks = (double) profile->rank_count;
     fprintf(stream,
             PREFIX "Collectives took %.3f s of a rank's %.3f s (%.1f%%). Of all ranks' %" PRIu64
                    " calls, bine handed %" PRIu64 " over.\n",
             seconds / ranks, profile->seconds / ranks, 100 * seconds / profile->seconds, calls,
             handed_over);
-    if (profile->ranks != (uint64_t) job_ranks) {
-        fprintf(stream, PREFIX "This covers only %" PRIu64 " of the job's %d ranks.\n",
-                profile->ranks, job_ranks);
+    if (profile->rank_count != (size_t) job_ranks) {
+        fprintf(stream, PREFIX "This covers only %zu of the job's %d ranks.\n", profile->rank_count,
+                job_ranks);
     }
     if (0 != profile->lost_calls) {
         fprintf(stream, PREFIX "%" PRIu64 " calls are missing, for lack of memory.\n",
@@ -97,55 +86,27 @@ static void print_table(FILE *stream, const bine_profile_t *profile, int job_ran
     }
 }
 
-static void print_csv(FILE *stream, const bine_profile_t *profile, int job_ranks)
+void bine_profile_publish(bine_profile_t *profile, int job_ranks, bool is_final, const char *path)
 {
-    fputs("profile_format,version,job_ranks,profiled_ranks,run_seconds,collective,ranks,nodes,"
-          "least_bytes,mean_bytes,most_bytes,datatype,op,algorithm,reason,"
-          "callers,calls,in_place_calls,changed_calls,communicators,"
-          "least_seconds,mean_seconds,most_seconds,share\n",
-          stream);
-    for (size_t i = 0; i < profile->row_count; ++i) {
-        const bine_profile_row_t *row = &profile->rows[i];
-        fprintf(stream, "%d,%s,%d,%" PRIu64 ",%.6g,%s,%d,%d,", BINE_PROFILE_FORMAT, BINE_VERSION,
-                job_ranks, profile->ranks, profile->seconds / (double) profile->ranks,
-                function_of(row), row->key.ranks, row->key.nodes);
-        fprintf(stream, "%" PRIu64 ",%.0f,%" PRIu64 ",%s,%s,%s,\"%s\",", row->least_bytes,
-                row->bytes / (double) row->calls, row->most_bytes,
-                bine_profile_type_name(row->key.type), bine_profile_op_name(row->key.op),
-                algorithm_of(row), row->reason);
-        fprintf(stream, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",",
-                row->callers, row->calls, row->in_place_calls, row->changed_calls,
-                row->communicators);
-        fprintf(stream, "%.6g,%.6g,%.6g,%.6g\n", row->least_seconds,
-                row->seconds / (double) row->callers, row->most_seconds,
-                row->seconds / profile->seconds);
+    if (0 == profile->rank_count) {
+        return;
     }
-}
-
-static void write_file(const bine_profile_t *profile, int job_ranks, const char *path)
-{
-    FILE *file = fopen(path, "w");
-    if (NULL != file) {
-        print_csv(file, profile, job_ranks);
-        bool has_failed = 0 != ferror(file);
-        if (0 == fclose(file) && !has_failed) {
-            return;
+    bine_profile_sort(profile);
+    bine_profile_find_waiting(profile);
+    for (size_t i = 0; i < profile->row_count; ++i) {
+        for (int j = 0; j < BINE_PROFILE_PLACES; ++j) {
+            bine_symbols_expect(&profile->rows[i].places[j].caller);
         }
     }
-    bine_show_help("profile-not-written", path, strerror(errno));
-    print_csv(stderr, profile, job_ranks);
-}
-
-void bine_profile_publish(const bine_profile_t *profile, int job_ranks, const char *path)
-{
     /* The program's locale may write a decimal comma. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t) 0);
     locale_t programs = uselocale(plain);
-    if (bine_settings.profile) {
+    if (is_final && (bine_settings.profile || '\0' == path[0])) {
         print_table(stderr, profile, job_ranks);
+        bine_verdict_print(stderr, profile);
     }
     if ('\0' != path[0]) {
-        write_file(profile, job_ranks, path);
+        bine_profile_save(profile, job_ranks, is_final, path);
     }
     uselocale(programs);
     if ((locale_t) 0 != plain) {

@@ -8,9 +8,10 @@
 #ifndef BINE_DIAGNOSIS_PROFILE_OUTPUT_H
 #define BINE_DIAGNOSIS_PROFILE_OUTPUT_H
 
-#include "diagnosis/profile/rows.h"
+#include "diagnosis/profile/profile.h"
 
-/* Prints the table if the settings ask for it, and writes the file unless `path` is empty. */
-void bine_profile_publish(const bine_profile_t *profile, int job_ranks, const char *path);
+/* Prints a final profile if the settings ask for it, and writes the files unless `path` is empty.
+ */
+void bine_profile_publish(bine_profile_t *profile, int job_ranks, bool is_final, const char *path);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "diagnosis/profile/timer.h"
 
+#include "engine/settings.h"
+
 #include <time.h>
 
 /* Shorter pieces of a non-contiguous type cost more to find than to copy. */
@@ -30,16 +32,22 @@ bine_timer_t bine_timer_start(void)
         return (bine_timer_t){.is_outermost = false};
     }
     is_running = true;
+    if (!bine_is_profiling()) {
+        return (bine_timer_t){.is_outermost = true};
+    }
     bine_counter_take_first();
     return (bine_timer_t){.is_outermost = true, .start = bine_timer_now()};
 }
 
 void bine_timer_stop(bine_timer_t *timer)
 {
-    if (timer->is_outermost) {
+    if (!timer->is_outermost) {
+        return;
+    }
+    is_running = false;
+    if (bine_is_profiling()) {
         timer->seconds = bine_timer_now() - timer->start;
         timer->counter = bine_counter_take_first();
-        is_running = false;
     }
 }
 

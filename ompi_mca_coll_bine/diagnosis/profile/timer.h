@@ -3,12 +3,15 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Times a thread's outermost call into MPI's collectives, so that no time counts twice. */
+/*
+ * Times a thread's outermost call into MPI's collectives, so that no time counts twice. Without the
+ * profile, it only tells that call from those that the MPI library makes inside it.
+ */
 
 #ifndef BINE_DIAGNOSIS_PROFILE_TIMER_H
 #define BINE_DIAGNOSIS_PROFILE_TIMER_H
 
-#include "diagnosis/profile/rows.h"
+#include "diagnosis/profile/tally.h"
 #include "engine/buffers/description.h"
 
 typedef struct bine_timer_t {

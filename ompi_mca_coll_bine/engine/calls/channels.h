@@ -8,6 +8,7 @@
  * one after the other. Shared memory matches by the same tags as the host.
  *
  *   blocking      one tag for each collective, as in coll/base, and one for the tuner.
+ *   diagnosis     a few for the check, the watchdog and the profile.
  *   nonblocking   a ring of tags, used in turn. Fresh tags would overflow into the user's.
  *   internal      a second ring for the iallreduces that MPI_Comm_idup starts from the progress
  *                 loop, since ranks disagree on where those fall among the user's calls.
@@ -21,6 +22,7 @@
 #include "engine/run/route.h"
 
 #define BINE_RING_TAGS 16384
+#define BINE_DIAGNOSIS_TAGS 4
 
 typedef struct bine_ring_t {
     int first_tag; /* tags count down */
@@ -31,6 +33,7 @@ typedef struct bine_ring_t {
 
 typedef struct bine_channels_t {
     int first_blocking_tag;
+    int first_diagnosis_tag;
     uint64_t blocking_calls[BINE_COLLECTIVE_COUNT];
     uint64_t agreements;
     bine_ring_t nonblocking;
@@ -41,6 +44,7 @@ typedef struct bine_channels_t {
 static inline void bine_channels_open(bine_channels_t *channels, bine_host_comm_t *comm)
 {
     channels->first_blocking_tag = bine_host_reserve_tags(comm, BINE_COLLECTIVE_COUNT + 1);
+    channels->first_diagnosis_tag = bine_host_reserve_tags(comm, BINE_DIAGNOSIS_TAGS);
     channels->nonblocking.first_tag = bine_host_reserve_tags(comm, BINE_RING_TAGS);
     channels->internal.first_tag = bine_host_reserve_tags(comm, BINE_RING_TAGS);
 }

@@ -5,11 +5,10 @@
 
 #include "engine/calls/tuning.h"
 
-#include "core/select/defaults.h"
 #include "engine/calls/findings.h"
-#include "engine/run/pool.h"
+#include "engine/calls/internal.h"
 
-/* An allreduce on a channel of its own, always by the default algorithm. */
+/* An allreduce on a channel of its own. */
 static int raise_to_maxima(bine_comm_t *comm, uint64_t *words, int count)
 {
     const bine_arguments_t arguments = {.collective = BINE_ALLREDUCE,
@@ -21,21 +20,12 @@ static int raise_to_maxima(bine_comm_t *comm, uint64_t *words, int count)
                                         .op = BINE_HOST_MAX,
                                         .comm = comm->host};
     bine_description_t description = {.form = BINE_BLOCKING};
-    bine_arguments_describe(&arguments, &description);
-    bine_comm_locate(comm, &description.call);
-    bine_decision_t decision = bine_default(&description.call);
-
-    bine_operation_t *operation = bine_operation_take(&description);
+    bine_operation_t *operation = bine_internal_bind(comm, &arguments, &description);
     if (NULL == operation) {
         return BINE_NO_MEMORY;
     }
-    operation->entry = bine_cache_internal(&description, &decision);
-    int error = BINE_NO_MEMORY;
-    if (NULL != operation->entry) {
-        bine_operation_bind(operation, &arguments, &description, &comm->shm_access);
-        bine_channels_next_agreement(&comm->channels, bine_operation_route(operation));
-        error = bine_operation_run(operation);
-    }
+    bine_channels_next_agreement(&comm->channels, bine_operation_route(operation));
+    int error = bine_operation_run(operation);
     bine_operation_return(operation);
     return error;
 }

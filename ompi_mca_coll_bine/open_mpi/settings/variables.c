@@ -11,6 +11,8 @@
 #include "opal/util/keyval_parse.h"
 #include "open_mpi/workarounds/workarounds.h"
 
+#include <locale.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -77,6 +79,26 @@ void mca_coll_bine_register_size(mca_coll_bine_variable_t variable, size_t *valu
     if (NULL != text && !bine_parse_bytes(text, value)) {
         bine_note_mistake("bad-parameter", variable.name, text,
                           "a number of bytes, such as 4096, 64k or 1m");
+    }
+}
+
+void mca_coll_bine_register_duration(mca_coll_bine_variable_t variable, bine_duration_t *value)
+{
+    *value = (bine_duration_t){.text = "0"};
+    const char *text = register_variable(variable, MCA_BASE_VAR_TYPE_STRING, NULL, &value->text);
+    /* The program's locale may have a decimal comma. */
+    locale_t plain = NULL == text ? (locale_t) 0 : newlocale(LC_ALL_MASK, "C", (locale_t) 0);
+    if ((locale_t) 0 == plain) {
+        return;
+    }
+    char *end = NULL;
+    double seconds = strtod_l(text, &end, plain);
+    freelocale(plain);
+    if (end == text || '\0' != end[strspn(end, " \t\r")] || !isfinite(seconds) || seconds < 0) {
+        bine_note_mistake("bad-parameter", variable.name, text,
+                          "a number of seconds, such as 60 or 0.5");
+    } else {
+        value->seconds = seconds;
     }
 }
 

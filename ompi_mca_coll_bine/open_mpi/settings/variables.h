@@ -27,6 +27,7 @@ void mca_coll_bine_register_level(mca_coll_bine_variable_t variable, int highest
 void mca_coll_bine_register_count(mca_coll_bine_variable_t variable, size_t *value);
 void mca_coll_bine_register_bool(mca_coll_bine_variable_t variable, bool *value);
 void mca_coll_bine_register_size(mca_coll_bine_variable_t variable, size_t *value);
+void mca_coll_bine_register_duration(mca_coll_bine_variable_t variable, bine_duration_t *value);
 /* `is_valid` may be NULL. It does not see an empty text. */
 void mca_coll_bine_register_text(mca_coll_bine_variable_t variable,
                                  bool (*is_valid)(const char *, bine_complaint_t *), char **value);

@@ -68,7 +68,7 @@ bool mca_coll_bine_pml_makes_progress(void);
         (table)->coll_##name##_module = other.module;                                              \
     } while (0)
 
-/* One more workaround is in timed_requests.h: the profile wraps Open MPI's waits and tests. */
+/* One more workaround is in observed_requests.h: diagnosis wraps Open MPI's waits and tests. */
 
 /* The rest is for a plugin that is built outside Open MPI's tree. */
 

@@ -218,6 +218,7 @@ static void read_row(reader_t *reader, bench_mix_row_t *row, double *run_seconds
         (size_t) read_whole(reader, "mean_bytes", profiled.least_bytes, profiled.most_bytes);
     profiled.type = read_name(reader, "datatype", bine_profile_type_name, BINE_PROFILE_TYPE_COUNT);
     profiled.op = read_name(reader, "op", bine_profile_op_name, BINE_PROFILE_OP_COUNT);
+    row->ran_on_stock = 0 == strcasecmp(read_text(reader, "algorithm"), "fallback");
     profiled.moves_data =
         0 != strcasecmp(read_text(reader, "algorithm"), BINE_PROFILE_NO_ALGORITHM);
     profiled.in_place = 2 * read_whole(reader, "in_place_calls", 0, MOST_CALLS) >= calls;

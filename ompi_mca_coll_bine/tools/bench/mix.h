@@ -25,6 +25,7 @@ typedef struct bench_mix_row_t {
     size_t bytes;      /* to run; with changing counts, the most */
     double calls;      /* this and `seconds` are means over the ranks */
     double seconds;    /* in the profile */
+    bool ran_on_stock; /* in the profile */
     char obstacle[96]; /* why it cannot be run, or empty */
 } bench_mix_row_t;
 

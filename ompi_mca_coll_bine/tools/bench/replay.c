@@ -15,6 +15,7 @@
 #include "tools/bench/savings.h"
 #include "tools/bench/sides.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,6 +106,22 @@ static void find_figures(bench_saving_t *saving, const sample_t *samples, size_t
     free(own);
 }
 
+/* Gives a figure its value, and widens its quartiles to include that. */
+static void set_value(bench_quartiles_t *figure, double value)
+{
+    *figure = (bench_quartiles_t){
+        .median = value, .lower = fmin(figure->lower, value), .upper = fmax(figure->upper, value)};
+}
+
+/* Under noise, the medians of the four figures come from different passes, and would disagree. */
+static void derive_from_times(bench_saving_t *saving, sample_t times)
+{
+    set_value(&saving->own, times.own);
+    set_value(&saving->stock, times.stock);
+    set_value(&saving->speedup, times.stock / times.own);
+    set_value(&saving->saved, times.stock - times.own);
+}
+
 /* Returns the total. */
 static const bench_saving_t *add_up(const replay_t *replay)
 {
@@ -112,6 +129,7 @@ static const bench_saving_t *add_up(const replay_t *replay)
     size_t passes = (size_t) replay->options->passes;
     bench_saving_t *total = &replay->savings[count];
     sample_t *sums = memset(samples_of(replay, count), 0, passes * sizeof(sample_t));
+    sample_t medians = {0};
     bool is_wrong = false;
     *total = (bench_saving_t){.status = BENCH_SKIPPED, .reason = "no row could be replayed"};
     for (size_t i = 0; i < count; ++i) {
@@ -119,6 +137,9 @@ static const bench_saving_t *add_up(const replay_t *replay)
         is_wrong |= BENCH_WRONG == saving->status;
         if (BENCH_OK == saving->status) {
             find_figures(saving, samples_of(replay, i), passes);
+            derive_from_times(saving, (sample_t){saving->own.median, saving->stock.median});
+            medians.own += saving->own.median;
+            medians.stock += saving->stock.median;
             for (size_t pass = 0; pass < passes; ++pass) {
                 sums[pass].own += samples_of(replay, i)[pass].own;
                 sums[pass].stock += samples_of(replay, i)[pass].stock;
@@ -133,6 +154,7 @@ static const bench_saving_t *add_up(const replay_t *replay)
         total->reason = "a row had a wrong result";
     } else if (BENCH_OK == total->status) {
         find_figures(total, sums, passes);
+        derive_from_times(total, medians);
     }
     return total;
 }

@@ -28,6 +28,29 @@ static void print_figures(const bench_saving_t *saving)
            saving->ran.text);
 }
 
+/* What the replay means for the profiled job. */
+typedef struct estimate_t {
+    double saved;
+    double run_on_stock;
+    bool is_limited;
+} estimate_t;
+
+/* A change of sides cannot take more time out of the job than the calls had in the profile. */
+static estimate_t estimate(const bench_mix_t *mix, const bench_saving_t *savings)
+{
+    estimate_t job = {.run_on_stock = mix->run_seconds};
+    for (size_t i = 0; i < mix->count; ++i) {
+        const bench_mix_row_t *row = &mix->rows[i];
+        double replayed = BENCH_OK == savings[i].status ? savings[i].saved.median : 0;
+        double saved =
+            row->ran_on_stock ? fmin(replayed, row->seconds) : fmax(replayed, -row->seconds);
+        job.saved += saved;
+        job.run_on_stock += row->ran_on_stock ? 0 : saved;
+        job.is_limited |= saved != replayed;
+    }
+    return job;
+}
+
 static void print_verdict(const bench_mix_t *mix, const bench_saving_t *savings)
 {
     const bench_saving_t *total = &savings[mix->count];
@@ -37,15 +60,22 @@ static void print_verdict(const bench_mix_t *mix, const bench_saving_t *savings)
         left_out += BENCH_OK != savings[i].status;
         seconds += savings[i].profiled_seconds;
     }
-    double saved = total->saved.median;
-    printf("\nBeside stock, bine would %s the job %.3g s", saved < 0 ? "cost" : "save",
-           fabs(saved));
-    if (mix->run_seconds > 0) {
-        printf(", or %.3g%% of the profiled %.3g s", 100 * fabs(saved) / mix->run_seconds,
-               mix->run_seconds);
+    estimate_t job = estimate(mix, savings);
+    printf("\nBeside stock, bine would %s the job %.3g s", job.saved < 0 ? "cost" : "save",
+           fabs(job.saved));
+    /* The times of threads add up, and may exceed that of the run. */
+    if (job.run_on_stock > fmax(job.saved, 0)) {
+        printf(", or %.3g%% of the %.3g s that it takes on stock",
+               100 * fabs(job.saved) / job.run_on_stock, job.run_on_stock);
     }
-    printf(".\nThe quartiles of the saving are %.3g s and %.3g s.\n", total->saved.lower,
-           total->saved.upper);
+    puts(".");
+    if (job.is_limited) {
+        puts("Some calls took longer here than in the profile, so they count only with their time "
+             "there.");
+    }
+    printf("The quartiles of the replay's saving are %.3g s and %.3g s%s.\n", total->saved.lower,
+           total->saved.upper,
+           total->saved.lower < 0 && total->saved.upper > 0 ? ", so it is within the noise" : "");
     if (0 != left_out) {
         printf("Not replayed: %zu of %zu rows, with %.1f%% of the profile's time in collectives.\n",
                left_out, mix->count,

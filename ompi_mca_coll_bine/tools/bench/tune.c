@@ -214,7 +214,7 @@ bool bench_tune(const bench_options_t *options, const bench_mix_t *mix)
     int nodes = bench_allocation_nodes();
     snprintf(title, sizeof(title), "bine-bench " BINE_VERSION ": rules for %d ranks on %d node%s",
              bench_ranks(), nodes, 1 == nodes ? "" : "s");
-    fprintf(file, "# %s. Use them with mpirun --tune FILE.\n", title);
+    fprintf(file, "# %s, for mpirun --tune FILE.\n", title);
     if (is_first) {
         printf("%s\n\n%-25s %9s %12s  %-32s %9s\n", title, "collective", "bytes", "auto (us)",
                "winner", "over auto");
@@ -223,7 +223,10 @@ bool bench_tune(const bench_options_t *options, const bench_mix_t *mix)
     bool succeeded = NULL == mix ? search_all(options, file) : bench_tune_mix(options, mix, file);
     close_text(file);
     succeeded = succeeded && !bench_any(is_first && !replace_file(path, text));
-    if (succeeded && is_first) {
+    if (succeeded && is_first && NULL == strstr(text, "coll_bine_")) {
+        printf("\nNothing beat auto, so there is no rule to use. Wrote %s, with only comments.\n",
+               path);
+    } else if (succeeded && is_first) {
         printf("\nWrote %s. Use it with: mpirun --tune %s ...\n", path, path);
     }
     free(text);

@@ -23,6 +23,7 @@ static const struct {
     [BINE_OPTION_ALGORITHM] = {"--algorithm", true},
     [BINE_OPTION_ALLOCATIONS] = {"--allocations", true},
     [BINE_OPTION_BASELINE] = {"--baseline", true},
+    [BINE_OPTION_BUDGET] = {"--budget", true},
     [BINE_OPTION_BY_LEVEL] = {"--by-level", false},
     [BINE_OPTION_BYTES] = {"--bytes", true},
     [BINE_OPTION_COLLECTIVE] = {"--collective", true},
@@ -35,6 +36,7 @@ static const struct {
     [BINE_OPTION_LAUNCHER] = {"--launcher", true},
     [BINE_OPTION_LEVEL] = {"--level", true},
     [BINE_OPTION_NODE] = {"--node", true},
+    [BINE_OPTION_OUTPUT] = {"--output", true},
     [BINE_OPTION_PICO] = {"--pico", true},
     [BINE_OPTION_RADIX] = {"--radix", true},
     [BINE_OPTION_RANK] = {"--rank", true},
@@ -74,6 +76,9 @@ static bine_option_t find_option(const char *command, const char *text, unsigned
 {
     if (0 == strcmp(text, "-h")) {
         return BINE_OPTION_HELP;
+    }
+    if (0 == strcmp(text, "-o") && 0 != (options & BINE_BIT(BINE_OPTION_OUTPUT))) {
+        return BINE_OPTION_OUTPUT;
     }
     size_t length = strcspn(text, "=");
     for (int option = 0; option < BINE_OPTION_COUNT; ++option) {

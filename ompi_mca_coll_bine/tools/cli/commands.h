@@ -27,5 +27,12 @@ extern const bine_command_t bine_verify_command;
 extern const bine_command_t bine_traffic_command;
 extern const bine_command_t bine_env_command;
 extern const bine_command_t bine_doctor_command;
+extern const bine_command_t bine_accept_command;
+
+/* What starts a job unless the user names a launcher. */
+#define BINE_USUAL_LAUNCHER "mpirun -n 2 --oversubscribe"
+
+/* The directory of this program, where the other tools are too. */
+const char *bine_tools_directory(void);
 
 #endif

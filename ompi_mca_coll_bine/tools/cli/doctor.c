@@ -17,7 +17,7 @@
 #define MARK "[bine] doctor: "
 #define VERSION_LINE "bine-bench " BINE_VERSION
 #define MOST_OUTPUT_BYTES (1 << 20)
-#define USUAL_LAUNCHER "mpirun -n 2 --oversubscribe --timeout 120"
+#define USUAL_LAUNCHER BINE_USUAL_LAUNCHER " --timeout 120"
 
 typedef struct output_t {
     const char *text; /* until the next command runs */
@@ -115,12 +115,18 @@ static void show_lines(const char *text, bool shows_findings)
     }
 }
 
+const char *bine_tools_directory(void)
+{
+    static char own_path[PATH_MAX];
+    memset(own_path, 0, sizeof(own_path));
+    return readlink("/proc/self/exe", own_path, sizeof(own_path) - 1) > 0 ? dirname(own_path)
+                                                                          : BINE_BINDIR;
+}
+
 static void check_job(const char *launcher)
 {
     /* Any MPI program would do, and this one is installed beside us. */
-    char own_path[PATH_MAX] = "";
-    bool knows_path = readlink("/proc/self/exe", own_path, sizeof(own_path) - 1) > 0;
-    setenv("BINE_TOOLS", knows_path ? dirname(own_path) : BINE_BINDIR, 1);
+    setenv("BINE_TOOLS", bine_tools_directory(), 1);
     setenv("OMPI_MCA_coll_bine_doctor", "1", 1);
     output_t output = run_shell(launcher, "\"$BINE_TOOLS/bine-bench\" --version");
     if (has_several_jobs(&output)) {

@@ -12,13 +12,9 @@
 #include <string.h>
 #include <strings.h>
 
-static const bine_command_t *const commands[] = {&bine_list_command,
-                                                 &bine_show_command,
-                                                 &bine_verify_command,
-                                                 &bine_traffic_command,
-                                                 &bine_env_command,
-                                                 &bine_doctor_command,
-                                                 NULL};
+static const bine_command_t *const commands[] = {
+    &bine_list_command, &bine_show_command,   &bine_verify_command, &bine_traffic_command,
+    &bine_env_command,  &bine_doctor_command, &bine_accept_command, NULL};
 
 static void print_usage(FILE *stream)
 {

@@ -11,7 +11,7 @@ from typing import Optional, TypeVar
 
 from baseline import against
 from panels import arrange, omissions
-from profiles import Cost, read_profile
+from profiles import Cost, Rank, read_profile, read_ranks
 from results import Result, read_results
 from table import InputError
 from traffic_bars import Traffic, draw_traffic, read_traffic
@@ -24,6 +24,7 @@ charts:
   speedup   speed-up over stock against size, with quartiles
   best      a heat map of the best algorithm and its speed-up
   profile   where a job's time in collectives went; several runs stand side by side
+  waiting   how long each rank of a profile waited for the others
   traffic   each algorithm's bytes over their lower bound, at each level"""
 
 EPILOG = """\
@@ -44,7 +45,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("bine-plot", description=DESCRIPTION, epilog=EPILOG,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
-    add("chart", choices=["time", "speedup", "best", "profile", "traffic"], help="what to draw")
+    add("chart", choices=["time", "speedup", "best", "profile", "waiting", "traffic"],
+        help="what to draw")
     add("files", metavar="CSV", type=Path, nargs="+", help="results; several are combined")
     add("-o", "--output", metavar="FILE", type=Path, required=True,
         help="a .png, .svg or .pdf file")
@@ -60,6 +62,10 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"the name of the output must end in .png, .svg or .pdf: {options.output}")
     if options.chart == "profile" and options.baseline != "stock":
         parser.error("the profile chart takes no --baseline; name both profiles to compare them")
+    if options.chart == "waiting" and (options.baseline != "stock" or options.collectives
+                                       or options.algorithms or len(options.files) > 1):
+        parser.error("the waiting chart takes one profile, and no --baseline, --collectives or "
+                     "--algorithms")
     if options.chart == "traffic" and (options.baseline != "stock" or options.collectives):
         parser.error("the traffic chart takes no --baseline or --collectives")
     return options
@@ -84,9 +90,12 @@ def plot(options: argparse.Namespace) -> int:
     results: list[Result] = []
     costs: list[Cost] = []
     bars: list[Traffic] = []
+    ranks: list[Rank] = []
     if options.chart == "traffic":
         bars = only([bar for path in paths for bar in read_traffic(path, len(paths) > 1)],
                     "algorithm", options.algorithms)
+    elif options.chart == "waiting":
+        ranks = read_ranks(paths[0])
     elif options.chart == "profile":
         costs = chosen([cost for path in paths for cost in read_profile(path)], options)
     else:
@@ -97,6 +106,7 @@ def plot(options: argparse.Namespace) -> int:
         # Only now, so that --help works without matplotlib.
         from picture import draw_results, new_figure, render
         from profile_bars import draw_profile
+        from rank_bars import draw_ranks
     except ImportError as error:
         raise InputError(f"{sys.executable} cannot load matplotlib ({error}); install "
                          "python3-matplotlib, or set PYTHON to a Python that has it") from None
@@ -104,6 +114,8 @@ def plot(options: argparse.Namespace) -> int:
     notes = []
     if bars:
         draw_traffic(figure, bars)
+    elif ranks:
+        notes = draw_ranks(figure, ranks)
     elif costs:
         notes = draw_profile(figure, costs)
     else:

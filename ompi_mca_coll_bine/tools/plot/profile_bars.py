@@ -30,6 +30,7 @@ def draw_profile(figure: Figure, costs: list[Cost]) -> list[str]:
         ticks.append(place + (len(by_kind[kind]) - 1) / 2)
         for cost in by_kind[kind]:
             axes.barh(place, cost.mean, height=0.9, color=f"C{paths.index(cost.path) % 10}")
+            axes.barh(place, cost.waiting, height=0.9, color="white", alpha=0.6)
             axes.hlines(place, cost.least, cost.most, color="black", linewidth=0.8)
             axes.text(cost.most, place, literal(f"  {cost.share:.1%} {cost.algorithm}"),
                       va="center", fontsize=7.5)
@@ -41,7 +42,8 @@ def draw_profile(figure: Figure, costs: list[Cost]) -> list[str]:
     axes.set_ylim(place - 0.5, -1)
     axes.margins(x=0.25)
     axes.xaxis.set_major_formatter(lambda value, _: time_text(value))
-    axes.set_xlabel("time on a rank: mean, least and most; then the share of the run")
+    axes.set_xlabel("time on a rank: mean, least and most; then the share of the run"
+                    + (". Pale: waiting" if any(cost.waiting for cost in costs) else ""))
     legend = axes.legend([Patch(color=f"C{index % 10}") for index in range(len(paths))],
                          ["name"] * len(paths), loc="lower left", bbox_to_anchor=(0, 1),
                          frameon=False, fontsize=8)

@@ -3,14 +3,16 @@
 
 """The rows of coll_bine_profile_file. Every format ever released must stay readable."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from labels import counted, size_text
-from table import InputError, Row, read_rows
+from table import InputError, Row, read_rows, read_text
 
 FORMAT = 1
+RANKS_FORMAT = 1
 
 
 class Kind(NamedTuple):
@@ -44,6 +46,7 @@ class Cost:
     mean: float
     most: float
     share: float
+    waiting: float  # the part of the mean; 0 in a profile from before that column
 
     @property
     def collective(self) -> str:
@@ -62,7 +65,9 @@ def parse(path: Path, row: Row) -> Cost:
     if not least <= mean <= most:
         raise row.error("mean_seconds is not between least_seconds and most_seconds")
     return Cost(path, kind, row.text("algorithm").lower(), least, mean, most,
-                row.positive("share", or_zero=True))
+                row.positive("share", or_zero=True),
+                row.positive("waiting_seconds", or_zero=True) if row.optional("waiting_seconds")
+                else 0)
 
 
 def read_profile(path: Path) -> list[Cost]:
@@ -71,3 +76,38 @@ def read_profile(path: Path) -> list[Cost]:
     if not costs:
         raise InputError(f"{path}: no rows below the header")
     return costs
+
+
+class Rank(NamedTuple):
+    number: int
+    host: str
+    waiting: float  # seconds
+    moving: float
+    late: float
+
+
+def parse_rank(row: Row) -> Rank:
+    if row.whole("ranks_format") != RANKS_FORMAT:
+        raise row.error(f"ranks_format {row.text('ranks_format')} is unknown; this bine-plot reads "
+                        f"format {RANKS_FORMAT}")
+    return Rank(row.whole("rank"), row.optional("host"),
+                *(row.positive(f"{name}_seconds", or_zero=True)
+                  for name in ("waiting", "moving", "late")))
+
+
+def read_ranks(path: Path) -> list[Rank]:
+    """Takes the file of a profile's ranks, or the profile, beside which that lies."""
+    if "ranks_format" not in read_text(path).lower().replace(" ", "_"):
+        read_profile(path)
+        profile = path
+        path = path.with_name(re.sub(r"(?i)(\.csv)?$", ".ranks.csv", path.name, count=1))
+        if not path.exists():
+            raise InputError(f"{path} is missing: it is written beside {profile}, except by "
+                             "releases that did not measure waiting")
+    rows = read_rows(path, "ranks_format", "coll_bine_profile_file")
+    ranks = sorted(parse_rank(row) for row in rows)
+    if not ranks:
+        raise InputError(f"{path}: no rows below the header")
+    if len({rank.number for rank in ranks}) < len(ranks):
+        raise InputError(f"{path}: a rank has two rows; draw one run at a time")
+    return ranks

@@ -1,0 +1,132 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+/* The functions of diagnosis/host.h that only read Open MPI's structures. */
+
+#include "diagnosis/host.h"
+
+#include "opal/datatype/opal_datatype_internal.h"
+
+int bine_host_process_count(void)
+{
+    return (int) ompi_process_info.num_procs;
+}
+
+const char *bine_host_comm_name(const ompi_communicator_t *comm)
+{
+    const char *name = comm->c_name;
+    return NULL == name ? "" : name;
+}
+
+void bine_host_node_name(ompi_communicator_t *comm, int rank, char name[BINE_NAME_BYTES])
+{
+    char *found = bine_lookup_hostname(ompi_group_get_proc_name(comm->c_local_group, rank));
+    snprintf(name, BINE_NAME_BYTES, "%s", NULL == found ? "unknown" : found);
+    free(found);
+}
+
+bool bine_host_owns_library(const char *file_name)
+{
+    static const char *const prefixes[] = {"libmpi.",   "libmpi_", "libopen-", "libopen_mpi",
+                                           "liboshmem", "mca_",    "libmca_"};
+    for (size_t i = 0; i < sizeof(prefixes) / sizeof(prefixes[0]); ++i) {
+        if (0 == strncmp(file_name, prefixes[i], strlen(prefixes[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool bine_host_is_active(const ompi_request_t *request)
+{
+    /* A nonblocking call's request is freed by the test or wait that completes it. */
+    return !request->req_persistent || OMPI_REQUEST_ACTIVE == request->req_state;
+}
+
+const char *bine_type_name(const ompi_datatype_t *type)
+{
+    return type->name;
+}
+
+const char *bine_op_name(const ompi_op_t *op)
+{
+    return op->o_name;
+}
+
+bool bine_type_is_packed(const ompi_datatype_t *type)
+{
+    if (ompi_datatype_is_predefined(type)) {
+        return MPI_PACKED == type;
+    }
+    /* Looking at how a type was made is slow, so that is done only for one of nothing but bytes. */
+    return MPI_PACKED->super.bdt_used == type->super.bdt_used
+           && MPI_PACKED
+                  == ompi_datatype_get_single_predefined_type_from_args((ompi_datatype_t *) type);
+}
+
+/* The two walks below take a list as open_mpi/datatype.c describes it, up to `end`. */
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the type is nested */
+static bine_signature_t signature_of(const dt_elem_desc_t *item, const dt_elem_desc_t *end)
+{
+    bine_signature_t all = BINE_EMPTY_SIGNATURE;
+    for (; item < end; ++item) {
+        bine_signature_t next;
+        if (OPAL_DATATYPE_LOOP == item->elem.common.type) {
+            next = bine_signature_repeat(signature_of(item + 1, item + item->loop.items),
+                                         item->loop.loops);
+            item += item->loop.items;
+        } else {
+            next = bine_signature_repeat(bine_signature_of_basic(item->elem.common.type),
+                                         (size_t) item->elem.count * item->elem.blocklen);
+        }
+        all = bine_signature_append(all, next);
+    }
+    return all;
+}
+
+/* The optimised description has merged neighbouring types into bytes, so this reads the other. */
+bine_signature_t bine_type_signature(const ompi_datatype_t *type)
+{
+    const dt_type_desc_t *list = &type->super.desc;
+    return signature_of(list->desc, list->desc + list->used);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool visit_list(const dt_elem_desc_t *item, const dt_elem_desc_t *end, uintptr_t origin,
+                       bine_run_visitor_t *visit, void *state)
+{
+    bool goes_on = true;
+    for (; item < end && goes_on; ++item) {
+        if (OPAL_DATATYPE_LOOP == item->elem.common.type) {
+            for (size_t i = 0; i < item->loop.loops && goes_on; ++i) {
+                goes_on = visit_list(item + 1, item + item->loop.items,
+                                     origin + i * (uintptr_t) item->loop.extent, visit, state);
+            }
+            item += item->loop.items;
+            continue;
+        }
+        size_t bytes =
+            item->elem.blocklen * opal_datatype_basicDatatypes[item->elem.common.type]->size;
+        for (size_t i = 0; i < item->elem.count && goes_on; ++i) {
+            goes_on =
+                visit(origin + (uintptr_t) item->elem.disp + i * (uintptr_t) item->elem.extent,
+                      bytes, state);
+        }
+    }
+    return goes_on;
+}
+
+bool bine_type_visit_runs(const ompi_datatype_t *type, uintptr_t origin, size_t count,
+                          bine_run_visitor_t *visit, void *state)
+{
+    const dt_type_desc_t *list = &type->super.opt_desc;
+    bool goes_on = true;
+    for (size_t i = 0; i < count && goes_on; ++i) {
+        goes_on = visit_list(list->desc, list->desc + list->used,
+                             origin + i * (uintptr_t) bine_type_extent(type), visit, state);
+    }
+    return goes_on;
+}

@@ -1,0 +1,152 @@
+/*
+ * Copyright (c) 2026      The coll/bine authors.  All rights reserved.
+ * SPDX-License-Identifier: BSD-3-Clause
+ */
+
+#include "open_mpi/diagnosis/lifetime.h"
+
+#include "core/site/fingerprint.h"
+#include "diagnosis/check/check.h"
+#include "diagnosis/profile/collect.h"
+#include "diagnosis/symbols.h"
+#include "diagnosis/watchdog/watchdog.h"
+#include "ompi/attribute/attribute.h"
+#include "open_mpi/workarounds/observed_requests.h"
+
+static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
+static bool is_open;
+
+/* Open MPI calls `function` when it deletes the communicator's attributes, the oldest last. */
+static bool call_at_free(ompi_communicator_t *comm, MPI_Comm_delete_attr_function *function,
+                         bine_observed_t *observed)
+{
+    ompi_attribute_fn_ptr_union_t on_copy;
+    ompi_attribute_fn_ptr_union_t on_delete = {.attr_communicator_delete_fn = function};
+    /* The callback's type differs between versions of Open MPI. */
+    on_copy.attr_communicator_copy_fn =
+        (__typeof__(on_copy.attr_communicator_copy_fn)) (void (*)(void)) MPI_COMM_NULL_COPY_FN;
+    int key = MPI_KEYVAL_INVALID;
+    if (OMPI_SUCCESS
+        != ompi_attr_create_keyval(COMM_ATTR, on_copy, on_delete, &key, NULL, 0, NULL)) {
+        return false;
+    }
+    int error = ompi_attr_set_c(COMM_ATTR, comm, &comm->c_keyhash, key, observed, false);
+    ompi_attr_free_keyval(COMM_ATTR, &key, false);
+    return OMPI_SUCCESS == error;
+}
+
+static int finish_checks(MPI_Comm comm, int key, void *observed, void *state)
+{
+    (void) comm;
+    (void) key;
+    (void) state;
+    bine_check_finish(observed);
+    return MPI_SUCCESS;
+}
+
+bool bine_host_finish_checks_at_free(bine_observed_t *observed)
+{
+    ompi_communicator_t *comm = observed->comm->host;
+    return OMPI_COMM_IS_INTRINSIC(comm) || call_at_free(comm, finish_checks, observed);
+}
+
+/* MPI_Finalize deletes the attributes of MPI_COMM_SELF first, so this runs after the program's. */
+static int finalize(MPI_Comm self, int key, void *world, void *state)
+{
+    (void) self;
+    (void) key;
+    (void) state;
+    bine_watchdog_note_finalize();
+    if (((bine_observed_t *) world)->is_checked) {
+        bine_check_finalize(world);
+    }
+    if (bine_is_profiling()) {
+        bine_collect_finish();
+    }
+    return MPI_SUCCESS;
+}
+
+static void observe_world(bine_observed_t *world)
+{
+    bool has_watchdog = bine_settings.check || bine_settings.watchdog.seconds > 0;
+    if (!call_at_free(&ompi_mpi_comm_self.comm, finalize, world)
+        || (has_watchdog && !bine_watchdog_open(world))
+        || (bine_is_profiling() && !bine_collect_join(world))) {
+        bine_show_help("no-diagnosis");
+        bine_abort_job();
+    }
+}
+
+/* Communicators with one context id have no rank in common. */
+static uint64_t identity_of(ompi_communicator_t *comm)
+{
+    uint64_t first = (uint64_t) bine_world_rank_of(comm, 0);
+    return bine_fingerprint_add(bine_fingerprint_add(bine_host_context_id(comm), first),
+                                (uint64_t) ompi_comm_size(comm))
+           | 1;
+}
+
+static void warn_once(const char *topic, atomic_flag *was_said, ompi_communicator_t *comm)
+{
+    if (0 == ompi_comm_rank(comm) && ompi_comm_size(comm) > 1
+        && !atomic_flag_test_and_set(was_said)) {
+        bine_show_help(topic);
+    }
+}
+
+void mca_coll_bine_observe(bine_observed_t *observed, bine_comm_t *comm, bool has_tags)
+{
+    opal_mutex_lock(&lock);
+    if (!is_open) {
+        is_open = true;
+        mca_coll_bine_open_observed_requests();
+        if (bine_is_profiling()) {
+            bine_collect_open();
+        }
+    }
+    opal_mutex_unlock(&lock);
+
+    ompi_communicator_t *host = comm->host;
+    observed->comm = comm;
+    observed->identity = bine_descends_from_world(host) ? identity_of(host) : 0;
+    /* Another job may have other settings, and would not answer. */
+    observed->is_checked = bine_settings.check && has_tags && !OMPI_COMM_IS_DYNAMIC(host);
+    observed->first_tag = comm->channels.first_diagnosis_tag;
+    bine_observed_add(observed);
+
+    static atomic_flag was_said[] = {ATOMIC_FLAG_INIT, ATOMIC_FLAG_INIT};
+    if (&ompi_mpi_comm_world.comm == host) {
+        observe_world(observed);
+    } else if (bine_settings.check && !observed->is_checked) {
+        warn_once("no-check", &was_said[0], host);
+    }
+    if (bine_settings.watchdog.seconds > 0 && 0 == observed->identity) {
+        warn_once("no-watchdog", &was_said[1], host);
+    }
+}
+
+void mca_coll_bine_stop_observing(bine_observed_t *observed)
+{
+    if (NULL == observed->comm) {
+        return;
+    }
+    if (&ompi_mpi_comm_world.comm == observed->comm->host) {
+        bine_watchdog_close();
+    }
+    bine_observed_remove(observed);
+    bine_check_close(observed);
+}
+
+void mca_coll_bine_close_diagnosis(void)
+{
+    if (!is_open) {
+        return;
+    }
+    is_open = false;
+    if (bine_is_profiling()) {
+        bine_collect_finish();
+    }
+    mca_coll_bine_close_observed_requests();
+    bine_tallies_close();
+    bine_symbols_close();
+}
