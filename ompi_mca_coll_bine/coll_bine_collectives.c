@@ -113,7 +113,8 @@ static int end_observing(bine_observation_t *observation, int error, ompi_reques
 
 /* The watchdog alone needs no arguments of a blocking call, which makes it nearly free. */
 #define WATCHED(name, like, blocking)                                                              \
-    static int watched_##name(like##_PARAMETERS, mca_coll_base_module_t *base)                     \
+    static __attribute__((flatten)) int watched_##name(like##_PARAMETERS,                          \
+                                                       mca_coll_base_module_t *base)               \
     {                                                                                              \
         bine_collective_t collective = arguments_of_##name(like##_VALUES).collective;              \
         bine_function_t function = bine_function(collective, BINE_BLOCKING);                       \

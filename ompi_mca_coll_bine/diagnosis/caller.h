@@ -18,7 +18,7 @@ typedef struct bine_caller_t {
     char function[40]; /* what it called, such as MPI_Recv; empty if that is unknown */
 } bine_caller_t;
 
-/* The caller of the MPI function that this thread is in. It takes about a microsecond. */
+/* The caller of the MPI function that this thread is in. It takes a few microseconds. */
 void bine_caller_find(bine_caller_t *caller);
 
 bool bine_callers_equal(const bine_caller_t *a, const bine_caller_t *b);

@@ -11,6 +11,33 @@
 
 #include <string.h>
 
+/* Under the profile, a request's caller is found at most this often. */
+#define CALLER_GAP_SECONDS 100e-6
+
+/* To make a communicator, the MPI library starts calls of one int from its progress loop. */
+static inline bool may_be_internal(const bine_description_t *description)
+{
+    return BINE_NONBLOCKING == description->form && sizeof(int) == description->bytes
+           && !bine_collective_has_blocks(description->call.collective);
+}
+
+/*
+ * Finding a caller takes many times as long as a short call. For a request without one, the profile
+ * and the watchdog name the caller of its wait.
+ */
+static bool needs_caller(const bine_description_t *description)
+{
+    static _Thread_local double last_found;
+    if (bine_settings.check || BINE_PERSISTENT == description->form
+        || (may_be_internal(description) && bine_settings.watchdog.seconds > 0)) {
+        return true;
+    }
+    double now = bine_is_profiling() ? bine_timer_now() : 0;
+    bool is_due = now >= last_found + CALLER_GAP_SECONDS;
+    last_found = is_due ? now : last_found;
+    return is_due;
+}
+
 /* Whether every rank is sure to show this call to bine, and at the same place among its calls. */
 static inline bool has_number(const bine_observation_t *observation)
 {
@@ -24,9 +51,7 @@ static inline bool has_number(const bine_observation_t *observation)
         && !bine_collective_has_edges(collective)) {
         return false;
     }
-    /* To make a communicator, it starts calls of one int from its progress loop, at any time. */
-    if (BINE_NONBLOCKING == description->form && sizeof(int) == description->bytes
-        && !bine_collective_has_blocks(collective)) {
+    if (may_be_internal(description)) {
         bine_name_t name = bine_function_name(bine_function(collective, BINE_NONBLOCKING));
         return 0 == strncmp(observation->caller.function, name.text, strlen(name.text));
     }
@@ -39,7 +64,10 @@ int bine_observe_begin(bine_observation_t *observation)
     bine_form_t form = observation->description->form;
     bine_function_t function = bine_function(observation->arguments->collective, form);
     if (BINE_BLOCKING != form && !bine_timer_is_running()) {
-        bine_caller_find(&observation->caller);
+        observation->caller = (bine_caller_t){0};
+        if (needs_caller(observation->description)) {
+            bine_caller_find(&observation->caller);
+        }
     }
     observation->timer = bine_timer_start();
     observation->call = 0;

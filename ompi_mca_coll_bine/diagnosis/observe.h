@@ -27,7 +27,7 @@ typedef struct bine_observation_t {
     bine_description_t *description; /* with its form */
     bine_timer_t timer;
     uint64_t call;        /* its number, or 0 */
-    bine_caller_t caller; /* unless it is blocking */
+    bine_caller_t caller; /* unless it is blocking; it may be unknown */
 } bine_observation_t;
 
 /* The caller sets the first three fields. After an error the call must not be made, but ended. */

@@ -38,8 +38,9 @@ typedef struct bine_checks_t {
     uint64_t exchange_count;
     bine_digest_t digest;
     bine_digest_t sum;
-    bine_own_fault_t fault; /* of a blocking call */
-    exchange_t sums[2];     /* for a blocking call, and for the progress loop */
+    bine_own_fault_t fault;    /* of a blocking call */
+    bine_arguments_t digested; /* the call that `digest` is of, if a later one may reuse it */
+    exchange_t sums[2];        /* for a blocking call, and for the progress loop */
 
     /* The lock guards the queue. Whoever has made it non-empty owns all other fields. */
     queued_t *first;
@@ -213,6 +214,7 @@ static bool enqueue(bine_checks_t *checks, queued_t *queued)
 static void submit(bine_checks_t *checks, queued_t *queued)
 {
     if (enqueue(checks, queued)) {
+        checks->digested.comm = NULL;
         checks->digest = queued->digest;
         start(checks, sum_in(checks, BINE_NONBLOCKING), conclude_first);
     }
@@ -230,7 +232,7 @@ void bine_check_wait(bine_observed_t *observed, uint64_t call)
     if (NULL == checks || 0 == checks->first_call) {
         return;
     }
-    for (;;) {
+    for (unsigned polls = 0;; ++polls) {
         bine_lock(&lock);
         const queued_t *first = checks->first;
         bool must_wait = NULL != first && first->call <= call;
@@ -241,7 +243,9 @@ void bine_check_wait(bine_observed_t *observed, uint64_t call)
             return;
         }
         bine_host_progress();
-        sched_yield();
+        if (polls >= BINE_QUICK_POLLS) {
+            sched_yield();
+        }
     }
 }
 
@@ -301,18 +305,54 @@ static BINE_NOINLINE queued_t *describe(const bine_observed_t *observed, uint64_
     return queued;
 }
 
+static inline bool is_same_operand(const bine_operand_t *a, const bine_operand_t *b)
+{
+    return a->blocks == b->blocks && a->count == b->count && a->type == b->type;
+}
+
+/* Most calls are like the one before, and need no new digest. */
+static inline bool is_digested(const bine_checks_t *checks, const bine_arguments_t *arguments,
+                               const bine_description_t *description)
+{
+    const bine_arguments_t *last = &checks->digested;
+    return last->comm == arguments->comm && last->collective == arguments->collective
+           && last->root == arguments->root && last->in_place == arguments->in_place
+           && last->op == arguments->op && is_same_operand(&last->send, &arguments->send)
+           && is_same_operand(&last->receive, &arguments->receive) && !description->copies_input
+           && !bine_host_has_threads() && TAILQ_EMPTY(&bine_followed_requests);
+}
+
+/* Only predefined types and ops are sure to mean the same later. */
+static bool is_reusable(const bine_arguments_t *arguments)
+{
+    return !bine_collective_has_offsets(arguments->collective)
+           && (NULL == arguments->op || bine_op_is_predefined(arguments->op))
+           && (0 == arguments->send.blocks || bine_type_is_predefined(arguments->send.type))
+           && (0 == arguments->receive.blocks || bine_type_is_predefined(arguments->receive.type));
+}
+
+static BINE_NOINLINE void digest_blocking(bine_checks_t *checks, const bine_arguments_t *arguments,
+                                          const bine_description_t *description)
+{
+    bine_digest_call(arguments, BINE_BLOCKING, &checks->observed->comm->neighbors, &checks->digest,
+                     &(bine_terms_t){0}, NULL);
+    checks->digest.faulty = find_fault(checks->observed, arguments, description, &checks->fault);
+    checks->digested = is_reusable(arguments) ? *arguments : (bine_arguments_t){0};
+}
+
 /* This needs no queue and no account, unless it fails. */
-static int check_blocking(bine_observed_t *observed, uint64_t call,
-                          const bine_arguments_t *arguments, const bine_description_t *description)
+static inline int check_blocking(bine_observed_t *observed, uint64_t call,
+                                 const bine_arguments_t *arguments,
+                                 const bine_description_t *description)
 {
     bine_checks_t *checks = observed->checks;
-    bine_check_finish(observed);
-    bine_terms_t terms;
-    bine_digest_call(arguments, BINE_BLOCKING, &observed->comm->neighbors, &checks->digest, &terms,
-                     NULL);
-    checks->digest.faulty = find_fault(observed, arguments, description, &checks->fault);
-
-    note_awaited(observed, call, (bine_function_t) terms.of[BINE_TERM_FUNCTION]);
+    if (BINE_UNLIKELY(0 != checks->first_call)) {
+        bine_check_finish(observed);
+    }
+    if (!is_digested(checks, arguments, description)) {
+        digest_blocking(checks, arguments, description);
+    }
+    note_awaited(observed, call, bine_function(arguments->collective, BINE_BLOCKING));
     int error = bine_operation_run(with_next_tag(checks, sum_in(checks, BINE_BLOCKING)));
     note_awaited(observed, 0, 0);
     if (BINE_UNLIKELY(BINE_SUCCESS == error && !bine_digest_is_clean(&checks->sum))) {

@@ -12,14 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SHORTEST_BIN_SECONDS 32e-9
+#define UNITS_PER_SECOND 125e6
 
 void bine_histogram_add(bine_histogram_t *histogram, double seconds)
 {
-    int doublings = 0;
-    double fraction = frexp(fmax(seconds / SHORTEST_BIN_SECONDS, 1), &doublings);
-    size_t bin =
-        bine_min_size((size_t) (4 * (doublings - 2) + (int) (8 * fraction)), BINE_TIME_BINS - 1);
+    /* The three highest bits of the time choose the bin. */
+    uint64_t units = bine_max_size((size_t) (seconds * UNITS_PER_SECOND), 4);
+    int shift = 61 - __builtin_clzll(units);
+    size_t bin = bine_min_size(4 * (size_t) shift + (units >> shift) - 4, BINE_TIME_BINS - 1);
     histogram->calls[bin] += 1;
     histogram->seconds[bin] += seconds;
 }

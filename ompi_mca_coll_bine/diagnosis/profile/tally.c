@@ -116,7 +116,7 @@ static BINE_NOINLINE void place_time(bine_tally_t *tally, const char *comm_name,
                                      const bine_caller_t *caller)
 {
     bine_place_t place = {.comm_name = bine_name(comm_name), .seconds = tally->unplaced_seconds};
-    if (NULL == caller) {
+    if (NULL == caller || 0 == caller->address) {
         bine_caller_find(&place.caller);
     } else {
         place.caller = *caller;

@@ -27,7 +27,8 @@ typedef struct bine_tally_t bine_tally_t;
 /* Counts a call, without its time. NULL means out of memory. */
 bine_tally_t *bine_tally_call(const bine_profile_call_t *call);
 
-/* Adds time to a counted call. Without `caller`, this thread is in that call. */
+/* Adds time to a counted call. Without a known `caller`, this thread is in that call, or waits for
+ * it. */
 void bine_tally_time(bine_tally_t *tally, double seconds, const char *comm_name,
                      const bine_caller_t *caller);
 

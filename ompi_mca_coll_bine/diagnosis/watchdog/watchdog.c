@@ -183,7 +183,7 @@ static bool *prepare_question(const bine_awaited_t *awaited, bine_question_t *qu
     stuck.record = bine_observed_record(awaited->subject.identity);
     stuck.seconds = wait->seconds;
     stuck.is_held_by_check = awaited->is_held_by_check;
-    if (NULL != awaited->followed) {
+    if (NULL != awaited->followed && 0 != awaited->followed->caller.address) {
         stuck.caller = awaited->followed->caller;
     } else {
         bine_caller_find(&stuck.caller);

@@ -15,8 +15,13 @@
 #include "open_mpi/settings/stock_algorithms.h"
 
 #include <stdio.h>
+#include <time.h>
 
 #define PRIORITY_KEY "coll.bine.priority"
+
+/* The pauses grow, and add up to about 3 s. */
+#define LOOKUP_ATTEMPTS 12
+#define LOOKUP_PAUSE_NANOSECONDS 45000000L
 
 /* A value's text, in the form that bine_exchange_maxima() can send. */
 typedef union value_text_t {
@@ -154,9 +159,16 @@ static void check_next_rank(void)
     int rank = bine_host_process_rank();
     int next = (rank + 1) % (int) ompi_process_info.num_procs;
     int priority;
-    if (next != rank && bine_settings.priority >= 0 && !priority_of(next, true, &priority)) {
-        bine_show_help("not-on-all-ranks", rank, ompi_process_info.nodename, next);
-        bine_abort_job();
+    if (next == rank || bine_settings.priority < 0) {
+        return;
+    }
+    /* Some launchers answer "not found" for a rank that has only not published its values yet. */
+    for (int attempt = 1; !priority_of(next, true, &priority); ++attempt) {
+        if (LOOKUP_ATTEMPTS == attempt) {
+            bine_show_help("not-on-all-ranks", rank, ompi_process_info.nodename, next);
+            bine_abort_job();
+        }
+        nanosleep(&(struct timespec){.tv_nsec = attempt * LOOKUP_PAUSE_NANOSECONDS}, NULL);
     }
 }
 
