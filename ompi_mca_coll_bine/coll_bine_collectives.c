@@ -113,15 +113,15 @@ static int end_observing(bine_observation_t *observation, int error, ompi_reques
 
 /* The watchdog alone needs no arguments of a blocking call, which makes it nearly free. */
 #define WATCHED(name, like, blocking)                                                              \
-    static __attribute__((flatten)) int watched_##name(like##_PARAMETERS,                          \
-                                                       mca_coll_base_module_t *base)               \
+    static int watched_##name(like##_PARAMETERS, mca_coll_base_module_t *base)                     \
     {                                                                                              \
-        bine_collective_t collective = arguments_of_##name(like##_VALUES).collective;              \
-        bine_function_t function = bine_function(collective, BINE_BLOCKING);                       \
-        if (!bine_collective_in(collective, BINE_SKIPPABLE)) {                                     \
-            bine_observed_count(&MODULE->observed, function);                                      \
+        /* The module underneath may build one collective from others. */                          \
+        if (BINE_UNLIKELY(0 != BINE_RELAXED(MODULE->observed.inside))) {                           \
+            return blocking(like##_VALUES, base);                                                  \
         }                                                                                          \
-        bine_observed_enter(&MODULE->observed, function);                                          \
+        bine_collective_t collective = arguments_of_##name(like##_VALUES).collective;              \
+        bine_observed_enter(&MODULE->observed, bine_function(collective, BINE_BLOCKING),           \
+                            !bine_collective_in(collective, BINE_SKIPPABLE));                      \
         int error = blocking(like##_VALUES, base);                                                 \
         bine_observed_leave(&MODULE->observed);                                                    \
         return error;                                                                              \

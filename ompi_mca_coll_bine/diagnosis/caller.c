@@ -89,6 +89,13 @@ void bine_caller_find(bine_caller_t *caller)
     bine_unlock(&lock);
 }
 
+bool bine_caller_has_called(const bine_caller_t *caller, bine_function_t function)
+{
+    /* The name may go on, as those of the large counts do. */
+    bine_name_t name = bine_function_name(function);
+    return 0 == strncmp(caller->function, name.text, strlen(name.text));
+}
+
 bool bine_callers_equal(const bine_caller_t *a, const bine_caller_t *b)
 {
     return a->address == b->address && 0 == strcmp(a->object, b->object);

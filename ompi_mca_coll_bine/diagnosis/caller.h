@@ -8,8 +8,7 @@
 #ifndef BINE_DIAGNOSIS_CALLER_H
 #define BINE_DIAGNOSIS_CALLER_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "diagnosis/words.h"
 
 /* A place in the program, in a form that any process with the same files can read. */
 typedef struct bine_caller_t {
@@ -20,6 +19,9 @@ typedef struct bine_caller_t {
 
 /* The caller of the MPI function that this thread is in. It takes a few microseconds. */
 void bine_caller_find(bine_caller_t *caller);
+
+/* Whether the program has called this function itself, and not another that makes use of it. */
+bool bine_caller_has_called(const bine_caller_t *caller, bine_function_t function);
 
 bool bine_callers_equal(const bine_caller_t *a, const bine_caller_t *b);
 

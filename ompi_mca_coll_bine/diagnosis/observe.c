@@ -9,8 +9,6 @@
 #include "diagnosis/check/overlap.h"
 #include "diagnosis/profile/collect.h"
 
-#include <string.h>
-
 /* Under the profile, a request's caller is found at most this often. */
 #define CALLER_GAP_SECONDS 100e-6
 
@@ -52,8 +50,8 @@ static inline bool has_number(const bine_observation_t *observation)
         return false;
     }
     if (may_be_internal(description)) {
-        bine_name_t name = bine_function_name(bine_function(collective, BINE_NONBLOCKING));
-        return 0 == strncmp(observation->caller.function, name.text, strlen(name.text));
+        return bine_caller_has_called(&observation->caller,
+                                      bine_function(collective, BINE_NONBLOCKING));
     }
     return true;
 }
@@ -74,11 +72,10 @@ int bine_observe_begin(bine_observation_t *observation)
     if (!observation->timer.is_outermost) {
         return BINE_SUCCESS;
     }
-    if (has_number(observation)) {
-        observation->call = bine_observed_count(observed, function);
-    }
     if (BINE_BLOCKING == form) {
-        bine_observed_enter(observed, function);
+        observation->call = bine_observed_enter(observed, function, has_number(observation));
+    } else if (has_number(observation)) {
+        observation->call = bine_observed_count(observed, function);
     }
     return observed->is_checked && 0 != observation->call
                ? bine_check_call(observed, observation->call, observation->arguments,

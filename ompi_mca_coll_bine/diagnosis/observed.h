@@ -37,9 +37,9 @@ typedef struct bine_wait_t {
 
 /* A communicator. Its atomic fields are written by the calling thread, and read by the watchdog. */
 typedef struct bine_observed_t {
-    _Atomic uint64_t calls;   /* how many have been numbered */
-    _Atomic uint64_t history; /* the functions of the last eight, the latest in the low byte */
-    _Atomic uint64_t entries; /* how many blocking calls have begun, numbered or not */
+    _Atomic uint64_t calls;      /* how many have been numbered */
+    _Atomic uint64_t history;    /* the functions of the last eight, the latest in the low byte */
+    _Atomic uint64_t unnumbered; /* how many blocking calls have had no number */
     _Atomic bine_function_t inside; /* the blocking call that is under way, or 0 */
     _Atomic uint64_t awaited_check; /* the call whose check holds a thread up, or 0 */
     _Atomic bine_function_t awaited_function;
@@ -98,11 +98,16 @@ static inline uint64_t bine_observed_count(bine_observed_t *observed, bine_funct
     return call;
 }
 
-/* These two enclose a blocking call. */
-static inline void bine_observed_enter(bine_observed_t *observed, bine_function_t function)
+/* These two enclose a blocking call. The first returns the call's number, or 0. */
+static inline uint64_t bine_observed_enter(bine_observed_t *observed, bine_function_t function,
+                                           bool has_number)
 {
-    BINE_SET_RELAXED(observed->entries, BINE_RELAXED(observed->entries) + 1);
     BINE_SET_RELAXED(observed->inside, function);
+    if (has_number) {
+        return bine_observed_count(observed, function);
+    }
+    BINE_SET_RELAXED(observed->unnumbered, BINE_RELAXED(observed->unnumbered) + 1);
+    return 0;
 }
 
 static inline void bine_observed_leave(bine_observed_t *observed)

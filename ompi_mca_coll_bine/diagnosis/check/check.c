@@ -262,6 +262,16 @@ static BINE_NOINLINE int open_checks(bine_observed_t *observed)
     return error;
 }
 
+/* The MPI library's own calls may overlap their buffers, and the program cannot help that. */
+static BINE_NOINLINE bool is_programs_call(const bine_description_t *description)
+{
+    bine_caller_t caller;
+    bine_caller_find(&caller);
+    return '\0' == caller.function[0]
+           || bine_caller_has_called(
+               &caller, bine_function(description->call.collective, description->form));
+}
+
 /* Looks for a fault in this rank's own arguments. It writes `fault` only if it finds one. */
 static inline bool find_fault(const bine_observed_t *observed, const bine_arguments_t *arguments,
                               const bine_description_t *description, bine_own_fault_t *fault)
@@ -271,7 +281,7 @@ static inline bool find_fault(const bine_observed_t *observed, const bine_argume
         return true;
     }
     const char *overlap = bine_overlap_inside(arguments, description, &observed->comm->neighbors);
-    if (NULL != overlap) {
+    if (NULL != overlap && is_programs_call(description)) {
         snprintf(fault->text, sizeof(fault->text), "%s", overlap);
         return true;
     }

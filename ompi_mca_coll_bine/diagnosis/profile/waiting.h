@@ -9,8 +9,6 @@
  *
  * In a call that synchronises p ranks, the last to arrive waits for nobody. So of all ranks' calls
  * in a row, the fastest one in p shows how long the data take, and all time beyond that is waiting.
- * This follows Mao and others, "Catching idlers with ease" (EuroMPI 2014), who take the
- * single fastest call.
  */
 
 #ifndef BINE_DIAGNOSIS_PROFILE_WAITING_H

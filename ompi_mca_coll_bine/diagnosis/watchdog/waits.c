@@ -32,7 +32,8 @@ static void visit_waits(visitor_t *visitor, void *state)
                                    NULL,
                                    {observed->identity, call, 0, function},
                                    0 != checked},
-                  BINE_RELAXED(observed->entries) + call, visitor, state);
+                  BINE_RELAXED(observed->unnumbered) + BINE_RELAXED(observed->calls) + checked,
+                  visitor, state);
         }
     }
     bine_followed_t *followed;
@@ -156,7 +157,7 @@ void bine_waits_answer(const bine_question_t *question, bool is_member, bool is_
     bine_activities_add(is_member ? &own->absent : &own->outsiders, &activity);
 
     bool is_behind = 0 != record.identity && record.calls < subject->call;
-    if (is_behind && is_finalizing) {
+    if (is_behind && is_finalizing && BINE_FINALIZE != subject->function) {
         own->obligation = (bine_subject_t){.identity = UINT64_MAX, .function = BINE_FINALIZE};
     } else if (is_behind && awaited.is_held_by_check && !bine_host_has_threads()
                && has_member(awaited.observed, question->inquirer)) {
