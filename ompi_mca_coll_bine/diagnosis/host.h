@@ -17,8 +17,6 @@
 /* For the name of a communicator, a node, a type or an op. A longer one is cut. */
 #define BINE_NAME_BYTES 64
 
-struct bine_observed_t;
-
 /* NOLINTBEGIN(readability-redundant-declaration): the host may have defined these inline */
 
 /* The rank in this job's MPI_COMM_WORLD, or -1 for a process of another job. */
@@ -36,8 +34,9 @@ bool bine_host_owns_library(const char *file_name);
 /* Whether the program has started a request, and has not yet completed it by a test or a wait. */
 bool bine_host_is_active(const bine_host_request_t *request);
 
-/* Arranges that bine_check_finish() is called when the program frees the communicator. */
-bool bine_host_finish_checks_at_free(struct bine_observed_t *observed);
+/* Keep a communicator alive after the program has freed it. */
+void bine_host_retain(bine_host_comm_t *comm);
+void bine_host_release(bine_host_comm_t *comm);
 
 void bine_abort_job(void);
 

@@ -39,6 +39,7 @@
 #        include "opal/datatype/opal_datatype_cuda.h"
 #    endif
 #elif OMPI_MAJOR_VERSION == 5 || OMPI_MAJOR_VERSION == 6
+#    include "ompi/instance/instance.h"
 #    include "ompi/runtime/ompi_rte.h"
 #    include "ompi/runtime/params.h"
 #    include "opal/mca/accelerator/base/base.h"
@@ -385,6 +386,13 @@ static inline bool bine_host_test(ompi_request_t *request)
     return REQUEST_COMPLETE(request);
 #endif
 }
+
+/* Has `function` called when the last session ends, while communicators can still send. */
+#if OMPI_MAJOR_VERSION > 4
+#    define bine_call_after_last_session(function) ompi_mpi_instance_append_finalize(function)
+#else
+#    define bine_call_after_last_session(function) (void) (function)
+#endif
 
 static inline void bine_abort_job(void)
 {

@@ -34,7 +34,6 @@ typedef struct bine_checks_t {
     bine_pending_t pending;
     bine_observed_t *observed;
     bool knows_topology;
-    bool is_finished_at_free;
     uint64_t exchange_count;
     bine_digest_t digest;
     bine_digest_t sum;
@@ -186,6 +185,7 @@ static void conclude_first(bine_pending_t *pending, int error)
         inquire(checks);
         return;
     }
+    bine_host_comm_t *comm = comm_of(checks);
     bine_lock(&lock);
     queued_t *passed = checks->first;
     const queued_t *next = checks->first = passed->next;
@@ -196,11 +196,14 @@ static void conclude_first(bine_pending_t *pending, int error)
         checks->digest = next->digest;
         start(checks, sum_in(checks, BINE_NONBLOCKING), conclude_first);
     }
+    bine_host_release(comm);
 }
 
-/* Returns true if the queue was empty. */
+/* Each queued check holds its communicator, which the program may free. Returns true if the queue
+ * was empty. */
 static bool enqueue(bine_checks_t *checks, queued_t *queued)
 {
+    bine_host_retain(comm_of(checks));
     bine_lock(&lock);
     bool was_empty = NULL == checks->first;
     *(was_empty ? &checks->first : &checks->last->next) = queued;
@@ -232,6 +235,8 @@ void bine_check_wait(bine_observed_t *observed, uint64_t call)
     if (NULL == checks || 0 == checks->first_call) {
         return;
     }
+    bine_host_comm_t *comm = comm_of(checks);
+    bine_host_retain(comm);
     for (unsigned polls = 0;; ++polls) {
         bine_lock(&lock);
         const queued_t *first = checks->first;
@@ -240,6 +245,7 @@ void bine_check_wait(bine_observed_t *observed, uint64_t call)
                      must_wait ? (bine_function_t) first->account.terms.of[BINE_TERM_FUNCTION] : 0);
         bine_unlock(&lock);
         if (!must_wait) {
+            bine_host_release(comm);
             return;
         }
         bine_host_progress();
@@ -247,6 +253,11 @@ void bine_check_wait(bine_observed_t *observed, uint64_t call)
             sched_yield();
         }
     }
+}
+
+static void wait_for_all(bine_observed_t *observed)
+{
+    bine_check_wait(observed, UINT64_MAX);
 }
 
 static BINE_NOINLINE int open_checks(bine_observed_t *observed)
@@ -357,7 +368,7 @@ static inline int check_blocking(bine_observed_t *observed, uint64_t call,
 {
     bine_checks_t *checks = observed->checks;
     if (BINE_UNLIKELY(0 != checks->first_call)) {
-        bine_check_finish(observed);
+        wait_for_all(observed);
     }
     if (!is_digested(checks, arguments, description)) {
         digest_blocking(checks, arguments, description);
@@ -371,7 +382,7 @@ static inline int check_blocking(bine_observed_t *observed, uint64_t call,
         bine_caller_find(&queued->account.caller);
         enqueue(checks, queued);
         inquire(checks);
-        bine_check_finish(observed);
+        wait_for_all(observed);
     }
     return error;
 }
@@ -391,15 +402,10 @@ int bine_check_call(bine_observed_t *observed, uint64_t call, const bine_argumen
     if (NULL == caller) {
         return check_blocking(observed, call, arguments, description);
     }
-    bine_checks_t *checks = observed->checks;
-    if (!checks->is_finished_at_free && !bine_host_finish_checks_at_free(observed)) {
-        run_out_of_memory();
-    }
-    checks->is_finished_at_free = true;
     queued_t *queued = describe(observed, call, arguments, description);
     queued->digest.faulty = find_fault(observed, arguments, description, &queued->account.fault);
     queued->account.caller = *caller;
-    submit(checks, queued);
+    submit(observed->checks, queued);
     return BINE_SUCCESS;
 }
 
@@ -421,7 +427,6 @@ static bool find_pending_request(bine_own_fault_t *fault)
     return '\0' != fault->text[0];
 }
 
-/* No other thread of the program is in MPI now, so the lists do not change. */
 void bine_check_finalize(bine_observed_t *world)
 {
     if (NULL == world->checks && BINE_SUCCESS != open_checks(world)) {
@@ -434,10 +439,20 @@ void bine_check_finalize(bine_observed_t *world)
     bine_caller_find(&queued->account.caller);
     submit(world->checks, queued);
 
-    bine_check_finish(world);
-    bine_observed_t *observed;
-    TAILQ_FOREACH (observed, &bine_observed_comms, link) {
-        bine_check_finish(observed);
+    wait_for_all(world);
+    bine_check_finish();
+}
+
+void bine_check_finish(void)
+{
+    /* A wait may free communicators, so the search starts anew after each. */
+    for (bine_observed_t *observed = TAILQ_FIRST(&bine_observed_comms); NULL != observed;) {
+        if (NULL == observed->checks || 0 == observed->checks->first_call) {
+            observed = TAILQ_NEXT(observed, link);
+        } else {
+            wait_for_all(observed);
+            observed = TAILQ_FIRST(&bine_observed_comms);
+        }
     }
 }
 

@@ -25,13 +25,12 @@ int bine_check_call(bine_observed_t *observed, uint64_t call, const bine_argumen
 /* Waits until a call, and all earlier ones, have passed their checks. */
 void bine_check_wait(bine_observed_t *observed, uint64_t call);
 
-static inline void bine_check_finish(bine_observed_t *observed)
-{
-    bine_check_wait(observed, UINT64_MAX);
-}
-
-/* Checks that all ranks are in MPI_Finalize and have no pending request, and ends all checks. */
+/*
+ * Both wait for all checks, while no other thread of the program is in MPI. The first also checks
+ * that all ranks are in MPI_Finalize, and have no pending request.
+ */
 void bine_check_finalize(bine_observed_t *world);
+void bine_check_finish(void);
 
 void bine_check_close(bine_observed_t *observed);
 

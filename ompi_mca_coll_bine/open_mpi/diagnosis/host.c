@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The functions of diagnosis/host.h that only read Open MPI's structures. */
+/* The functions of diagnosis/host.h that compat.h does not have. */
 
 #include "diagnosis/host.h"
 
@@ -43,6 +43,16 @@ bool bine_host_is_active(const ompi_request_t *request)
 {
     /* A nonblocking call's request is freed by the test or wait that completes it. */
     return !request->req_persistent || OMPI_REQUEST_ACTIVE == request->req_state;
+}
+
+void bine_host_retain(ompi_communicator_t *comm)
+{
+    OBJ_RETAIN(comm);
+}
+
+void bine_host_release(ompi_communicator_t *comm)
+{
+    OBJ_RELEASE(comm);
 }
 
 const char *bine_type_name(const ompi_datatype_t *type)

@@ -35,21 +35,6 @@ static bool call_at_free(ompi_communicator_t *comm, MPI_Comm_delete_attr_functio
     return OMPI_SUCCESS == error;
 }
 
-static int finish_checks(MPI_Comm comm, int key, void *observed, void *state)
-{
-    (void) comm;
-    (void) key;
-    (void) state;
-    bine_check_finish(observed);
-    return MPI_SUCCESS;
-}
-
-bool bine_host_finish_checks_at_free(bine_observed_t *observed)
-{
-    ompi_communicator_t *comm = observed->comm->host;
-    return OMPI_COMM_IS_INTRINSIC(comm) || call_at_free(comm, finish_checks, observed);
-}
-
 /* MPI_Finalize deletes the attributes of MPI_COMM_SELF first, so this runs after the program's. */
 static int finalize(MPI_Comm self, int key, void *world, void *state)
 {
@@ -64,6 +49,12 @@ static int finalize(MPI_Comm self, int key, void *world, void *state)
         bine_collect_finish();
     }
     return MPI_SUCCESS;
+}
+
+static void finish_checks(void *unused)
+{
+    (void) unused;
+    bine_check_finish();
 }
 
 static void observe_world(bine_observed_t *world)
@@ -102,6 +93,9 @@ void mca_coll_bine_observe(bine_observed_t *observed, bine_comm_t *comm, bool ha
         mca_coll_bine_open_observed_requests();
         if (bine_is_profiling()) {
             bine_collect_open();
+        }
+        if (bine_settings.check) {
+            bine_call_after_last_session(finish_checks);
         }
     }
     opal_mutex_unlock(&lock);

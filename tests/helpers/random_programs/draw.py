@@ -35,6 +35,14 @@ class Program:
     def with_lines(self, lines):
         return replace(self, lines=tuple(lines))
 
+    def made_legal(self):
+        """Without the habits that only stock tolerates, and under coll_bine_check."""
+        lines = [line.split() for line in self.lines if not line.startswith("flood")]
+        for line in lines:
+            if line[0] in COLLECTIVES:
+                line[-1] = str(int(line[-1]) & ~(SKIPS | ROOMY | TRUNCATES))
+        return replace(self, bine=self.bine | {"check": 1}, lines=tuple(map(" ".join, lines)))
+
     def __str__(self):
         threads = ", with threads" if self.has_threads else ""
         return "\n".join([f"{self.ranks} ranks, {self.bine}{threads}", *self.lines])

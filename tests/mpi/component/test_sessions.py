@@ -18,6 +18,11 @@ def test_a_session_can_be_opened_twice(mpirun, program, tmp_path, nodes, algorit
     assert algorithm == "auto" or set(served) == {algorithm}
 
 
+def test_sessions_pass_the_check_and_the_watchdog_says_that_it_is_off(mpirun, program, tmp_path):
+    job = mpirun(4, program("mpi/sessions"), cwd=tmp_path, bine={"check": 1, "watchdog": 60})
+    assert "has found" not in job.stderr and "coll_bine_watchdog has no effect" in job.stderr
+
+
 def test_a_sessions_communicators_never_derive_from_the_world(mpirun, program, tmp_path):
     """Another thread may be in MPI_Init, so ranks could disagree on whether the world is known."""
     job = mpirun(4, program("mpi/sessions"), "with-world", cwd=tmp_path, bine={"verbose": 1})

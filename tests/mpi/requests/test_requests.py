@@ -51,6 +51,12 @@ def test_requests_outlive_their_communicator_types_and_op_and_leak_nothing(play)
     assert numbers_after("leaked", job) == [0] * 4
 
 
+def test_a_checked_communicator_is_freed_without_waiting(mpirun, program):
+    job = mpirun(4, program("mpi/requests/requests"), "outlives_objects", "leaks",
+                 bine={"check": 1})
+    assert numbers_after("leaked", job) == [0] * 4
+
+
 def test_persistent_requests_start_in_another_order_on_each_rank(play):
     assert_bine_served(play("any_start_order"), PERSISTENT)
 

@@ -28,6 +28,13 @@ def test_a_random_program_with_a_switch_at_every_chance(mpirun, seed):
                                                "recursive_halving", "SMP_binomial", "smp_binomial"}
 
 
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=pytest.mark.slow) if seed > 1 else seed
+                                  for seed in SEEDS])
+def test_the_check_lets_a_legal_program_pass(mpirun, seed):
+    job = search.run(draw.draw(seed).made_legal())
+    assert job.returncode == 0 and "coll/bine" not in job.stderr, job
+
+
 def test_the_seeds_cover_every_line_form_and_habit():
     skip_truncation_over_ofi()
     lines = [line.split() for seed in SEEDS for line in draw.draw(seed).lines]
