@@ -237,7 +237,9 @@ void bine_check_wait(bine_observed_t *observed, uint64_t call)
     }
     bine_host_comm_t *comm = comm_of(checks);
     bine_host_retain(comm);
-    for (unsigned polls = 0;; ++polls) {
+    const bine_shm_t *shm = checks->knows_topology ? observed->comm->shm_access.shm : NULL;
+    bool must_yield = NULL != shm && shm->is_oversubscribed && !bine_host_yields();
+    for (;;) {
         bine_lock(&lock);
         const queued_t *first = checks->first;
         bool must_wait = NULL != first && first->call <= call;
@@ -249,7 +251,7 @@ void bine_check_wait(bine_observed_t *observed, uint64_t call)
             return;
         }
         bine_host_progress();
-        if (polls >= BINE_QUICK_POLLS) {
+        if (must_yield) {
             sched_yield();
         }
     }
