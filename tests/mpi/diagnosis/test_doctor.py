@@ -33,7 +33,7 @@ def test_a_sound_site_has_no_problem(doctor):
 def test_the_source_of_the_topology_is_named(doctor):
     text, _ = doctor(SLURM_TOPOLOGY_ADDR="core.leaf.node", SLURMD_NODENAME="node",
                      SLURM_TOPOLOGY_ADDR_PATTERN="switch.switch.node")
-    assert "topology from SLURM_TOPOLOGY_ADDR: 1 nodes in 1 groups" in text
+    assert "topology from SLURM_TOPOLOGY_ADDR: 1 node in 1 group" in text
 
 
 @pytest.mark.parametrize("settings, problem", [
