@@ -11,7 +11,7 @@ EXTRA_DIST = README.md LICENSE autogen.sh docs config/include \
     config/run-pytest.sh config/test.sh config/test-sanitized.sh \
     config/add-to-open-mpi.sh config/fetch-open-mpi.sh config/test-in-open-mpi.sh \
     config/open-mpi-releases.txt config/prepare-open-mpi-headers.sh config/recipes \
-    config/test-arm.sh config/test-conda-open-mpi.sh
+    config/test-arm.sh config/test-conda-open-mpi.sh config/test-mpich.sh
 
 # Enough to show that the tarball's tools, plugin and tests work.
 AM_DISTCHECK_CONFIGURE_FLAGS = \
@@ -20,9 +20,16 @@ AM_DISTCHECK_CONFIGURE_FLAGS = \
 pkgdata_DATA = modulefile env.sh
 CLEANFILES = $(pkgdata_DATA)
 
-modulefile: config/recipes/modulefile.in config.status
+if BINE_FOR_MPICH
+module_template = config/recipes/modulefile-mpich.in
+else
+module_template = config/recipes/modulefile.in
+endif
+
+modulefile: $(module_template) config.status
 	$(AM_V_GEN)$(SED) -e 's|@bindir[@]|$(bindir)|' -e 's|@mandir[@]|$(mandir)|' \
-	    -e 's|@componentdir[@]|$(libdir)/openmpi|' $(srcdir)/config/recipes/modulefile.in \
+	    -e 's|@libdir[@]|$(libdir)|' -e 's|@componentdir[@]|$(libdir)/openmpi|' \
+	    $(srcdir)/$(module_template) \
 	    | ./config.status --file=- > $@
 
 # For tools that can only read a script.

@@ -15,7 +15,12 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 BINE_SETUP_VERSION
 BINE_SETUP_COMPILER
-BINE_SETUP_OPEN_MPI
+AC_ARG_WITH([mpich],
+    [AS_HELP_STRING([--with-mpich=DIR],
+        [build libbine_mpich.so for the MPICH under DIR, instead of Open MPI's plugin])],
+    [], [with_mpich=no])
+AM_CONDITIONAL([BINE_FOR_MPICH], [test "$with_mpich" != no])
+AS_IF([test "$with_mpich" = no], [BINE_SETUP_OPEN_MPI], [BINE_SETUP_MPICH])
 
 AM_PROG_AR
 LT_INIT([disable-static])
@@ -36,4 +41,4 @@ AC_SUBST([BINE_MPI_PROGRAMS], ['bine-bench bine-probe'])
 AC_CONFIG_FILES([Makefile ompi_mca_coll_bine/Makefile tests/Makefile])
 AC_OUTPUT
 
-AC_MSG_NOTICE([coll/bine $PACKAGE_VERSION for Open MPI $OMPI_RELEASE ($MPICC), prefix $prefix])
+AC_MSG_NOTICE([coll/bine $PACKAGE_VERSION for $bine_host ($MPICC), prefix $prefix])

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: config/install-packages.sh GROUP...
 # Install the Debian packages that the groups need, if any is missing.
-# The groups are tools, build, test, lint, open-mpi, arm and applications.
+# The groups are tools, build, test, lint, open-mpi, mpich, arm and applications.
 set -eu
 
 packages=
@@ -18,11 +18,14 @@ for group in "$@"; do
         packages="$packages python3-pytest-xdist"
         ;;
     lint)
-        packages="$packages git clang-format clang-tidy flake8 mypy shellcheck"
+        packages="$packages git clang-format clang-tidy flake8 mypy shellcheck libmpich-dev"
         ;;
     open-mpi)
         packages="$packages dpkg-dev g++ perl pkgconf libevent-dev libhwloc-dev libpmix-dev"
         packages="$packages zlib1g-dev"
+        ;;
+    mpich)
+        packages="$packages libmpich-dev mpich gfortran"
         ;;
     arm)
         packages="$packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
@@ -33,7 +36,7 @@ for group in "$@"; do
         ;;
     *)
         echo "$0: unknown group '$group';" \
-            "the groups are tools, build, test, lint, open-mpi, arm and applications" >&2
+            "the groups are tools, build, test, lint, open-mpi, mpich, arm and applications" >&2
         exit 2
         ;;
     esac

@@ -46,28 +46,35 @@ check_format() {
 
 # Usage: tidy HOST_HEADER FILES...
 tidy() {
-    local host=$1
+    local host=$1 first=()
     shift
     [ $# -gt 0 ] || return 0
+    # MPICH's mpi.h must be found before Open MPI's.
+    if [ "$host" = mpich/host.h ]; then
+        first=(--extra-arg-before=-DBINE_FOR_MPICH=1 --extra-arg-before=-isystem
+            --extra-arg-before="$(mpicc.mpich -show | sed -E 's/.* -I([^ ]*).*/\1/')")
+    fi
     # The count of warnings is of those suppressed in system headers.
     printf '%s\0' "$@" \
         | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build_dir/ompi_mca_coll_bine" \
-            --extra-arg="-I$root/tests" --extra-arg="-I$root/tests/programs" \
+            "${first[@]}" --extra-arg="-I$root/tests" --extra-arg="-I$root/tests/programs" \
             --extra-arg=-UBINE_HOST_HEADER --extra-arg="-DBINE_HOST_HEADER=\"$host\"" 2>&1 \
         | sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
 check_c() {
-    local file engine_tests=() others=() status=0
+    local file engine_tests=() for_mpich=() others=() status=0
     [ -n "${BINE_BUILD_DIR:-}" ] || config/configure-build-dir.sh || return
     make -s -C "$build_dir/ompi_mca_coll_bine" compile_flags.txt || return
     for file; do
         case $file in
         tests/programs/engine/*) engine_tests+=("$file") ;;
+        */mpich/*) for_mpich+=("$file") ;;
         *) others+=("$file") ;;
         esac
     done
     tidy engine/test_host.h "${engine_tests[@]}" || status=1
+    tidy mpich/host.h "${for_mpich[@]}" || status=1
     tidy open_mpi/host.h "${others[@]}" || status=1
     return $status
 }

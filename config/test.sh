@@ -7,5 +7,5 @@ cd "$(dirname "$0")/.."
 config/install-packages.sh build test
 config/configure-build-dir.sh
 make -s -C build -j "$(nproc)" check-programs
-[ $# -gt 0 ] || set -- -m 'not slow'
+[ $# -gt 0 ] || set -- -n 2 -m 'not slow'
 exec config/run-pytest.sh build "$@"

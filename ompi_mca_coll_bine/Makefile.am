@@ -18,6 +18,7 @@ user_componentdir = $(HOME)/.openmpi/components
 # No MPI flags here: only the component and bine-bench may see Open MPI's headers.
 AM_CPPFLAGS = -I$(srcdir) $(BINE_DEFS) $(BINE_CPPFLAGS) \
     -DBINE_IN_OPEN_MPI=$(in_open_mpi) \
+    -DBINE_LIBDIR='"$(libdir)"' \
     -DBINE_OMPI_RELEASE='"$(OMPI_RELEASE)"' \
     -DBINE_BINDIR='"$(bindir)"' \
     -DBINE_COMPONENT_DIR='"$(componentdir)"' \
@@ -36,16 +37,19 @@ component_sources = \
     coll_bine_component.c \
     coll_bine_module.c \
     coll_bine_module.h \
-    coll_bine_parameters.c \
-    $(engine_sources)
+    $(portable_sources)
+portable_sources = $(engine_sources)
+mpich_sources = $(portable_sources)
 bin_PROGRAMS = $(BINE_MPI_PROGRAMS)
-EXTRA_DIST = configure.m4 tools/Makefile.am version.m4
+EXTRA_DIST = configure.m4 tools/host.h tools/Makefile.am version.m4
 CLEANFILES =
 
 include core/Makefile.include
 include engine/Makefile.include
 include diagnosis/Makefile.include
+include common/Makefile.include
 include open_mpi/Makefile.include
+include mpich/Makefile.include
 include tools/analysis/Makefile.include
 include tools/cli/Makefile.include
 include tools/bench/Makefile.include
@@ -62,11 +66,23 @@ libbine_core_la_CFLAGS = $(AM_CFLAGS) $(BINE_HIDDEN_CFLAGS)
 libbine_core_la_LIBADD = $(LIBM)
 libbine_analysis_la_SOURCES = $(analysis_sources)
 
+if BINE_FOR_MPICH
+lib_LTLIBRARIES = libbine_mpich.la
+else
 if MCA_BUILD_ompi_coll_bine_DSO
 component_LTLIBRARIES = mca_coll_bine.la
 else
 noinst_LTLIBRARIES += libmca_coll_bine.la
 endif
+endif
+
+# It is linked with no MPI library; mpich/library.h says why. Preloaded, it has static thread storage.
+libbine_mpich_la_SHORTNAME = mpich
+libbine_mpich_la_SOURCES = $(mpich_sources)
+libbine_mpich_la_CPPFLAGS = $(AM_CPPFLAGS) -DBINE_HOST_HEADER='"mpich/host.h"' $(MPI_CPPFLAGS)
+libbine_mpich_la_CFLAGS = $(AM_CFLAGS) $(BINE_HIDDEN_CFLAGS) -ftls-model=initial-exec
+libbine_mpich_la_LDFLAGS = -avoid-version -Wl,--no-undefined -Wl,-Bsymbolic-functions
+libbine_mpich_la_LIBADD = libbine_core.la -ldl -lpthread
 
 libmca_coll_bine_la_SOURCES = $(component_sources)
 libmca_coll_bine_la_CPPFLAGS = $(AM_CPPFLAGS) $(open_mpi_host)
@@ -91,7 +107,7 @@ CLEANFILES += $(EXTRA_LTLIBRARIES)
 # `bine env` has the directories compiled in, so a new prefix must rebuild it.
 $(bine_OBJECTS): $(top_builddir)/config.status
 
-# For open_mpi/workarounds/compiled_help.c.
+# For common/compiled_help.c.
 EXTRA_DIST += help-mpi-coll-bine.txt
 CLEANFILES += help_text.h compile_flags.txt
 

@@ -9,10 +9,10 @@
  */
 
 #include "coll_bine_module.h"
+#include "common/lifetime.h"
+#include "common/settings/parameters.h"
 #include "diagnosis/report.h"
 #include "engine/calls/findings.h"
-#include "engine/calls/repeat.h"
-#include "engine/run/pool.h"
 #include "engine/run/progress.h"
 #include "open_mpi/diagnosis/lifetime.h"
 #include "open_mpi/request.h"
@@ -33,7 +33,8 @@ static int component_register(void)
         return OMPI_ERR_NOT_AVAILABLE;
     }
     mca_coll_bine_register_counters();
-    return mca_coll_bine_register_parameters();
+    bine_parameters_register();
+    return OMPI_SUCCESS;
 }
 
 static int component_open(void)
@@ -67,25 +68,10 @@ static int component_close(void)
     mca_coll_bine_restore_cm();
     bine_progress_close();
     mca_coll_bine_close_requests();
-    bine_repeats_close();
-    bine_operations_close();
-    bine_cache_close();
+    bine_engine_close();
     bine_counters_free();
     mca_coll_bine_forget_world();
     return OMPI_SUCCESS;
-}
-
-static void warn_of_overridden_choices(void)
-{
-    for (bine_collective_t collective = 0; collective < BINE_COLLECTIVE_COUNT; ++collective) {
-        const bine_collective_settings_t *choice = &bine_settings.collectives[collective];
-        bool is_tuned = BINE_AUTO == choice->algorithm ? 0 != choice->rules->count
-                                                       : BINE_USE_REPRODUCIBLE != choice->algorithm;
-        if (bine_settings.reproducible && bine_collective_reduces(collective) && is_tuned) {
-            bine_show_help("overridden", bine_collective_name(collective));
-            return;
-        }
-    }
 }
 
 /* Unlike open, this runs only in a job, and not in ompi_info. */
@@ -96,7 +82,7 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
     bool is_on = bine_settings.priority >= 0;
     if (is_on && 0 == bine_host_process_rank()) {
         mca_coll_bine_warn_of_unknown_names();
-        warn_of_overridden_choices();
+        bine_parameters_warn();
     }
     mca_coll_bine_prepare_settings();
     if (is_on) {
@@ -109,7 +95,7 @@ static int component_init_query(bool enable_progress_threads, bool enable_mpi_th
         mca_coll_bine_read_single_copy_switch();
         mca_coll_bine_find_devices();
         bine_findings_open();
-        mca_coll_bine_locate_process();
+        bine_locate_process();
     }
     return OMPI_SUCCESS;
 }

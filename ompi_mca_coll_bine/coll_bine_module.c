@@ -10,6 +10,8 @@
 
 #include "coll_bine_module.h"
 
+#include "common/lifetime.h"
+#include "common/messages.h"
 #include "engine/run/progress.h"
 #include "open_mpi/diagnosis/lifetime.h"
 #include "open_mpi/discovery/neighborhood.h"
@@ -65,17 +67,6 @@ static void release(mca_coll_base_module_t *module)
     }
 }
 
-static void start_progress_thread(void)
-{
-    const char *topic = !bine_has_threads()             ? "no-thread-level"
-                        : !bine_progress_start_thread() ? "no-thread"
-                                                        : NULL;
-    static atomic_flag was_said = ATOMIC_FLAG_INIT;
-    if (NULL != topic && 0 == bine_host_process_rank() && !atomic_flag_test_and_set(&was_said)) {
-        bine_show_help(topic);
-    }
-}
-
 /* Except for MPI_COMM_WORLD, the communicator cannot send yet and has no MPI topology yet. */
 static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 {
@@ -102,7 +93,7 @@ static int module_enable(mca_coll_base_module_t *base, ompi_communicator_t *comm
         mca_coll_bine_observe(&module->observed, &module->comm, NULL == module->topology.obstacle);
     }
     if (bine_settings.progress_thread) {
-        start_progress_thread();
+        bine_start_progress_thread(bine_has_threads());
     }
     mca_coll_bine_install(module, comm);
     return OMPI_SUCCESS;
@@ -186,19 +177,12 @@ int bine_host_prepare(bine_comm_t *comm, bine_collective_t collective, bine_form
 
 int bine_host_refuse(bine_comm_t *comm, const bine_arguments_t *arguments, bine_counter_t *counter)
 {
-    const bine_decision_t *decision = &counter->decision;
     bool can_wait = BINE_NONBLOCKING != counter->form;
     bool strict = bine_settings.strict;
     if (!can_wait && mca_coll_bine_may_be_internal(arguments)) {
         return OMPI_SUCCESS;
     }
-    if ((0 == ompi_comm_rank(comm->host) || (strict && !can_wait)) && !counter->was_announced) {
-        counter->was_announced = true;
-        bine_show_help(strict ? "refused-strict" : "refused",
-                       bine_form_name(counter->collective, counter->form), decision->refused->name,
-                       ompi_comm_size(comm->host), decision->broken->reason,
-                       bine_decision_name(decision));
-    }
+    bine_announce_refusal(comm->host, counter);
     /* The first rank to return the error may end the job, so the message must be out by then. */
     if (strict && can_wait) {
         const mca_coll_bine_module_t *module = module_of(comm);

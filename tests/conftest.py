@@ -20,9 +20,14 @@ UNSANITIZABLE = {
     "test_a_flood_takes_no_more_memory": "AddressSanitizer holds on to freed memory",
 }
 
+collect_ignore = [] if harness.FOR_MPICH else ["mpich"]
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    if harness.FOR_MPICH:
+        items[:] = [item for item in items if not item.get_closest_marker("open_mpi")
+                    and (harness.serves_requests() or not item.get_closest_marker("hook"))]
     for item in items if harness.SANITIZER else ():
         for part, reason in UNSANITIZABLE.items():
             if part in item.nodeid:
@@ -63,6 +68,8 @@ def program():
 @pytest.fixture(scope="session")
 def mpirun():
     """harness.mpirun(), once Open MPI is known to find bine: without it jobs would run on tuned."""
+    if harness.FOR_MPICH:
+        return harness.mpirun
     assert "coll:bine" in harness.components()
 
     def run(*arguments, **options):
@@ -82,8 +89,11 @@ def kernel_mock(tmp_path_factory):
 @pytest.fixture(scope="session")
 def watched(mpirun, kernel_mock):
     """mpirun, with the kernel's mock in the ranks."""
+    # MPICH's own single copies would be counted as bine's.
+    words = ["-x", f"LD_PRELOAD={kernel_mock}", "-x", "MPIR_CVAR_CH4_CMA_ENABLE=0"]
+
     def run(*arguments, **options):
-        return mpirun(*arguments, options=["-x", f"LD_PRELOAD={kernel_mock}"], **options)
+        return mpirun(*arguments, options=words, **options)
     return run
 
 

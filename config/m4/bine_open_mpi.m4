@@ -46,6 +46,7 @@ Install Open MPI (Debian: libopenmpi-dev), or give its prefix with --with-ompi=D
 Give the prefix of such an installation with --with-ompi=DIR.])])
 
     AC_SUBST([OMPI_RELEASE])
+    bine_host="Open MPI $OMPI_RELEASE"
 
     bine_mpicc_dir=`AS_DIRNAME(["$MPICC"])`
     AC_PATH_PROG([OMPI_INFO], [ompi_info], [], [$bine_mpicc_dir$PATH_SEPARATOR$bine_ompi_path])

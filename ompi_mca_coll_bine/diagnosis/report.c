@@ -43,7 +43,9 @@ void bine_report(void (*add_notes)(FILE *stream))
             "calls", "bytes", bine_host_process_rank());
     bine_counters_visit(print_row, stream);
     bine_findings_report(stream);
-    add_notes(stream);
+    if (NULL != add_notes) {
+        add_notes(stream);
+    }
     if (NULL != buffer && 0 == fclose(buffer)) {
         fputs(text, stderr);
     }

@@ -16,13 +16,15 @@
  *             bine_count_at() and bine_displacement_at(); BINE_NO_ARRAY for none
  *   errors    BINE_SUCCESS, BINE_NO_MEMORY, BINE_TRUNCATED, BINE_OTHER_ERROR
  *   BINE_HOST_SPARE_TAG     a tag for bine's own messages outside collective calls
- *   BINE_HOST_RULES_SETTING a printf format for the start of a line that sets a collective's rules
+ *   BINE_HOST_WANTS_TYPES   whether even a short receive should have the type of its buffer
+ *   BINE_HOST_SYNTAX        how its users set a parameter; see core/select/syntax.h
  */
 
 #ifndef BINE_ENGINE_HOST_H
 #define BINE_ENGINE_HOST_H
 
 #include "core/select/decision.h"
+#include "core/select/syntax.h"
 #include "engine/attributes.h"
 #include "engine/kernels.h"
 

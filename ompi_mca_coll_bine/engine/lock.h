@@ -11,6 +11,7 @@
 #include "engine/host.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 typedef pthread_mutex_t bine_lock_t;
@@ -52,6 +53,18 @@ static inline bool bine_try_claim(atomic_bool *is_busy)
 static inline void bine_end_claim(atomic_bool *is_busy)
 {
     atomic_store_explicit(is_busy, false, memory_order_release);
+}
+
+/* Starts a thread of bine's. It blocks all signals, which are for the program's own threads. */
+static inline bool bine_thread_start(pthread_t *id, void *(*run)(void *) )
+{
+    sigset_t all;
+    sigset_t earlier;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &earlier);
+    bool has_started = 0 == pthread_create(id, NULL, run, NULL);
+    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    return has_started;
 }
 
 /* Returns the new count. */

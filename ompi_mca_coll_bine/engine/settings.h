@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* The user's settings, as docs/parameters.md describes them. The host defines and fills them. */
+/* The user's settings, as docs/parameters.md describes them. common/settings/ fills them. */
 
 #ifndef BINE_ENGINE_SETTINGS_H
 #define BINE_ENGINE_SETTINGS_H
@@ -18,7 +18,7 @@ typedef struct bine_collective_settings_t {
     size_t segment_size;
     int radix;
     char *rules_text;
-    const bine_rules_t *rules;
+    bine_rules_t *rules;
 } bine_collective_settings_t;
 
 /* A time that the user may give with decimals. */

@@ -177,12 +177,6 @@ static inline int bine_world_rank_of(ompi_communicator_t *comm, int rank)
     return name.jobid == OMPI_PROC_MY_NAME->jobid ? (int) name.vpid : -1;
 }
 
-/* True for MPI_COMM_WORLD and its duplicates. */
-static inline bool bine_shares_world_group(const ompi_communicator_t *comm)
-{
-    return comm->c_local_group == ompi_mpi_comm_world.comm.c_local_group;
-}
-
 #if OMPI_MAJOR_VERSION > 4
 /*
  * Open MPI's macros call helpers that come and go between releases of PMIx, and the headers at hand
@@ -212,7 +206,7 @@ static inline bool bine_pmix_get(const char *key, opal_process_name_t name, cons
 #endif
 
 /* The launcher's number for this node, or 0 if it gives none. */
-static inline uint32_t bine_node_number(void)
+static inline uint32_t bine_host_node_number(void)
 {
     uint32_t number = 0;
 #if OMPI_MAJOR_VERSION == 4
@@ -242,7 +236,7 @@ static inline char *bine_lookup_hostname(opal_process_name_t name)
 }
 
 /* The launcher's hwloc locality string for this process, or NULL. The caller frees it. */
-static inline char *bine_locality(void)
+static inline char *bine_host_locality(void)
 {
     char *locality = NULL;
 #if OMPI_MAJOR_VERSION == 4
@@ -326,7 +320,7 @@ static inline bool bine_host_is_on_device(const void *address)
 }
 
 /* Copies between buffers in host or device memory. Returns false on a failure. */
-static inline bool bine_accelerator_copy(void *to, const void *from, size_t bytes)
+static inline bool bine_host_copy_on_device(void *to, const void *from, size_t bytes)
 {
 #if OMPI_MAJOR_VERSION > 4
     /* accelerator/rocm has its fast path for short copies only if it is told the direction. */
@@ -345,7 +339,7 @@ static inline bool bine_accelerator_copy(void *to, const void *from, size_t byte
 }
 
 /* Whether the job goes on after a process has died (ULFM). All ranks agree. */
-static inline bool bine_survives_faults(void)
+static inline bool bine_host_survives_faults(void)
 {
 #if BINE_HAS_FAULT_TOLERANCE
     return ompi_ftmpi_enabled;
@@ -355,7 +349,7 @@ static inline bool bine_survives_faults(void)
 }
 
 /* Under ULFM, the epoch tells a communicator from earlier ones with the same context id. */
-static inline uint32_t bine_epoch_of(const ompi_communicator_t *comm)
+static inline uint32_t bine_host_epoch(const ompi_communicator_t *comm)
 {
 #if BINE_HAS_FAULT_TOLERANCE
     return comm->c_epoch;

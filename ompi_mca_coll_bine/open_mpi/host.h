@@ -13,18 +13,23 @@
 
 #include "open_mpi/compat.h"
 
+#include "core/plan/collective.h"
 #include "ompi/mca/topo/topo.h"
+#include "opal/datatype/opal_datatype_internal.h"
 
 typedef ompi_communicator_t bine_host_comm_t;
+typedef ompi_group_t bine_host_group_t;
 typedef ompi_datatype_t bine_host_type_t;
 typedef ompi_op_t bine_host_op_t;
 typedef ompi_request_t bine_host_request_t;
+typedef dt_elem_desc_t bine_host_item_t;
 
 #define BINE_HOST_UINT64 MPI_UINT64_T
 #define BINE_HOST_MAX MPI_MAX
 #define BINE_HOST_BYTE MPI_BYTE
 #define BINE_HOST_SUM MPI_SUM
 #define BINE_HOST_ANY_SOURCE MPI_ANY_SOURCE
+#define BINE_HOST_IN_PLACE MPI_IN_PLACE
 
 #define BINE_SUCCESS OMPI_SUCCESS
 #define BINE_NO_MEMORY OMPI_ERR_OUT_OF_RESOURCE
@@ -34,7 +39,13 @@ typedef ompi_request_t bine_host_request_t;
 /* Borrowed from allgather. All ranks use it between the same two allgathers, so nothing mixes. */
 #define BINE_HOST_SPARE_TAG MCA_COLL_BASE_TAG_ALLGATHER
 
-#define BINE_HOST_RULES_SETTING BINE_RULES_SETTING(OMPI_MAJOR_VERSION)
+/* ob1 overruns a contiguous buffer that is too short. */
+#define BINE_HOST_WANTS_TYPES true
+
+#define BINE_HOST_SYNTAX BINE_SYNTAX_OF_OPEN_MPI(OMPI_MAJOR_VERSION)
+
+/* Which components outrank bine, and the algorithms that are forced in tuned and libnbc. */
+#define BINE_HOST_OWN_SETTINGS (1 + BINE_COLLECTIVE_COUNT * BINE_FORM_COUNT)
 
 typedef enum mca_coll_bine_pml_t {
     MCA_COLL_BINE_OTHER_PML,
@@ -206,6 +217,48 @@ static inline bool bine_type_is_integer(const ompi_datatype_t *type)
 {
     return ompi_datatype_is_predefined(type)
            && OMPI_DATATYPE_FLAG_DATA_INT == (type->super.flags & OMPI_DATATYPE_FLAG_DATA_TYPE);
+}
+
+static inline const dt_elem_desc_t *bine_type_items(const ompi_datatype_t *type)
+{
+    return type->super.opt_desc.desc;
+}
+
+static inline bool bine_item_is_loop(const dt_elem_desc_t *item)
+{
+    return OPAL_DATATYPE_LOOP == item->elem.common.type;
+}
+
+static inline bool bine_item_is_end(const dt_elem_desc_t *item)
+{
+    return OPAL_DATATYPE_END_LOOP == item->elem.common.type;
+}
+
+static inline size_t bine_item_span(const dt_elem_desc_t *item)
+{
+    return bine_item_is_loop(item) ? item->loop.items : item->end_loop.items;
+}
+
+static inline size_t bine_item_repeats(const dt_elem_desc_t *item)
+{
+    return bine_item_is_loop(item) ? item->loop.loops : item->elem.count;
+}
+
+static inline ptrdiff_t bine_item_stride(const dt_elem_desc_t *item)
+{
+    return bine_item_is_loop(item) ? item->loop.extent : item->elem.extent;
+}
+
+static inline size_t bine_item_repeat_bytes(const dt_elem_desc_t *item)
+{
+    return bine_item_is_loop(item)
+               ? item[item->loop.items].end_loop.size
+               : item->elem.blocklen * opal_datatype_basicDatatypes[item->elem.common.type]->size;
+}
+
+static inline ptrdiff_t bine_item_displacement(const dt_elem_desc_t *item)
+{
+    return item->elem.disp;
 }
 
 static inline bool bine_op_is_predefined(ompi_op_t *op)

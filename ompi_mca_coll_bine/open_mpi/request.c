@@ -5,7 +5,7 @@
 
 #include "open_mpi/request.h"
 
-#include "engine/calls/async.h"
+#include "common/arrays.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -14,8 +14,7 @@ typedef struct mca_coll_bine_request_t {
     ompi_coll_base_nbc_request_t super;
     bine_async_t async;
     ompi_datatype_t **types; /* for the w collectives, the type of each block; or NULL */
-    size_t type_count;
-    bine_memory_t arrays; /* copies of the counts and displacements */
+    bine_memory_t arrays;    /* copies of the counts and displacements */
     struct mca_coll_bine_request_t *next_idle;
 } mca_coll_bine_request_t;
 
@@ -90,7 +89,8 @@ static int refuse_to_cancel(ompi_request_t *request, int is_complete)
 static inline void for_each_object(mca_coll_bine_request_t *request, void (*apply)(opal_object_t *))
 {
     const bine_arguments_t *arguments = &request->async.arguments;
-    for (size_t i = 0; i < request->type_count; ++i) {
+    for (int i = 0;
+         NULL != request->types && i < arguments->send.blocks + arguments->receive.blocks; ++i) {
         if (!ompi_datatype_is_predefined(request->types[i])) {
             apply((opal_object_t *) request->types[i]);
         }
@@ -116,57 +116,6 @@ static void retain(opal_object_t *object)
 static void release(opal_object_t *object)
 {
     OBJ_RELEASE(object);
-}
-
-/* Open MPI's Fortran bindings free their arrays of types when the function returns. */
-static bool copy_types(mca_coll_bine_request_t *request)
-{
-    bine_operand_t *operands[] = {&request->async.arguments.send,
-                                  &request->async.arguments.receive};
-    size_t count = (size_t) operands[0]->blocks + (size_t) operands[1]->blocks;
-    request->types = malloc((count + 1) * sizeof(ompi_datatype_t *));
-    for (int i = 0; NULL != request->types && i < 2; ++i) {
-        ompi_datatype_t *const *originals = operands[i]->types;
-        operands[i]->types = request->types + request->type_count;
-        for (int block = 0; block < operands[i]->blocks; ++block) {
-            request->types[request->type_count++] = originals[block];
-        }
-    }
-    return NULL != request->types;
-}
-
-/* With 8-byte Fortran integers, the bindings also free the counts and displacements. */
-static char *copy_arrays(bine_operand_t *operand, char *room)
-{
-    size_t blocks = (size_t) operand->blocks;
-    if (BINE_NO_ARRAY != operand->counts) {
-        operand->counts = bine_counts_copy(operand->counts, blocks, room);
-    }
-    room += blocks * sizeof(size_t);
-    if (BINE_NO_ARRAY != operand->displacements) {
-        operand->displacements = bine_displacements_copy(operand->displacements, blocks, room);
-    } else if (BINE_NO_ARRAY != operand->wide_displacements) {
-        operand->wide_displacements =
-            bine_wide_displacements_copy(operand->wide_displacements, blocks, room);
-    }
-    return room + blocks * sizeof(size_t);
-}
-
-static bool keep_arrays(mca_coll_bine_request_t *request)
-{
-    bine_operand_t *send = &request->async.arguments.send;
-    bine_operand_t *receive = &request->async.arguments.receive;
-    /* On plain buffers, a program finds all that it needs in its own tables. */
-    if (!bine_collective_has_offsets(request->async.arguments.collective)
-        || bine_description_is_plain(&request->async.description)) {
-        return true;
-    }
-    size_t blocks = (size_t) send->blocks + (size_t) receive->blocks;
-    if (!bine_memory_reserve(&request->arrays, 2 * blocks * sizeof(size_t) + 1)) {
-        return false;
-    }
-    copy_arrays(receive, copy_arrays(send, request->arrays.start));
-    return true;
 }
 
 static void destroy(mca_coll_bine_request_t *request)
@@ -219,14 +168,11 @@ int mca_coll_bine_request(bine_comm_t *comm, const bine_arguments_t *arguments,
     request->async.description = *description;
     request->async.complete = complete;
     request->async.pending.operation = NULL;
-    request->types = NULL;
-    request->type_count = 0;
-    bool has_types = NULL != arguments->send.types || NULL != arguments->receive.types;
     int error =
-        OPAL_LIKELY(!has_types) || copy_types(request) ? OMPI_SUCCESS : OMPI_ERR_OUT_OF_RESOURCE;
+        bine_keep_types(&request->async, &request->types) ? OMPI_SUCCESS : OMPI_ERR_OUT_OF_RESOURCE;
     for_each_object(request, retain);
     error = OMPI_SUCCESS == error ? bine_async_prepare(&request->async, comm, form) : error;
-    if (OMPI_SUCCESS != error || !keep_arrays(request)) {
+    if (OMPI_SUCCESS != error || !bine_keep_arrays(&request->async, &request->arrays)) {
         destroy(request);
         return OMPI_SUCCESS != error ? error : OMPI_ERR_OUT_OF_RESOURCE;
     }

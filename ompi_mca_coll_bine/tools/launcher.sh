@@ -14,4 +14,5 @@ if ! "$chosen" -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2> /dev/null
     echo "${0##*/}: $chosen is missing or older than 3.9; set PYTHON to another" >&2
     exit 2
 fi
-BINE_TOOLS='@TOOLS_DIR@' BINE_VERSION='@VERSION@' exec "$chosen" -B '@MODULE_DIR@/main.py' "$@"
+COLL_BINE_TOOLS='@TOOLS_DIR@' COLL_BINE_VERSION='@VERSION@' \
+    exec "$chosen" -B '@MODULE_DIR@/main.py' "$@"

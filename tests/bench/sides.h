@@ -22,6 +22,7 @@ static inline MPI_Info info_for(side_t side)
     MPI_Info info;
     MPI_Info_create(&info);
     MPI_Info_set(info, "ompi_comm_coll_preference", STOCK == side ? "^bine" : "bine");
+    MPI_Info_set(info, "bine", STOCK == side ? "false" : "true"); /* under MPICH */
     return info;
 }
 

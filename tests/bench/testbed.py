@@ -93,7 +93,7 @@ def run_on_bed(options: argparse.Namespace, program: list[str], plugin: Path,
     layout = Layout(options.groups, options.ranks_per_host, options.interleaved, options.pods,
                     options.count_pods)
     network.build(layout, options.rate, options.delay_program)
-    command = launch.prepare_mpirun(layout, options.topology, dict(options.mca)) + program
+    command = launch.prepare_mpirun(layout, options.topology, dict(options.mca), plugin) + program
     env = launch.job_environment(plugin, isolation.PRIVATE_DIR)
     print(f"testbed: {layout.ranks} ranks on {layout} hosts"
           f"{' in slow motion' if options.slow_motion else ''}"

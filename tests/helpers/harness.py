@@ -11,6 +11,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import mpich
+
 SOURCE_DIR = Path(__file__).resolve().parents[2]
 BUILD_DIR = Path(os.environ.get("BINE_BUILD_DIR", SOURCE_DIR / "build")).resolve()
 # In Open MPI's tree the tests are inside the component, and jobs run on the installed Open MPI.
@@ -19,7 +21,9 @@ COMPONENT_DIR = BUILD_DIR if IN_OPEN_MPI else BUILD_DIR / "ompi_mca_coll_bine"
 COMPONENT_SOURCE_DIR = SOURCE_DIR if IN_OPEN_MPI else SOURCE_DIR / "ompi_mca_coll_bine"
 TESTS_DIR = SOURCE_DIR / "tests"
 TESTBED = [sys.executable, str(TESTS_DIR / "bench" / "testbed.py")]
-PLUGIN = COMPONENT_DIR / ".libs" / "mca_coll_bine.so"
+FOR_MPICH = mpich.is_built_for_it(BUILD_DIR)
+PLUGIN = COMPONENT_DIR / ".libs" / ("libbine_mpich.so" if FOR_MPICH else "mca_coll_bine.so")
+RANK_VARIABLE = "PMI_RANK" if FOR_MPICH else "OMPI_COMM_WORLD_RANK"
 
 DEFAULT_MCA = {
     "coll": "bine,tuned",
@@ -62,7 +66,7 @@ EMULATOR = os.environ.get("BINE_TEST_EMULATOR", "").split()
 # Goes before a rank's command. glibc then fills fresh and freed memory, with other bytes on each
 # rank, so whatever reads either behaves differently from rank to rank.
 DIRTY_HEAP = ("sh", "-c", "export GLIBC_TUNABLES=glibc.malloc.tcache_count=0 "
-              'MALLOC_PERTURB_=$((255 - OMPI_COMM_WORLD_RANK * 89 % 255)); exec "$@"', "sh")
+              f'MALLOC_PERTURB_=$((255 - {RANK_VARIABLE} * 89 % 255)); exec "$@"', "sh")
 
 # The sanitizer's library, if the build has one. config/test-sanitized.sh sets this.
 SANITIZER = os.environ.get("BINE_TEST_SANITIZER")
@@ -83,6 +87,8 @@ def system_component_dir():
 
 @functools.cache
 def open_mpi_release():
+    if FOR_MPICH:
+        return "0"
     text = subprocess.check_output(["ompi_info", "--version"], text=True)
     return text.partition("Open MPI v")[2].split()[0]
 
@@ -97,7 +103,22 @@ def components():
     return set(re.findall(r"^mca:(\w+:\w+):version", run("ompi_info", "--parsable").stdout, re.M))
 
 
+def parameter_name(name):
+    return f"BINE_{name.upper()}" if FOR_MPICH else f"coll_bine_{name}"
+
+
+def variable(name):
+    """The variable of the environment that sets one of bine's parameters."""
+    return parameter_name(name) if FOR_MPICH else f"OMPI_MCA_{parameter_name(name)}"
+
+
+def serves_requests():
+    return not FOR_MPICH or mpich.has_hook(BUILD_DIR)
+
+
 def has_fault_tolerance():
+    if FOR_MPICH:
+        return False
     text = subprocess.check_output(["ompi_info", "--parsable", "--config"], text=True)
     return "options:ft_mpi_support:yes" in text
 
@@ -112,8 +133,9 @@ def pmix_environment():
 def mpi_environment():
     """The caller's environment, changed so that Open MPI finds this build's plugin."""
     env = {name: value for name, value in (PML_ENVIRONMENT | os.environ).items()
-           if not name.startswith(("OMPI_MCA_coll", "OMPI_MCA_mca_base_component_path"))}
-    if not IN_OPEN_MPI:
+           if not name.startswith(("OMPI_MCA_coll", "OMPI_MCA_mca_base_component_path"))
+           and not (FOR_MPICH and name.startswith("BINE_"))}
+    if not IN_OPEN_MPI and not FOR_MPICH:
         # This path replaces the system's directory, so it lists both. mpirun fails obscurely if
         # one is missing.
         directories = f"{built(PLUGIN.parent)}:{system_component_dir()}"
@@ -216,11 +238,32 @@ def run(*command, env=None, cwd=None, timeout=120, check=True):
     return job
 
 
+def compiler(name):
+    """The build's mpicc or mpifort."""
+    return mpich.tool(BUILD_DIR, name, prefix=None) if FOR_MPICH else name
+
+
 def compile_mock(name, folder):
     """Builds mocks/NAME.c as a library to preload, and returns its path."""
     library = folder / f"{name}.so"
-    run("mpicc", "-shared", "-fPIC", TESTS_DIR / "mocks" / f"{name}.c", "-o", library, "-ldl")
+    run(compiler("mpicc"), "-shared", "-fPIC", TESTS_DIR / "mocks" / f"{name}.c",
+        "-o", library, "-ldl")
     return library
+
+
+def mpiexec(ranks, *command, parameters, options, launcher, **run_options):
+    """mpirun() under MPICH. Of Open MPI's parameters and options, it follows those that it can."""
+    variables = dict(setting.split("=", 1) for setting in options[1::2])
+    assert set(options[::2]) <= {"-x"}, options
+    settings = {name.removeprefix("coll_bine_"): value for name, value in parameters.items()
+                if name.startswith("coll_bine_") and value is not None}
+    preloads = [*filter(None, [SANITIZER]), *[built(PLUGIN)] * (parameters["coll"] != "^bine")]
+    yields = bool(parameters["mpi_yield_when_idle"])
+    with open("/proc/cpuinfo") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH if yields else fcntl.LOCK_EX)
+        variables = {"ASAN_OPTIONS": "detect_leaks=0"} | variables
+        words = mpich.launcher(BUILD_DIR, ranks, settings, preloads, yields, variables)
+        return run(*launcher, *words, *DIRTY_HEAP, *command, **run_options)
 
 
 def mpirun(ranks, *command, bine=None, mca=None, options=(), launcher=(), **run_options):
@@ -232,6 +275,9 @@ def mpirun(ranks, *command, bine=None, mca=None, options=(), launcher=(), **run_
     """
     parameters = DEFAULT_MCA | (mca or {})
     parameters |= {f"coll_bine_{name}": value for name, value in (bine or {}).items()}
+    if FOR_MPICH:
+        return mpiexec(ranks, *command, parameters=parameters, options=options, launcher=launcher,
+                       **run_options)
     words = [*launcher, "mpirun", "-n", ranks, "--oversubscribe", "--bind-to", "none", *options]
     if open_mpi_release() == "6.0.0a1" and parameters["btl"] == DEFAULT_MCA["btl"]:
         # Its btl/sm loses messages of several threads in its fast boxes, without bine too.

@@ -12,8 +12,12 @@ from registry import COLLECTIVES, NEIGHBORHOOD, REGULAR
 # Those of plain.c.
 WITHOUT_TOPOLOGY = [name for name in COLLECTIVES if name not in NEIGHBORHOOD]
 
-# The programs' option for all three forms.
-FORMS = ("--forms", "blocking,nonblocking,persistent")
+# The programs' option for all forms that bine serves.
+FORMS = ("--forms", "blocking,nonblocking,persistent" if harness.serves_requests() else "blocking")
+FORM_NAMES = ("{}", "i{}", "{}_init")[:FORMS[1].count(",") + 1]
+
+# How MPI_Error_string begins for the error of strict mode.
+UNSUPPORTED = "Unsupported" if harness.FOR_MPICH else "MPI_ERR_UNSUPPORTED_OPERATION"
 
 # By default coll/self outranks bine on communicators of one rank.
 ABOVE_SELF = {"coll_self_priority": 10}
@@ -53,7 +57,7 @@ def skip_truncation_over_ofi(is_by_pml=True):
 
 def in_all_forms(*collectives):
     """Their names in the report and the scores."""
-    return {form.format(name) for name in collectives for form in ("{}", "i{}", "{}_init")}
+    return {form.format(name) for name in collectives for form in FORM_NAMES}
 
 
 def offering(algorithm):
@@ -73,7 +77,7 @@ def one_for_each_rank(commands):
     """A command that runs the rank's own. 5.0.7's mpirun crashes on its own way to say this."""
     cases = (f"{rank}) exec {shlex.join(map(str, command))};;"
              for rank, command in enumerate(commands))
-    return "sh", "-c", f"case $OMPI_COMM_WORLD_RANK in {' '.join(cases)} esac"
+    return "sh", "-c", f"case ${harness.RANK_VARIABLE} in {' '.join(cases)} esac"
 
 
 def numbers_after(word, job):
@@ -83,9 +87,12 @@ def numbers_after(word, job):
 
 
 def assert_bine_served(job, collectives):
-    """Each was called, and never handed to the component beneath."""
+    """Each was called, and never handed over, unless bine cannot serve its form in this MPI."""
     for collective in collectives:
-        assert job.served(collective) and "fallback" not in job.served(collective), str(job)
+        if collective in in_all_forms(*COLLECTIVES):
+            assert job.served(collective) and "fallback" not in job.served(collective), str(job)
+        else:
+            assert not harness.serves_requests() and set(job.served(collective)) == {"fallback"}
 
 
 def line_of(source, mark):

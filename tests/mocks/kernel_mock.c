@@ -49,7 +49,9 @@ static bool has_value(const char *variable, const char *value)
 
 static bool suffers(const char *fault)
 {
-    return has_value("MOCK_FAULT", fault) && has_value("MOCK_RANK", getenv("OMPI_COMM_WORLD_RANK"));
+    const char *rank = getenv("OMPI_COMM_WORLD_RANK");
+    return has_value("MOCK_FAULT", fault)
+           && has_value("MOCK_RANK", NULL != rank ? rank : getenv("PMI_RANK"));
 }
 
 /* bine may be part of libmpi, so it is told by what it is not. */

@@ -20,9 +20,7 @@
 #define BINE_MAX_RULES_LENGTH 65536
 #define BINE_MAX_RULE_FIELD_LENGTH 100
 
-/* Open MPI 5's mpirun takes only one form of a setting in a file, and cuts a longer line in two. */
-#define BINE_RULES_SETTING(open_mpi_major)                                                         \
-    ((open_mpi_major) >= 5 ? "--mca coll_bine_%s_rules " : "coll_bine_%s_rules = ")
+/* Open MPI 5's mpirun cuts a longer line of a file in two. */
 #define BINE_LONGEST_LINE_BYTES 2047
 
 /* Both ends are included. */

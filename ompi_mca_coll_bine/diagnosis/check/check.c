@@ -257,6 +257,14 @@ void bine_check_wait(bine_observed_t *observed, uint64_t call)
     }
 }
 
+bool bine_check_is_busy(const bine_observed_t *observed)
+{
+    bine_lock(&lock);
+    bool is_busy = NULL != observed->checks && NULL != observed->checks->first;
+    bine_unlock(&lock);
+    return is_busy;
+}
+
 static void wait_for_all(bine_observed_t *observed)
 {
     bine_check_wait(observed, UINT64_MAX);

@@ -25,6 +25,9 @@ int bine_check_call(bine_observed_t *observed, uint64_t call, const bine_argumen
 /* Waits until a call, and all earlier ones, have passed their checks. */
 void bine_check_wait(bine_observed_t *observed, uint64_t call);
 
+/* Whether any call of the communicator has not passed its check yet. */
+bool bine_check_is_busy(const bine_observed_t *observed);
+
 /*
  * Both wait for all checks, while no other thread of the program is in MPI. The first also checks
  * that all ranks are in MPI_Finalize, and have no pending request.

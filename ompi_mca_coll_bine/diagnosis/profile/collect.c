@@ -13,6 +13,7 @@
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
+#include <stdlib.h>
 
 #define CHILDREN 16
 #define RANKS_PER_PIECE (sizeof(bine_profile_row_t) / sizeof(bine_profile_rank_t))

@@ -125,11 +125,8 @@ static void print_rules(FILE *file, bine_collective_t collective)
 {
     const char *name = bine_collective_name(collective);
     int rules = bine_settings.collectives[collective].rules->count;
-    int length = 0;
-    if (0 != rules) {
-        length += fprintf(file, BINE_HOST_RULES_SETTING, name);
-        length += fprintf(file, "%s", rules_in_force[collective]);
-    }
+    bine_setting_name_t start = bine_setting_line(BINE_HOST_SYNTAX, name, "_rules");
+    int length = 0 == rules ? 0 : fprintf(file, "%s%s", start.text, rules_in_force[collective]);
     int left_out = 0;
     for (const noted_t *noted = findings; NULL != noted; noted = noted->next) {
         if (noted->collective != collective || noted->is_default) {
@@ -140,7 +137,7 @@ static void print_rules(FILE *file, bine_collective_t collective)
             ++left_out;
             continue;
         }
-        length += 0 == rules++ ? fprintf(file, BINE_HOST_RULES_SETTING, name) : fprintf(file, "/");
+        length += fprintf(file, "%s", 0 == rules++ ? start.text : "/");
         length += fprintf(file, "%s:%s", noted->winner, noted->calls);
     }
     fputs(0 == rules ? "" : "\n", file);

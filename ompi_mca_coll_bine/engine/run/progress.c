@@ -7,7 +7,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 
 /* An operation whose watch is quiet is still advanced now and then, to notice failures. */
 #define SWEEPS_PER_ADVANCE 64
@@ -172,14 +171,8 @@ bool bine_progress_start_thread(void)
     if (thread.is_running) {
         return true;
     }
-    /* The program's signals are for its own threads. */
-    sigset_t all;
-    sigset_t earlier;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &earlier);
     thread.must_stop = false;
-    thread.is_running = 0 == pthread_create(&thread.id, NULL, run_thread, NULL);
-    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    thread.is_running = bine_thread_start(&thread.id, run_thread);
     return thread.is_running;
 }
 

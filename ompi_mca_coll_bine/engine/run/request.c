@@ -8,7 +8,7 @@
 #include "engine/shm/bell.h"
 #include "engine/shm/rendezvous.h"
 
-/* From this length on, the host packs a send itself if that is made of whole elements. */
+/* From this length on, the host packs a message itself if that is made of whole elements. */
 #define LONG_BYTES (BINE_MIB + 1)
 
 static void consume(bine_shm_message_t *message, const char *fragment, size_t bytes)
@@ -72,10 +72,8 @@ static BINE_NOINLINE bool reach_noncontiguous(bine_request_t *request, bine_addr
                                 && leave_to_host(request, address, LONG_BYTES);
         return true;
     }
-    /*
-     * A receive uses the type if it can, since ob1 overruns a contiguous buffer that is too short.
-     */
-    if (leave_to_host(request, address, request->sends ? LONG_BYTES : 0)) {
+    if (leave_to_host(request, address,
+                      request->sends || !BINE_HOST_WANTS_TYPES ? LONG_BYTES : 0)) {
         return true;
     }
     request->pack_buffer = bine_pack_buffers_take(&request->state->pack_buffers, message->bytes);

@@ -15,10 +15,15 @@ void bine_bell_ring(bine_peer_t *peer)
     }
 }
 
+bool bine_bell_has_rung(const bine_shm_t *shm)
+{
+    return atomic_load_explicit(&shm->peers[shm->me].region->bell, memory_order_relaxed);
+}
+
 void bine_bell_answer(bine_shm_t *shm)
 {
     atomic_bool *bell = &shm->peers[shm->me].region->bell;
-    if (!atomic_load_explicit(bell, memory_order_relaxed) || !atomic_exchange(bell, false)) {
+    if (!bine_bell_has_rung(shm) || !atomic_exchange(bell, false)) {
         return;
     }
     for (bine_peer_t *peer = shm->peers; peer < shm->peers + shm->size; ++peer) {

@@ -18,6 +18,7 @@
 #include "engine/shm/node.h"
 
 void bine_bell_ring(bine_peer_t *peer);
+bool bine_bell_has_rung(const bine_shm_t *shm);
 void bine_bell_answer(bine_shm_t *shm);
 
 /* The operation must have a sequence number. */

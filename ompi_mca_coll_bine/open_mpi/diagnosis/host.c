@@ -7,8 +7,6 @@
 
 #include "diagnosis/host.h"
 
-#include "opal/datatype/opal_datatype_internal.h"
-
 int bine_host_process_count(void)
 {
     return (int) ompi_process_info.num_procs;
@@ -76,8 +74,7 @@ bool bine_type_is_packed(const ompi_datatype_t *type)
                   == ompi_datatype_get_single_predefined_type_from_args((ompi_datatype_t *) type);
 }
 
-/* The two walks below take a list as open_mpi/datatype.c describes it, up to `end`. */
-
+/* Takes a list as common/datatype.c describes it, up to `end`. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the type is nested */
 static bine_signature_t signature_of(const dt_elem_desc_t *item, const dt_elem_desc_t *end)
 {
@@ -102,41 +99,4 @@ bine_signature_t bine_type_signature(const ompi_datatype_t *type)
 {
     const dt_type_desc_t *list = &type->super.desc;
     return signature_of(list->desc, list->desc + list->used);
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion) */
-static bool visit_list(const dt_elem_desc_t *item, const dt_elem_desc_t *end, uintptr_t origin,
-                       bine_run_visitor_t *visit, void *state)
-{
-    bool goes_on = true;
-    for (; item < end && goes_on; ++item) {
-        if (OPAL_DATATYPE_LOOP == item->elem.common.type) {
-            for (size_t i = 0; i < item->loop.loops && goes_on; ++i) {
-                goes_on = visit_list(item + 1, item + item->loop.items,
-                                     origin + i * (uintptr_t) item->loop.extent, visit, state);
-            }
-            item += item->loop.items;
-            continue;
-        }
-        size_t bytes =
-            item->elem.blocklen * opal_datatype_basicDatatypes[item->elem.common.type]->size;
-        for (size_t i = 0; i < item->elem.count && goes_on; ++i) {
-            goes_on =
-                visit(origin + (uintptr_t) item->elem.disp + i * (uintptr_t) item->elem.extent,
-                      bytes, state);
-        }
-    }
-    return goes_on;
-}
-
-bool bine_type_visit_runs(const ompi_datatype_t *type, uintptr_t origin, size_t count,
-                          bine_run_visitor_t *visit, void *state)
-{
-    const dt_type_desc_t *list = &type->super.opt_desc;
-    bool goes_on = true;
-    for (size_t i = 0; i < count && goes_on; ++i) {
-        goes_on = visit_list(list->desc, list->desc + list->used,
-                             origin + i * (uintptr_t) bine_type_extent(type), visit, state);
-    }
-    return goes_on;
 }

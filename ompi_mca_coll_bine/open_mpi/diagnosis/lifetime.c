@@ -5,11 +5,8 @@
 
 #include "open_mpi/diagnosis/lifetime.h"
 
-#include "core/site/fingerprint.h"
 #include "diagnosis/check/check.h"
-#include "diagnosis/profile/collect.h"
-#include "diagnosis/symbols.h"
-#include "diagnosis/watchdog/watchdog.h"
+#include "diagnosis/lifetime.h"
 #include "ompi/attribute/attribute.h"
 #include "open_mpi/workarounds/observed_requests.h"
 
@@ -41,13 +38,7 @@ static int finalize(MPI_Comm self, int key, void *world, void *state)
     (void) self;
     (void) key;
     (void) state;
-    bine_watchdog_note_finalize();
-    if (((bine_observed_t *) world)->is_checked) {
-        bine_check_finalize(world);
-    }
-    if (bine_is_profiling()) {
-        bine_collect_finish();
-    }
+    bine_diagnosis_finalize(world);
     return MPI_SUCCESS;
 }
 
@@ -59,22 +50,11 @@ static void finish_checks(void *unused)
 
 static void observe_world(bine_observed_t *world)
 {
-    bool has_watchdog = bine_settings.check || bine_settings.watchdog.seconds > 0;
-    if (!call_at_free(&ompi_mpi_comm_self.comm, finalize, world)
-        || (has_watchdog && !bine_watchdog_open(world))
-        || (bine_is_profiling() && !bine_collect_join(world))) {
+    if (!call_at_free(&ompi_mpi_comm_self.comm, finalize, world)) {
         bine_show_help("no-diagnosis");
         bine_abort_job();
     }
-}
-
-/* Communicators with one context id have no rank in common. */
-static uint64_t identity_of(ompi_communicator_t *comm)
-{
-    uint64_t first = (uint64_t) bine_world_rank_of(comm, 0);
-    return bine_fingerprint_add(bine_fingerprint_add(bine_host_context_id(comm), first),
-                                (uint64_t) ompi_comm_size(comm))
-           | 1;
+    bine_diagnosis_start(world);
 }
 
 static void warn_once(const char *topic, atomic_flag *was_said, ompi_communicator_t *comm)
@@ -91,9 +71,7 @@ void mca_coll_bine_observe(bine_observed_t *observed, bine_comm_t *comm, bool ha
     if (!is_open) {
         is_open = true;
         mca_coll_bine_open_observed_requests();
-        if (bine_is_profiling()) {
-            bine_collect_open();
-        }
+        bine_diagnosis_open();
         if (bine_settings.check) {
             bine_call_after_last_session(finish_checks);
         }
@@ -101,12 +79,9 @@ void mca_coll_bine_observe(bine_observed_t *observed, bine_comm_t *comm, bool ha
     opal_mutex_unlock(&lock);
 
     ompi_communicator_t *host = comm->host;
-    observed->comm = comm;
-    observed->identity = bine_descends_from_world(host) ? identity_of(host) : 0;
-    /* Another job may have other settings, and would not answer. */
-    observed->is_checked = bine_settings.check && has_tags && !OMPI_COMM_IS_DYNAMIC(host);
-    observed->first_tag = comm->channels.first_diagnosis_tag;
-    bine_observed_add(observed);
+    /* Another job may have other settings, and would not answer a check. */
+    bine_diagnosis_add(observed, comm, bine_descends_from_world(host),
+                       has_tags && !OMPI_COMM_IS_DYNAMIC(host));
 
     static atomic_flag was_said[] = {ATOMIC_FLAG_INIT, ATOMIC_FLAG_INIT};
     if (&ompi_mpi_comm_world.comm == host) {
@@ -121,14 +96,9 @@ void mca_coll_bine_observe(bine_observed_t *observed, bine_comm_t *comm, bool ha
 
 void mca_coll_bine_stop_observing(bine_observed_t *observed)
 {
-    if (NULL == observed->comm) {
-        return;
+    if (NULL != observed->comm) {
+        bine_diagnosis_remove(observed, &ompi_mpi_comm_world.comm == observed->comm->host);
     }
-    if (&ompi_mpi_comm_world.comm == observed->comm->host) {
-        bine_watchdog_close();
-    }
-    bine_observed_remove(observed);
-    bine_check_close(observed);
 }
 
 void mca_coll_bine_close_diagnosis(void)
@@ -137,10 +107,6 @@ void mca_coll_bine_close_diagnosis(void)
         return;
     }
     is_open = false;
-    if (bine_is_profiling()) {
-        bine_collect_finish();
-    }
     mca_coll_bine_close_observed_requests();
-    bine_tallies_close();
-    bine_symbols_close();
+    bine_diagnosis_close();
 }

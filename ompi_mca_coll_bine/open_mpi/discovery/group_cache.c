@@ -6,7 +6,7 @@
 #include "open_mpi/discovery/group_cache.h"
 
 #include "core/site/fingerprint.h"
-#include "open_mpi/discovery/exchange.h"
+#include "common/discovery/exchange.h"
 
 static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 static bine_known_group_t *groups; /* newest first */
@@ -28,7 +28,7 @@ static void free_unused(const bine_known_group_t *spared)
         bine_known_group_t *group = *link;
         if (0 == group->references && spared != group) {
             *link = group->next;
-            bine_discovery_free(&group->found);
+            bine_discovery_free(&group->census.found);
             free(group);
         } else {
             link = &group->next;

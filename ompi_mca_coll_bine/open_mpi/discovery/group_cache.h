@@ -12,14 +12,10 @@
 #ifndef BINE_OPEN_MPI_DISCOVERY_GROUP_CACHE_H
 #define BINE_OPEN_MPI_DISCOVERY_GROUP_CACHE_H
 
-#include "core/compose/model.h"
-#include "core/select/constraints.h"
-#include "open_mpi/discovery/discovery.h"
+#include "common/discovery/census.h"
 
 typedef struct bine_known_group_t {
-    const bine_constraint_t *obstacle; /* why bine must serve no call, or NULL */
-    bine_model_t model;
-    bine_discovery_t found;
+    bine_census_t census;
     uint64_t serial;      /* equal on the ranks that made this entry together; never 0 */
     uint64_t fingerprint; /* of the processes, in the order of their ranks */
     int references;

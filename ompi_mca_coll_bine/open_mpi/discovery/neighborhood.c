@@ -5,8 +5,8 @@
 
 #include "open_mpi/discovery/neighborhood.h"
 
+#include "common/discovery/placement.h"
 #include "core/plan/arithmetic.h"
-#include "core/site/fingerprint.h"
 
 #include <stdlib.h>
 
@@ -24,7 +24,7 @@ static int grid_neighbor(const ompi_communicator_t *comm, int block)
     int wrapped = bine_mod(other, cart->dims[dimension]);
     return other == wrapped || 0 != cart->periods[dimension]
                ? comm->c_my_rank + (wrapped - own) * stride
-               : MPI_PROC_NULL;
+               : BINE_NOBODY;
 }
 
 static int neighbor(const ompi_communicator_t *comm, bool is_sent, int block)
@@ -37,7 +37,8 @@ static int neighbor(const ompi_communicator_t *comm, bool is_sent, int block)
         int first = topology->graph->index[comm->c_my_rank] - bine_host_degree(comm, is_sent);
         return topology->graph->edges[first + block];
     }
-    return (is_sent ? topology->dist_graph->out : topology->dist_graph->in)[block];
+    int rank = (is_sent ? topology->dist_graph->out : topology->dist_graph->in)[block];
+    return MPI_PROC_NULL == rank ? BINE_NOBODY : rank;
 }
 
 bool mca_coll_bine_read_neighbors(bine_comm_t *engine_comm)
@@ -49,16 +50,21 @@ bool mca_coll_bine_read_neighbors(bine_comm_t *engine_comm)
     if (NULL == ranks) {
         return false;
     }
-    bool is_grid = OMPI_COMM_CART == bine_topology_kind(comm);
-    uint64_t fingerprint = bine_fingerprint_add(is_grid, (uint64_t) targets);
-    bool has_loops = false;
     for (int i = 0; i < targets + sources; ++i) {
-        int rank = neighbor(comm, i < targets, i < targets ? i : i - targets);
-        ranks[i] = MPI_PROC_NULL == rank ? BINE_NOBODY : rank;
-        has_loops |= i < targets && rank == comm->c_my_rank;
-        fingerprint = bine_fingerprint_add(fingerprint, (uint64_t) rank);
+        ranks[i] = neighbor(comm, i < targets, i < targets ? i : i - targets);
     }
-    engine_comm->neighbors = (bine_neighbors_t){targets, sources, ranks, is_grid, has_loops};
-    engine_comm->neighbors_fingerprint = fingerprint;
+    bine_comm_set_neighbors(engine_comm, ranks, OMPI_COMM_CART == bine_topology_kind(comm));
+    return true;
+}
+
+bool bine_host_read_grid(const ompi_communicator_t *comm, bine_grid_t *grid)
+{
+    if (OMPI_COMM_CART != bine_topology_kind(comm)) {
+        return false;
+    }
+    const mca_topo_base_comm_cart_2_2_0_t *cart = comm->c_topo->mtc.cart;
+    for (int i = 0; i < cart->ndims; ++i) {
+        bine_grid_add_dimension(grid, cart->dims[i], 0 != cart->periods[i]);
+    }
     return true;
 }

@@ -23,15 +23,14 @@ typedef struct mca_coll_bine_topology_t {
     bine_grid_t grid;
 } mca_coll_bine_topology_t;
 
-/* Call the first before any communicator has a module, and the second after all are freed. */
-void mca_coll_bine_locate_process(void);
+/* Call it after all modules are freed. */
 void mca_coll_bine_forget_world(void);
 
 /* Collective, in MPI_Init. Stops the job if it fails. */
 void mca_coll_bine_discover_world(void);
 
 /* What mca_coll_bine_discover_world() has found, or NULL if it has not run. */
-const bine_known_group_t *mca_coll_bine_world(void);
+const bine_census_t *mca_coll_bine_world(void);
 
 /* When a module is enabled: does all that needs no other rank. False if out of memory. */
 bool mca_coll_bine_open_topology(mca_coll_bine_topology_t *topology, bine_comm_t *comm);

@@ -4,9 +4,8 @@
  */
 
 /*
- * Checks that all ranks have the same settings. That covers every variable of the component whose
- * scope is not local, so a new parameter needs nothing here. It also covers the variables of other
- * components that decide whether bine serves a call.
+ * Checks that all ranks have bine, at one priority. It also names the variables of other components
+ * on which the ranks must agree; common/settings/agreement.h compares those.
  */
 
 #ifndef BINE_OPEN_MPI_SETTINGS_AGREEMENT_H
@@ -20,10 +19,5 @@ void mca_coll_bine_prepare_settings(void);
 
 /* Whether every job that has ranks in a communicator has bine, at this priority. Sends nothing. */
 bool mca_coll_bine_is_in_all_jobs(ompi_communicator_t *comm);
-
-uint64_t mca_coll_bine_settings_fingerprint(void);
-
-/* Collective, for when the fingerprints differ: names the parameter and ends the job, or fails. */
-int mca_coll_bine_stop_for_settings(ompi_communicator_t *comm);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "open_mpi/settings/priorities.h"
 
+#include "common/messages.h"
 #include "core/algorithms/registry.h"
 #include "open_mpi/settings/variables.h"
 
@@ -124,7 +125,7 @@ void mca_coll_bine_check_outranking(ompi_communicator_t *world)
         if ('\0' != winners[i][0]
             && names_an_algorithm((bine_collective_t) (i / BINE_FORM_COUNT))) {
             bine_note_mistake("outranked-strict", name_of(i), winners[i], winners[i]);
-            mca_coll_bine_stop_together(0 == ompi_comm_rank(world), world);
+            bine_stop_together(0 == ompi_comm_rank(world), world);
         }
     }
 }

@@ -5,6 +5,7 @@
 
 #include "open_mpi/settings/single_copy.h"
 
+#include "common/host.h"
 #include "core/select/parse.h"
 #include "open_mpi/settings/variables.h"
 #include "open_mpi/workarounds/workarounds.h"
@@ -39,7 +40,7 @@ void mca_coll_bine_read_single_copy_switch(void)
                                  : vader_allows_cma();
 }
 
-bool mca_coll_bine_allows_single_copy(void)
+bool bine_host_allows_single_copy(void)
 {
     return is_allowed;
 }

@@ -15,6 +15,5 @@
 
 /* Reads bine's own switch if it is set, or else Open MPI's. Ranks may differ in it. */
 void mca_coll_bine_read_single_copy_switch(void);
-bool mca_coll_bine_allows_single_copy(void);
 
 #endif

@@ -88,10 +88,4 @@ typedef enum mca_coll_bine_fit_t {
 mca_coll_bine_fit_t mca_coll_bine_fit(void);
 #endif
 
-/*
- * opal_show_help_vstring() on a help file that is compiled in, as a plugin may be copied anywhere
- * alone, and 6.0 looks in no other directory than its own.
- */
-char *mca_coll_bine_compiled_help(const char *topic, va_list values);
-
 #endif

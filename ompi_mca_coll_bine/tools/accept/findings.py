@@ -7,6 +7,7 @@ import statistics
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import host
 from launch import Job
 
 # A case is a loss if three quarters of its batches are below this speed-up.
@@ -104,7 +105,7 @@ class Findings:
             else:
                 rules = [rule] if losses and mean_speedup(cases) < LOSS else []
             if rules:
-                lines.append(f"coll_bine_{collective}_rules = {'/'.join(rules)}")
+                lines.append(host.setting(f"{collective}_rules", "/".join(rules)))
         return lines
 
     def verdict(self) -> list[str]:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterable
 from html import escape
 
+import host
 from findings import LOSS, Case, Findings, Outcome, mean_speedup, size_text
 from steps import SIZES
 
@@ -96,13 +97,12 @@ def settings(findings: Findings) -> list[str]:
     if findings.problems:
         return parts + [element("p", "None, until the problems are mended.")]
     if findings.model:
-        parts += [element("p", "The cost model as measured here, for Open MPI's "
-                               "etc/openmpi-mca-params.conf:"),
+        parts += [element("p", f"The cost model as measured here, for {host.PLACE_OF_SETTINGS}:"),
                   element("pre", "\n".join(findings.model))]
     if findings.groups:
         parts += [element("p", "Timing has found groups among these hosts. Unless the doctor names "
                                "a source of the topology, list all hosts in this way in a file, "
-                               "and name that in coll_bine_topology_file:"),
+                               f"and name that in {host.parameter('topology_file')}:"),
                   element("pre", "\n".join(findings.groups))]
     else:
         parts.append(element("p", "Timing has found no groups among these hosts."))
@@ -124,7 +124,7 @@ def step(outcome: Outcome) -> str:
 
 
 def render(findings: Findings) -> str:
-    title = f"Acceptance test of coll/bine {os.environ['BINE_VERSION']}"
+    title = f"Acceptance test of coll/bine {os.environ['COLL_BINE_VERSION']}"
     return "\n".join([
         '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width">',

@@ -9,6 +9,7 @@ import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
+import host
 from findings import Case, Findings, Outcome, case_text, counted
 from launch import End
 
@@ -37,7 +38,7 @@ class Step(NamedTuple):
 
 
 def tool(name: str) -> str:
-    return shlex.quote(os.path.join(os.environ["BINE_TOOLS"], name))
+    return shlex.quote(os.path.join(os.environ["COLL_BINE_TOOLS"], name))
 
 
 def report_end(outcome: Outcome, last_case: str = "") -> None:
@@ -88,7 +89,7 @@ def read_results(outcome: Outcome, findings: Findings) -> None:
         names = ", ".join(map(name_of, by_bine[:SHOWN_CASES]))
         outcome.problems.append(f"{counted(len(by_bine), 'wrong result')}, such as in {names}")
     elif wrong:
-        outcome.remark = (f"stock Open MPI gave {counted(len(wrong), 'wrong result')}, such as in "
+        outcome.remark = (f"{host.STOCK} gave {counted(len(wrong), 'wrong result')}, such as in "
                           f"{name_of(wrong[0])}; bine's were right.")
     # bine-bench ends with status 1 after a wrong result.
     if not (wrong and outcome.job.end == End.FAILURE and outcome.job.status == 1):
@@ -111,7 +112,8 @@ def read_speed(outcome: Outcome, findings: Findings) -> None:
 
 def read_model(outcome: Outcome, findings: Findings) -> None:
     report_end(outcome)
-    findings.model = [line for line in outcome.job.output.splitlines() if "coll_bine_" in line]
+    findings.model = [line for line in outcome.job.output.splitlines()
+                      if host.parameter("") in line]
 
 
 def read_groups(outcome: Outcome, findings: Findings) -> None:

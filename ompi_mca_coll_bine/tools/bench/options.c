@@ -7,6 +7,7 @@
 
 #include "core/select/parse.h"
 #include "tools/bench/job.h"
+#include "tools/host.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -27,7 +28,7 @@
 
 static const char usage[] =
     "Usage: mpirun -n RANKS bine-bench [OPTION]...\n"
-    "Time coll/bine beside stock Open MPI in the same processes, and check the results.\n"
+    "Time coll/bine beside " BINE_STOCK " in the same processes, and check the results.\n"
     "\n"
     "  --collectives LIST    such as allreduce,ibcast,reduce_init (default: all, the blocking "
     "ones)\n"
@@ -65,14 +66,17 @@ static const char usage[] =
     "                        --time (default: 0.01), --batches and --calls, or --tune\n"
     "  --passes N            over all of the profile; they give the spread (default: 5)\n"
     "\n"
-    "  --tune=FILE           instead, write rules for `mpirun --tune FILE` that name what beats\n"
-    "                        auto here, other than fallback and the arrival algorithms. Defaults:\n"
-    "                        --algorithms all --sizes " TUNE_SIZES
-    " --segment-sizes " TUNE_SEGMENT_SIZES "\n"
-    "                        --radix " TUNE_RADICES "\n"
-    "  --budget SECONDS      for all of the tuning (default: 120)\n"
-    "\n"
-    "Exit status: 0 on success, 1 on a wrong result or other failure, 2 on bad usage.\n";
+    "  --tune=FILE           instead, write rules for `" BINE_USE_OF_RULES(
+        "FILE") "` that name what beats\n"
+                "                        auto here, other than fallback and the arrival "
+                "algorithms. Defaults:\n"
+                "                        --algorithms all --sizes " TUNE_SIZES
+                " --segment-sizes " TUNE_SEGMENT_SIZES "\n"
+                "                        --radix " TUNE_RADICES "\n"
+                "  --budget SECONDS      for all of the tuning (default: 120)\n"
+                "\n"
+                "Exit status: 0 on success, 1 on a wrong result or other failure, 2 on bad "
+                "usage.\n";
 
 #define SHORT_OPTIONS "+:h"
 /* The options that say what is called. */

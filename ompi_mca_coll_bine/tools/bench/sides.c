@@ -6,6 +6,7 @@
 #include "tools/bench/sides.h"
 
 #include "tools/bench/job.h"
+#include "tools/host.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,8 +80,11 @@ static bool component_is_usable(void)
 {
     int priority = 0;
     if (bench_any(!bench_sides_read("priority", "", &priority))) {
-        return bench_complain("coll/bine is not loaded on every rank. Run `make install-user` or "
-                              "`eval \"$(bine env)\"`, and do not leave it out of `--mca coll`.");
+        return bench_complain(
+            BINE_FOR_MPICH
+                ? "libbine_mpich.so is not loaded on every rank. Run `eval \"$(bine env)\"`."
+                : "coll/bine is not loaded on every rank. Run `make install-user` or "
+                  "`eval \"$(bine env)\"`, and do not leave it out of `--mca coll`.");
     }
     if (bench_any(priority < 0)) {
         return bench_complain("coll/bine is switched off by a negative coll_bine_priority");
@@ -101,6 +105,8 @@ static bench_side_t open_side(const char *preference)
     bench_side_t side = {0};
     MPI_Info_create(&side.preference);
     MPI_Info_set(side.preference, "ompi_comm_coll_preference", preference);
+    /* Under MPICH. */
+    MPI_Info_set(side.preference, "bine", '^' == preference[0] ? "false" : "true");
     return side;
 }
 

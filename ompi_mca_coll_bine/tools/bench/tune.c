@@ -13,6 +13,7 @@
 #include "tools/bench/search.h"
 #include "tools/bench/sides.h"
 #include "tools/bench/tune_mix.h"
+#include "tools/host.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -61,7 +62,7 @@ static void write_rules(FILE *file, const bench_findings_t *findings)
         if (has_rule) {
             fputc('/', file);
         } else {
-            fprintf(file, BINE_RULES_SETTING(OMPI_MAJOR_VERSION), name);
+            fputs(bine_setting_line(BINE_TOOL_SYNTAX, name, "_rules").text, file);
         }
         fputs(bench_rule(findings->function.collective, &findings->variant, winner,
                          lower_end(findings, first), upper_end(findings, end - 1))
@@ -147,12 +148,10 @@ void bench_tune_set_rules_aside(const char *path)
         unsetenv(tune_files);
     }
     /* A rule must beat the first choice, and not whatever `auto` happens to be trying. */
-    setenv("OMPI_MCA_coll_bine_adapt", "0", 1);
+    setenv(bine_setting_variable(BINE_TOOL_SYNTAX, "adapt", "").text, "0", 1);
     for (int i = 0; i < BINE_COLLECTIVE_COUNT; ++i) {
-        char name[64];
-        snprintf(name, sizeof(name), "OMPI_MCA_coll_bine_%s_rules",
-                 bine_collective_name((bine_collective_t) i));
-        setenv(name, "", 1);
+        const char *name = bine_collective_name((bine_collective_t) i);
+        setenv(bine_setting_variable(BINE_TOOL_SYNTAX, name, "_rules").text, "", 1);
     }
 }
 
@@ -214,7 +213,7 @@ bool bench_tune(const bench_options_t *options, const bench_mix_t *mix)
     int nodes = bench_allocation_nodes();
     snprintf(title, sizeof(title), "bine-bench " BINE_VERSION ": rules for %d ranks on %d node%s",
              bench_ranks(), nodes, 1 == nodes ? "" : "s");
-    fprintf(file, "# %s, for mpirun --tune FILE.\n", title);
+    fprintf(file, "# %s, for " BINE_USE_OF_RULES("FILE") ".\n", title);
     if (is_first) {
         printf("%s\n\n%-25s %9s %12s  %-32s %9s\n", title, "collective", "bytes", "auto (us)",
                "winner", "over auto");
@@ -223,11 +222,12 @@ bool bench_tune(const bench_options_t *options, const bench_mix_t *mix)
     bool succeeded = NULL == mix ? search_all(options, file) : bench_tune_mix(options, mix, file);
     close_text(file);
     succeeded = succeeded && !bench_any(is_first && !replace_file(path, text));
-    if (succeeded && is_first && NULL == strstr(text, "coll_bine_")) {
+    if (succeeded && is_first
+        && NULL == strstr(text, bine_setting_name(BINE_TOOL_SYNTAX, "", "").text)) {
         printf("\nNothing beat auto, so there is no rule to use. Wrote %s, with only comments.\n",
                path);
     } else if (succeeded && is_first) {
-        printf("\nWrote %s. Use it with: mpirun --tune %s ...\n", path, path);
+        printf("\nWrote %s. Use it with: " BINE_USE_OF_RULES("%s") " ...\n", path, path);
     }
     free(text);
     return succeeded;

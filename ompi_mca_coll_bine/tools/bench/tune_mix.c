@@ -15,6 +15,7 @@
 #include "tools/bench/job.h"
 #include "tools/bench/rule.h"
 #include "tools/bench/search.h"
+#include "tools/host.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -78,8 +79,9 @@ static bool add_rule(line_t *line, const bench_mix_row_t *row, const bench_candi
     bench_rule_t rule =
         bench_rule(collective, &row->variant, winner, least, 0 == least ? 0 : 2 * least - 1);
     if (0 == line->rule_count) {
-        snprintf(line->text, sizeof(line->text), BINE_RULES_SETTING(OMPI_MAJOR_VERSION),
-                 bine_collective_name(collective));
+        snprintf(
+            line->text, sizeof(line->text), "%s",
+            bine_setting_line(BINE_TOOL_SYNTAX, bine_collective_name(collective), "_rules").text);
     }
     size_t used = strlen(line->text);
     if (BINE_MAX_RULES == line->rule_count || used + 1 + strlen(rule.text) >= sizeof(line->text)) {

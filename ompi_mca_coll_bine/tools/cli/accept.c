@@ -27,6 +27,7 @@ static int run_accept(const bine_command_line_t *arguments)
 {
     char path[2 * PATH_MAX];
     snprintf(path, sizeof(path), "%s/bine-accept", bine_tools_directory());
+    setenv("COLL_BINE_FOR_MPICH", BINE_FOR_MPICH ? "1" : "", 1);
     execl(path, path, value_or(arguments, BINE_OPTION_LAUNCHER, BINE_USUAL_LAUNCHER),
           value_or(arguments, BINE_OPTION_BUDGET, USUAL_BUDGET),
           value_or(arguments, BINE_OPTION_OUTPUT, USUAL_PAGE), (char *) NULL);
@@ -39,8 +40,8 @@ const bine_command_t bine_accept_command = {
     .synopsis = "accept [--launcher COMMAND] [--budget SECONDS] [-o PAGE.html]",
     .summary = "Test bine on this site's nodes, and give a verdict",
     .help =
-        "With your environment and MCA settings, it runs the doctor, checks the results of all\n"
-        "collectives, times them beside stock Open MPI, and measures the network. The exit\n"
+        "With your environment and settings, it runs the doctor, checks the results of all\n"
+        "collectives, times them beside " BINE_STOCK ", and measures the network. The exit\n"
         "status is 0 for a pass, and 1 for a problem. It needs Python 3.9.\n\n"
         "  --launcher COMMAND  what starts each job, such as 'srun -N 4 -n 64' in an allocation.\n"
         "                      The default is '" BINE_USUAL_LAUNCHER "'\n"

@@ -9,6 +9,7 @@
 #define BINE_TOOLS_CLI_COMMANDS_H
 
 #include "tools/cli/arguments.h"
+#include "tools/host.h"
 
 typedef struct bine_command_t {
     const char *name;
@@ -30,8 +31,6 @@ extern const bine_command_t bine_doctor_command;
 extern const bine_command_t bine_accept_command;
 
 /* What starts a job unless the user names a launcher. */
-#define BINE_USUAL_LAUNCHER "mpirun -n 2 --oversubscribe"
-
 /* The directory of this program, where the other tools are too. */
 const char *bine_tools_directory(void);
 

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* `bine doctor`: starts a job, and shows what open_mpi/doctor.c reports from inside it. */
+/* `bine doctor`: starts a job, and shows what common/doctor.c reports from inside it. */
 
 #include "tools/cli/commands.h"
 
@@ -17,7 +17,17 @@
 #define MARK "[bine] doctor: "
 #define VERSION_LINE "bine-bench " BINE_VERSION
 #define MOST_OUTPUT_BYTES (1 << 20)
-#define USUAL_LAUNCHER BINE_USUAL_LAUNCHER " --timeout 120"
+#if BINE_FOR_MPICH
+#    define USUAL_LAUNCHER "MPIEXEC_TIMEOUT=120 " BINE_USUAL_LAUNCHER
+#    define PLUGIN "libbine_mpich.so"
+#    define OWN_LAUNCHER "this MPI's mpiexec, or srun with --mpi=pmi2"
+#    define LOADING_ADVICE "the launcher passes LD_PRELOAD on"
+#else
+#    define USUAL_LAUNCHER BINE_USUAL_LAUNCHER " --timeout 120"
+#    define PLUGIN "the plugin"
+#    define OWN_LAUNCHER "this Open MPI's mpirun, or srun with --mpi=pmix"
+#    define LOADING_ADVICE "the MCA parameter coll does not leave bine out"
+#endif
 
 typedef struct output_t {
     const char *text; /* until the next command runs */
@@ -88,12 +98,12 @@ static void show_verdict_on_job(const output_t *output)
     if (!output->has_succeeded) {
         show("problem the job failed. Remedy: see what it said below, or give another --launcher");
     } else if (NULL != strstr(output->text, MARK)) {
-        show("ok the job loads the plugin");
+        show("ok the job loads " PLUGIN);
     } else if (NULL != strstr(output->text, "coll/bine was built for")) {
         show("problem the plugin does not fit the job's Open MPI. Remedy: rebuild bine for it");
     } else {
-        show("problem the job does not load the plugin. Remedy: run eval \"$(bine env)\", and see "
-             "that the MCA parameter coll does not leave bine out");
+        show("problem the job does not load " PLUGIN
+             ". Remedy: run eval \"$(bine env)\", and see that " LOADING_ADVICE);
     }
 }
 
@@ -126,12 +136,12 @@ const char *bine_tools_directory(void)
 static void check_job(const char *launcher)
 {
     /* Any MPI program would do, and this one is installed beside us. */
-    setenv("BINE_TOOLS", bine_tools_directory(), 1);
-    setenv("OMPI_MCA_coll_bine_doctor", "1", 1);
-    output_t output = run_shell(launcher, "\"$BINE_TOOLS/bine-bench\" --version");
+    setenv("COLL_BINE_TOOLS", bine_tools_directory(), 1);
+    setenv(BINE_FOR_MPICH ? "BINE_DOCTOR" : "OMPI_MCA_coll_bine_doctor", "1", 1);
+    output_t output = run_shell(launcher, "\"$COLL_BINE_TOOLS/bine-bench\" --version");
     if (has_several_jobs(&output)) {
         show("problem the launcher started several jobs instead of one, as another MPI's does. "
-             "Remedy: give this Open MPI's mpirun, or srun with --mpi=pmix");
+             "Remedy: give " OWN_LAUNCHER);
     } else {
         show_verdict_on_job(&output);
         show_lines(output.text, true);
@@ -142,7 +152,9 @@ static void check_job(const char *launcher)
 static int run_doctor(const bine_command_line_t *arguments)
 {
     const char *launcher = arguments->options[BINE_OPTION_LAUNCHER];
-    check_release();
+    if (!BINE_FOR_MPICH) {
+        check_release();
+    }
     check_job(NULL == launcher ? USUAL_LAUNCHER : launcher);
     return 0 == problems ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -152,7 +164,7 @@ const bine_command_t bine_doctor_command = {
     .synopsis = "doctor [--launcher COMMAND]",
     .summary = "Check that jobs here get bine at its full speed, and say what to do if not",
     .help =
-        "It starts a short job with your environment and MCA settings. The exit status is 1 if\n"
+        "It starts a short job with your environment and settings. The exit status is 1 if\n"
         "it finds a problem.\n\n"
         "  --launcher COMMAND  what starts the job, such as 'srun -N 2 -n 4'. Give each node two\n"
         "                      ranks. The default is '" USUAL_LAUNCHER "'\n",

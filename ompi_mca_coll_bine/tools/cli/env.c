@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* `bine env`: the shell exports with which Open MPI finds this installation. */
+/* `bine env`: the shell exports with which MPI programs find this installation. */
 
 #include "tools/cli/commands.h"
 
@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LIBRARY BINE_LIBDIR "/libbine_mpich.so"
 #define COMPONENT_PATH "OMPI_MCA_mca_base_component_path"
 #define PMIX_COMPONENT_PATH "PMIX_MCA_mca_base_component_path"
 
@@ -69,11 +70,28 @@ static void export_pmix_component_path(void)
     }
 }
 
+static void export_preload(void)
+{
+    const char *path = getenv("LD_PRELOAD");
+    bool has_others = NULL != path && '\0' != *path;
+    fputs("export LD_PRELOAD='", stdout);
+    /* It comes first. A profiler before it would pass the collectives straight to the library. */
+    if (!has_others || !path_has(path, LIBRARY)) {
+        print_escaped(has_others ? LIBRARY ":" : LIBRARY);
+    }
+    print_escaped(has_others ? path : "");
+    puts("'");
+}
+
 static int run_env(const bine_command_line_t *arguments)
 {
     (void) arguments;
-    export_component_path();
-    export_pmix_component_path();
+    if (BINE_FOR_MPICH) {
+        export_preload();
+    } else {
+        export_component_path();
+        export_pmix_component_path();
+    }
     fputs("export PATH='", stdout);
     print_escaped(BINE_BINDIR);
     puts("'\"${PATH:+:$PATH}\"");
@@ -83,7 +101,7 @@ static int run_env(const bine_command_line_t *arguments)
 const bine_command_t bine_env_command = {
     .name = "env",
     .synopsis = "env",
-    .summary = "Print the shell exports with which Open MPI finds this installation",
+    .summary = "Print the shell exports with which MPI programs find this installation",
     .help = "Use it as: eval \"$(bine env)\"\n"
             "Directories that are already in the variables stay there.\n",
     .run = run_env,

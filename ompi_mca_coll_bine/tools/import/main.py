@@ -43,7 +43,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--least-nodes", metavar="N", type=int, help="pico: leave smaller jobs out")
     add("--csv", action="store_const", const=True,
         help="pico: instead, print the jobs for `bine traffic --allocations`")
-    add("--version", action="version", version=f"bine-import {os.environ.get('BINE_VERSION')}")
+    add("--version", action="version",
+        version=f"bine-import {os.environ.get('COLL_BINE_VERSION')}")
     options = parser.parse_intermixed_args()
     for name, value in vars(options).items():
         owner = "slurm" if name == "topology" else "pico"

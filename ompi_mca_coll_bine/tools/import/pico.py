@@ -120,6 +120,6 @@ def print_savings(jobs: str, collective: str, algorithm: Optional[str], baseline
     with tempfile.NamedTemporaryFile("w", suffix=".csv", encoding="utf-8") as file:
         file.write(jobs)
         file.flush()
-        return subprocess.run([Path(os.environ["BINE_TOOLS"], "bine"), "traffic", collective,
+        return subprocess.run([Path(os.environ["COLL_BINE_TOOLS"], "bine"), "traffic", collective,
                                *filter(None, [algorithm]), "--allocations", file.name,
                                "--baseline", baseline]).returncode

@@ -56,7 +56,8 @@ def parse_arguments() -> argparse.Namespace:
         help="compare with an algorithm, such as ring or bine/64k, or with the same cases in an "
              "earlier CSV file, instead of stock")
     add("--title", metavar="TEXT", default="", help="a heading")
-    add("--version", action="version", version=f"bine-plot {os.environ.get('BINE_VERSION')}")
+    add("--version", action="version",
+        version=f"bine-plot {os.environ.get('COLL_BINE_VERSION')}")
     options = parser.parse_intermixed_args()
     if options.output.suffix.lower() not in (".png", ".svg", ".pdf"):
         parser.error(f"the name of the output must end in .png, .svg or .pdf: {options.output}")

@@ -8,6 +8,7 @@
 #include "core/compose/model.h"
 #include "core/plan/arithmetic.h"
 #include "tools/probe/timing.h"
+#include "tools/host.h"
 
 #include <limits.h>
 #include <math.h>
@@ -103,8 +104,9 @@ static bine_transport_t measure(int peer)
 
 static void print_setting(const char *prefix, const char *name, size_t value)
 {
-    printf(OMPI_MAJOR_VERSION >= 5 ? "--mca coll_bine_%s_%s %zu\n" : "coll_bine_%s_%s = %zu\n",
-           prefix, name, value);
+    char stem[32];
+    snprintf(stem, sizeof(stem), "%s_", prefix);
+    printf("%s%zu\n", bine_setting_line(BINE_TOOL_SYNTAX, stem, name).text, value);
 }
 
 /* Times rank 0 with the lowest rank that `qualifies`. False if there is none. */

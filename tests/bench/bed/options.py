@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bed import network
+from bed.mpich import MPICH_LIBRARY
 
 SOURCE_DIR = Path(__file__).resolve().parents[3]
 
@@ -37,14 +38,16 @@ def add_job_options(parser: argparse.ArgumentParser) -> None:
         help="give each host a link of 100 Mbit/s, and put hosts 1 ms apart")
     add("--topology", action="store_true", help="give bine the groups in coll_bine_topology_file")
     add("--mca", nargs=2, metavar=("NAME", "VALUE"), action="append", default=[],
-        help="an MCA parameter, for both sides; may be repeated")
+        help="an MCA parameter, or under MPICH a variable, for both sides; may be repeated")
     add("--build-dir", metavar="DIR", type=Path,
         default=os.environ.get("BINE_BUILD_DIR", SOURCE_DIR / "build"),
         help="the build to run (default: $BINE_BUILD_DIR, or build/)")
 
 
 def find_plugin(parser: argparse.ArgumentParser, build_dir: Path) -> Path:
-    plugin = build_dir.resolve() / "ompi_mca_coll_bine" / ".libs" / "mca_coll_bine.so"
+    libraries = build_dir.resolve() / "ompi_mca_coll_bine" / ".libs"
+    plugin = libraries / MPICH_LIBRARY
+    plugin = plugin if plugin.exists() else libraries / "mca_coll_bine.so"
     if not plugin.exists():
         parser.error(f"{plugin} is missing: run make, or give --build-dir")
     return plugin

@@ -83,6 +83,8 @@ class Author:
         collective = self.dice.choice([name for name in COLLECTIVES
                                        if self.comms[comm] or name not in NEIGHBORHOOD])
         form = self.dice.choice([BLOCKING, BLOCKING, NONBLOCKING, PERSISTENT])
+        # The library would get the requests, and MPICH 4.0's own give wrong data.
+        form = form if harness.serves_requests() else BLOCKING
         if form != BLOCKING:
             self.requests[slot] = form, comm
         yield (collective, slot, comm, form, self.dice.randrange(self.ranks),

@@ -6,6 +6,8 @@ import pytest
 
 from jobs import LOOPBACK, OB1, numbers_after
 
+pytestmark = pytest.mark.open_mpi
+
 # With these prices the model's first choice is a flat tree.
 WIDE = {"fake_nodes": 1, "network_overhead": 1, "report": 1}
 FLAT, BINOMIAL = 7, 3

@@ -3,6 +3,7 @@
 import pytest
 
 import harness
+from jobs import UNSUPPORTED
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def test_a_rule_that_cannot_serve_falls_back_visibly(calls):
         ("ordered", 2, "instead of ring: the operation is non-commutative")]
     assert job.stderr.count("WARNING") == 1
     job = calls("--errors-return --matrix allreduce", {"allreduce_rules": "ring", "strict": 1})
-    assert job.stdout.count("MPI_ERR_UNSUPPORTED_OPERATION") == 3
+    assert job.stdout.count(UNSUPPORTED) == 3
 
 
 def test_rules_can_tell_operations_apart(calls):
@@ -64,11 +65,12 @@ def test_an_optional_rule_steps_aside_when_shared_memory_fails(calls, tmp_path):
 def test_a_bad_rule_stops_the_job_once(calls):
     job = calls("barrier", {"reduce_rules": "bine/NTSL:bytes=1m-1k"}, check=False)
     assert job.returncode != 0
-    assert job.stderr.count("Parameter: coll_bine_reduce_rules") == 1
+    assert job.stderr.count(f"Parameter: {harness.parameter_name('reduce_rules')}") == 1
     assert 'rule 2, character 11, "bytes=1m-1k": the range runs backwards' in job.stderr
 
 
 @pytest.mark.parametrize("by_tune", [True, False], ids=["--tune", "mca_base_param_files"])
+@pytest.mark.open_mpi
 def test_a_parameter_file_saved_on_windows(calls, tmp_path, by_tune):
     path = tmp_path / "rules.conf"
     # Open MPI 5's mpirun refuses a byte order mark and the form with "=", and shows the line.
@@ -87,6 +89,7 @@ def test_a_parameter_file_saved_on_windows(calls, tmp_path, by_tune):
     (b"Coll_Bine_Bcast_Rules = flattree\n", "no parameter named Coll_Bine_Bcast_Rules"),
     (b"coll_bine_bcast_rule = flattree\n", "no parameter named coll_bine_bcast_rule,"),
 ], ids=["no-break space", "capitals", "misspelt"])
+@pytest.mark.open_mpi
 def test_a_bad_name_or_value_in_a_file_is_explained(calls, tmp_path, text, cause):
     path = tmp_path / "rules.conf"
     path.write_bytes(text)
@@ -95,6 +98,7 @@ def test_a_bad_name_or_value_in_a_file_is_explained(calls, tmp_path, text, cause
     assert "flattree" not in job.served("bcast")
 
 
+@pytest.mark.open_mpi
 def test_open_mpi_itself_names_a_file_that_it_cannot_parse(calls, tmp_path):
     """The manual relies on that, for a no-break space, a comma in place of "=", and UTF-16."""
     texts = [b"coll_bine_bcast_rules\xc2\xa0= flattree\n", b"coll_bine_bcast_rules, flattree\n",
@@ -107,6 +111,7 @@ def test_open_mpi_itself_names_a_file_that_it_cannot_parse(calls, tmp_path):
     assert "flattree" not in job.served("bcast")
 
 
+@pytest.mark.open_mpi
 def test_a_tidy_parameter_file_gives_no_warning(calls, tmp_path):
     path = tmp_path / "rules.conf"
     path.write_text("# coll_bine_a = 1\n\n// coll_bine_b = 1\n/* Before:\ncoll_bine_c = 1\n*/\n"

@@ -33,6 +33,7 @@ def test_shared_memory_is_set_up_without_the_module_underneath(mpirun, program):
     assert job.served("reduce") == {"shm": 1}
 
 
+@pytest.mark.open_mpi
 def test_supplying_components_can_be_turned_off(mpirun, program):
     """This reads the ranks' own log, since 4.1.4 may lose help messages on their way to mpirun."""
     job = mpirun(2, program("mpi/calls"), "bcast", bine={"supply_components": 0},
@@ -46,6 +47,7 @@ def test_supplying_components_can_be_turned_off(mpirun, program):
 @pytest.mark.parametrize("mca", [{"coll": "^bine"}, {"coll_bine_priority": -1},
                                  {"coll_bine_priority": 1}],
                          ids=["excluded", "off", "below tuned"])
+@pytest.mark.open_mpi
 def test_bine_can_be_kept_out(mpirun, program, mca):
     job = mpirun(3, program("mpi/calls"), "all", bine=forcing("bine") | {"strict": 0},
                  mca=STOCK_IS_RIGHT | mca)
@@ -65,6 +67,7 @@ def test_a_pml_error_reaches_the_caller(mpirun, program):
 
 @pytest.mark.parametrize("ranks", [4, 5])
 @pml_allocates_nothing
+@pytest.mark.hook
 def test_a_repeated_call_allocates_nothing(mpirun, plugin, program, ranks):
     job = mpirun(ranks, program("mpi/allocations"))
     assert numbers_after("first", job)[0] > 0, "the program cannot see the component's allocations"

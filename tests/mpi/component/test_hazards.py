@@ -1,6 +1,10 @@
 """Mixed architectures, which the last of 4 ranks pretends to have."""
 
+import pytest
+
 from jobs import forcing
+
+pytestmark = pytest.mark.open_mpi
 
 REASON = "different architectures"
 

@@ -7,6 +7,8 @@ import pytest
 
 from jobs import forcing
 
+pytestmark = pytest.mark.open_mpi
+
 BLOCK_COUNT = 250
 BLOCK_BYTES = 4 * BLOCK_COUNT
 

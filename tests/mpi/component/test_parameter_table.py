@@ -2,8 +2,12 @@
 
 import re
 
+import pytest
+
 import harness
 from registry import COLLECTIVES
+
+pytestmark = pytest.mark.open_mpi
 
 
 def as_ompi_info_shows(default):

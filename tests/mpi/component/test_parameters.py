@@ -7,7 +7,7 @@ import pytest
 
 import harness
 import registry
-from jobs import COLLECTIVES, forcing
+from jobs import COLLECTIVES, UNSUPPORTED, forcing
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +20,7 @@ def parameters(mpirun):
     return fields
 
 
+@pytest.mark.open_mpi
 def test_ompi_info_explains_every_parameter(parameters):
     expected = {"priority", "strict", "verbose", "report", "supply_components"}
     expected |= {f"{collective}_{name}" for collective in COLLECTIVES
@@ -30,11 +31,13 @@ def test_ompi_info_explains_every_parameter(parameters):
     assert parameters["priority"]["value"] == ["49"]
 
 
+@pytest.mark.open_mpi
 def test_ompi_info_lists_algorithms_with_their_stable_numbers(parameters):
     assert {"value:0:auto", "value:1:fallback", "value:2:bine", "value:3:bine_latency",
             "value:4:bine_bandwidth"} <= set(parameters["allreduce_algorithm"]["enumerator"])
 
 
+@pytest.mark.open_mpi
 def test_only_collectives_that_can_use_a_radix_have_one(parameters):
     assert {name for name in parameters if name.endswith("_radix")} \
         == {f"{row['collective']}_radix" for row in registry.rows("--tag", "radix")}
@@ -87,18 +90,19 @@ def test_an_unknown_algorithm_stops_the_job_with_one_message(calls, value):
     job = calls("barrier", bine={"allreduce_algorithm": value}, mca=EVERY_MESSAGE, check=False)
     assert job.returncode != 0
     assert job.stderr.count(value) == 1, str(job)
-    for word in ("coll_bine_allreduce_algorithm", "auto", "fallback", "bine_latency", "ordered"):
+    for word in (harness.parameter_name("allreduce_algorithm"), "auto", "fallback",
+                 "bine_latency", "ordered"):
         assert word in job.stderr
 
 
 @pytest.mark.parametrize("name, value", [("segment_size", "64q"), ("segment_size", "-4096"),
                                          ("radix", "4711"), ("radix", "four")])
 def test_a_bad_number_stops_the_job_with_one_message(calls, name, value):
-    job = calls("barrier", env={f"OMPI_MCA_coll_bine_bcast_{name}": value},
+    job = calls("barrier", env={harness.variable(f"bcast_{name}"): value},
                 mca=EVERY_MESSAGE, check=False)
     assert job.returncode != 0
     assert job.stderr.count(value) == 1, str(job)
-    assert f"coll_bine_bcast_{name}" in job.stderr
+    assert harness.parameter_name(f"bcast_{name}") in job.stderr
 
 
 UNFIT = pytest.mark.parametrize("options, collective, algorithm, reason", [
@@ -125,7 +129,7 @@ def test_an_unfit_algorithm_is_an_error_in_strict_mode(calls, options, collectiv
                                                        reason):
     job = calls("--errors-return", *options, "--repeat", 5, collective, mca=EVERY_MESSAGE,
                 bine={f"{collective}_algorithm": algorithm, "strict": 1})
-    assert job.stdout.count("MPI_ERR_UNSUPPORTED_OPERATION") == 3 * 5
+    assert job.stdout.count(UNSUPPORTED) == 3 * 5
     assert job.stderr.count(reason) == 1, str(job)
 
 

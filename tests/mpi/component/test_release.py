@@ -7,7 +7,9 @@ import pytest
 import harness
 from jobs import STOCK_IS_RIGHT, forcing, one_for_each_rank
 
-pytestmark = pytest.mark.skipif(harness.IN_OPEN_MPI, reason="only a plugin checks the release")
+pytestmark = [
+    pytest.mark.open_mpi,
+    pytest.mark.skipif(harness.IN_OPEN_MPI, reason="only a plugin checks the release")]
 
 
 @pytest.fixture(scope="module")

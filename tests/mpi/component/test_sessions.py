@@ -5,8 +5,10 @@ import pytest
 import harness
 from jobs import set_ups
 
-pytestmark = pytest.mark.skipif(harness.open_mpi_major() < 5 or harness.PML == "ucx",
-                                reason="Sessions need Open MPI 5, and another PML than ucx")
+pytestmark = [
+    pytest.mark.open_mpi,
+    pytest.mark.skipif(harness.open_mpi_major() < 5 or harness.PML == "ucx",
+                       reason="Sessions need Open MPI 5, and another PML than ucx")]
 
 
 @pytest.mark.parametrize("nodes, algorithm", [(None, "auto"), ("3+2", "bine_hier")])

@@ -7,6 +7,8 @@ import pytest
 import harness
 from jobs import OB1, REGULAR, ROOMY, forcing, needs_sync, numbers_after, one_for_each_rank
 
+pytestmark = pytest.mark.open_mpi
+
 DYNAMIC = {"coll_tuned_use_dynamic_rules": 1}
 EVERY_MESSAGE = {"orte_base_help_aggregate": 0}
 

@@ -5,6 +5,8 @@ import pytest
 import harness
 from jobs import WITHOUT_TOPOLOGY, LOOPBACK, OB1, assert_bine_served, forcing
 
+pytestmark = pytest.mark.open_mpi
+
 
 @pytest.fixture
 def two_hosts(tmp_path):

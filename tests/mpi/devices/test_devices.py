@@ -6,6 +6,8 @@ import harness
 from jobs import ABOVE_SELF, FORMS, in_all_forms, numbers_after, scores
 from registry import COLLECTIVES
 
+pytestmark = pytest.mark.open_mpi
+
 COUNT = 2**18
 PLACES = pytest.mark.parametrize("bine", [{}, {"fake_nodes": "3+2"}], ids=["one node", "nodes"])
 

@@ -8,7 +8,9 @@ import harness
 from jobs import ABOVE_SELF, FORMS, in_all_forms, scores
 from registry import COLLECTIVES
 
-pytestmark = pytest.mark.skipif(not Path("/dev/nvidiactl").exists(), reason="needs an NVIDIA GPU")
+pytestmark = [
+    pytest.mark.open_mpi,
+    pytest.mark.skipif(not Path("/dev/nvidiactl").exists(), reason="needs an NVIDIA GPU")]
 
 PLACES = pytest.mark.parametrize("bine", [{}, {"fake_nodes": "2+2"}], ids=["one node", "nodes"])
 

@@ -13,6 +13,8 @@ sys.path.append(str(harness.COMPONENT_SOURCE_DIR / "tools" / "accept"))
 import findings  # noqa: E402
 import launch  # noqa: E402
 
+pytestmark = pytest.mark.open_mpi
+
 MARKUP = "<script>alert(1)</script>"
 
 

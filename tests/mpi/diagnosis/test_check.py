@@ -100,6 +100,7 @@ def test_a_rank_that_skips_the_last_call_is_named(mistaken):
 
 
 @pytest.mark.parametrize("form", FORM_NAMES[:2])
+@pytest.mark.hook
 def test_ranks_that_wait_on_different_communicators_are_stopped(mistaken, form):
     message = message_of(mistaken("skip", form))
     assert "ranks that wait for each other" in message

@@ -6,6 +6,8 @@ import pytest
 
 import harness
 
+pytestmark = pytest.mark.open_mpi
+
 QUICK = {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"}
 
 

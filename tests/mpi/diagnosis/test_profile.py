@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+import harness
 from registry import COLLECTIVES
 
 HANDED_OVER = {f"{name}_algorithm": "fallback" for name in COLLECTIVES}
@@ -56,6 +57,7 @@ def test_calls_are_sorted_into_rows_and_merged_over_ranks(profile):
     assert "bine handed 3 over" in job.stderr
 
 
+@pytest.mark.open_mpi
 def test_calls_that_stock_makes_inside_a_call_are_left_out(profile):
     """basic's allreduce is a reduce and a bcast, which pass through bine again."""
     job, rows = profile("varied", HANDED_OVER | {"report": 1}, mca={"coll": "bine,basic"})
@@ -90,6 +92,6 @@ def test_a_profile_that_cannot_be_written_is_printed(mpirun, program):
 
 def test_a_profile_on_some_ranks_only_is_refused_instead_of_hanging(mpirun, program):
     command = [program("mpi/profiled"), "varied"]
-    job = mpirun(1, *command, ":", "-n", 2, "env", "OMPI_MCA_coll_bine_profile=1", *command,
-                 check=False, mca={"odls_base_sigkill_timeout": 0})
-    assert job.returncode != 0 and "coll_bine_profile" in job.stderr
+    job = mpirun(1, *command, ":", "-n", 2, "env", f"{harness.variable('profile')}=1",
+                 *command, check=False, mca={"odls_base_sigkill_timeout": 0})
+    assert job.returncode != 0 and harness.parameter_name("profile") in job.stderr

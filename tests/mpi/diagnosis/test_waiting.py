@@ -19,8 +19,9 @@ def rows_of(path):
 def profile(mpirun, program, tmp_path):
     """Runs a scene of late_rank.c. Gives the job, the profile's first row, and its ranks."""
     def run(scene, bine=None, ranks=4, **options):
-        job = mpirun(ranks, program("mpi/diagnosis/late_rank"), scene, "out.csv", cwd=tmp_path,
-                     bine={"profile": 1, "profile_file": "out.csv"} | (bine or {}), **options)
+        job = mpirun(ranks, program("mpi/diagnosis/late_rank"), scene, "out.ranks.csv",
+                     bine={"profile": 1, "profile_file": "out.csv"} | (bine or {}),
+                     cwd=tmp_path, **options)
         return job, rows_of(tmp_path / "out.csv")[0], rows_of(tmp_path / "out.ranks.csv")
     return run
 
@@ -57,7 +58,7 @@ def test_ranks_that_are_late_in_turn_wait_although_their_totals_are_equal(profil
 def test_a_killed_job_leaves_a_profile_that_can_be_replayed(profile, mpirun, bine_bench, tmp_path):
     job, row, ranks = profile("killed", {"profile_interval": 1}, check=False,
                               mca={"odls_base_sigkill_timeout": 0})
-    assert job.returncode == 128 + signal.SIGKILL
+    assert job.returncode == (0 if harness.FOR_MPICH else 128) + signal.SIGKILL
     assert (row["collective"], row["complete"]) == ("allreduce", "0")
     assert len(ranks) == int(row["profiled_ranks"])
     assert sorted(path.name for path in tmp_path.glob("*.csv")) == ["out.csv", "out.ranks.csv"]
@@ -82,7 +83,8 @@ def test_one_setting_profiles_stock(mpirun, program):
 @pytest.mark.skipif(not shutil.which("gfortran"), reason="needs gfortran")
 def test_a_call_site_in_fortran(mpirun, tmp_path):
     source = harness.TESTS_DIR / "programs/mpi/diagnosis/late_rank.f90"
-    if harness.run("mpifort", "-g", source, "-o", "app", cwd=tmp_path, check=False).returncode:
+    if harness.run(harness.compiler("mpifort"), "-g", source, "-o", "app", cwd=tmp_path,
+                   check=False).returncode:
         pytest.skip("this Open MPI cannot compile Fortran here")
     job = mpirun(2, tmp_path / "app", bine={"profile": 1})
     assert "solve() at late_rank.f90:12" in job.stderr, str(job)

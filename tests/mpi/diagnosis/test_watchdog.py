@@ -74,7 +74,8 @@ def test_the_absent_rank_is_named_and_the_job_goes_on(mpirun, watch, scene, form
     if scene == "elsewhere" and 'Call: call 1 on "columns"' in message:
         # Both calls have waited that long, and either may be the one that asks.
         assert re.search(r"^Not arrived: rank 4 .*: in MPI_Iprobe", message, re.M), message
-        assert re.search(r'^Other ranks: ranks 0-1 and 3 .* call 3 on "rows"', message, re.M)
+        assert re.search(r'^Other ranks: ranks 0-1 and 3 .* call 3 on "rows"', message, re.M), \
+            message
     else:
         assert_names_the_absent(message, scene, form, "0-1 and 3")
 

@@ -5,8 +5,10 @@ import pytest
 import harness
 from jobs import forcing, numbers_after
 
-pytestmark = pytest.mark.skipif(not harness.has_fault_tolerance() or harness.PML != "ob1",
-                                reason="needs an Open MPI with fault tolerance, and ob1")
+pytestmark = [
+    pytest.mark.open_mpi,
+    pytest.mark.skipif(not harness.has_fault_tolerance() or harness.PML != "ob1",
+                       reason="needs an Open MPI with fault tolerance, and ob1")]
 
 RANKS = 4
 LONG = 500_000

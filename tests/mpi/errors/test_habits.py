@@ -82,16 +82,18 @@ def test_an_op_runs_under_no_lock(play):
 @pytest.mark.parametrize("cores", [1, 2])
 @pytest.mark.parametrize("scene, call", [
     ("bcasts_before_a_send", "bcast"), ("bcasts_to_an_absent_rank", "bcast"),
-    ("requests_past_a_barrier", "ibcast")])
+    pytest.param("requests_past_a_barrier", "ibcast", marks=pytest.mark.hook)])
 def test_a_root_runs_ahead_of_a_receiver_that_is_elsewhere(play, scene, call, cores):
     assert set(play(2, scene, shm_cores=cores).served(call)) == {"shm"}
 
 
 @pytest.mark.parametrize("cores", [1, 2])
+@pytest.mark.hook
 def test_a_request_needs_no_later_call_of_its_root(play, cores):
     assert play(2, "root_leaves_its_requests", shm_cores=cores).served("ibcast") == {"shm": 505}
 
 
+@pytest.mark.hook
 def test_a_poll_does_not_walk_past_the_messages_of_other_calls(play):
     assert play(2, "bcasts_beside_a_test").served("bcast") == {"shm": 2_000_000}
 
@@ -101,12 +103,14 @@ def test_making_a_persistent_request_waits_for_nobody(play, nodes):
     assert_bine_served(play(2, "send_after_each_init", nodes=nodes), ["allreduce_init"])
 
 
+@pytest.mark.open_mpi
 def test_a_long_wait_serves_the_pml_as_often_as_a_receive_does(play):
     assert_bine_served(play(2, "barrier_runs_the_pml", mca=SPINNING, shm_cores=2), ["barrier"])
 
 
 @pytest.mark.parametrize("setting, has_bine", [
     ("UNUSED=1", True), ("OMPI_MCA_coll=^bine", False), ("OMPI_MCA_coll_bine_priority=-1", False)])
+@pytest.mark.open_mpi
 def test_a_spawned_job_need_not_have_bine(play, setting, has_bine):
     job = play(1, "bcast_on_a_merger", mca=harness.SPAWNING,
                env=harness.SPAWNING_ENVIRONMENT | {"CHILD_SETTING": setting})
@@ -122,6 +126,7 @@ def test_a_request_outlives_its_counts_and_displacements(play, nodes):
 
 @pytest.mark.skipif(platform.machine() != "x86_64" or harness.EMULATOR,
                     reason="only on x86 is REAL*16 no long double")
+@pytest.mark.open_mpi
 def test_real16_is_quad_precision(play):
     job = play(2, "quad_precision")
     if numbers_after("checked", job) == [0, 0]:

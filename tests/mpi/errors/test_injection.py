@@ -8,7 +8,9 @@ import pytest
 
 from jobs import COLLECTIVES, FORMS
 
-pytestmark = pytest.mark.slow
+pytestmark = [
+    pytest.mark.open_mpi,
+    pytest.mark.slow]
 
 CALLS = {"malloc", "calloc", "realloc", "aligned_alloc", "pml_isend", "pml_irecv"}
 SET_UP = {"posix_fallocate", "mmap", "pml_send", "pml_recv"}

@@ -6,6 +6,8 @@ import pytest
 
 from jobs import ROOMY, SPINNING, assert_bine_served, numbers_after
 
+pytestmark = pytest.mark.hook
+
 WARNING = "coll_bine_progress_thread has no effect"
 THREAD = {"progress_thread": 1, "report": 1} | ROOMY
 
@@ -37,6 +39,7 @@ def test_the_thread_keeps_a_duplicates_calls_apart_from_the_programs(mpirun, req
     assert_bine_served(job, ["iallreduce"])
 
 
+@pytest.mark.open_mpi
 def test_a_low_thread_level_gets_one_warning_whose_remedy_works(mpirun, requests):
     job = mpirun(3, requests, "advances_elsewhere", bine=THREAD)
     assert_bine_served(job, ["iallreduce"])

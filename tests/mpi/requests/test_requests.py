@@ -7,6 +7,8 @@ import pytest
 import harness
 from jobs import ROOMY, SPINNING, assert_bine_served, numbers_after, skip_truncation_over_ofi
 
+pytestmark = pytest.mark.hook
+
 KINDS = ("allgather", "allreduce", "alltoall", "barrier", "bcast", "gather", "reduce",
          "reduce_scatter_block", "scatter")
 NONBLOCKING = [f"i{name}" for name in KINDS]
@@ -79,7 +81,9 @@ def test_a_request_waits_for_the_one_that_has_its_tag(play):
 
 @pytest.mark.parametrize("scene", ["beside_idup", "requests_beside_idup"])
 def test_calls_before_the_wait_for_a_duplicate_stay_apart_from_its_own(play, scene):
-    assert_bine_served(play(scene), ["allreduce", "iallreduce", "iallgather"])
+    # Open MPI itself makes the duplicate with iallreduces.
+    starts = ["iallreduce"] * (scene == "requests_beside_idup" or not harness.FOR_MPICH)
+    assert_bine_served(play(scene), ["allreduce", "iallgather", *starts])
 
 
 def test_an_error_comes_back_through_its_request_alone(play):
@@ -106,6 +110,7 @@ def test_threads_make_requests_on_their_own_communicators(play):
     pytest.param(10_000_000, harness.PMLS["ucx"] | SPINNING, id="ten million on UCX",
                  marks=pytest.mark.skipif(not os.environ.get("BINE_TEST_LONG"),
                                           reason="slow; set BINE_TEST_LONG=1"))])
+@pytest.mark.open_mpi
 def test_a_receive_of_any_tag_never_gets_a_collectives_message(mpirun, program, calls, mca):
     job = mpirun(2, program("mpi/any_tag"), calls, mca=mca, bine={"report": 1, "shm_size": 0},
                  timeout=600)

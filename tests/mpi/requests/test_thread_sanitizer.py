@@ -11,9 +11,11 @@ import pytest
 import harness
 from jobs import OB1, ROOMY, assert_bine_served
 
-pytestmark = [pytest.mark.slow,
-              pytest.mark.skipif(harness.IN_OPEN_MPI or bool(harness.SANITIZER),
-                                 reason="needs a separate plugin, and no other sanitizer")]
+pytestmark = [
+    pytest.mark.open_mpi,
+    pytest.mark.slow,
+    pytest.mark.skipif(harness.IN_OPEN_MPI or bool(harness.SANITIZER),
+                       reason="needs a separate plugin, and no other sanitizer")]
 
 COMPONENT = harness.COMPONENT_SOURCE_DIR
 PROGRAMS = harness.TESTS_DIR / "programs"
@@ -40,7 +42,8 @@ def play(mpirun, tmp_path_factory):
     core = harness.built(harness.COMPONENT_DIR / ".libs/libbine_core.a")
 
     # The kernels only compute, and would take long to compile.
-    sources = [source for pattern in ("*.c", "engine/**/*.c", "diagnosis/**/*.c", "open_mpi/**/*.c")
+    folders = ("engine", "diagnosis", "common", "open_mpi")
+    sources = [source for pattern in ("*.c", *(f"{folder}/**/*.c" for folder in folders))
                for source in COMPONENT.glob(pattern) if source.name != "kernels.c"]
     objects = compile_all(sources, folder, *flags, "-include", REQUESTS / "sanitizer.h")
     objects.append(folder / "libcompletion.so")

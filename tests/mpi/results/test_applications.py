@@ -14,8 +14,10 @@ from apps.application import compare
 from apps.espresso import Espresso
 from jobs import REGULAR, assert_bine_served, forcing
 
-pytestmark = pytest.mark.skipif(Path(shutil.which("mpirun")).parent != Path("/usr/bin"),
-                                reason="these programs are linked with the system's Open MPI")
+pytestmark = [
+    pytest.mark.open_mpi,
+    pytest.mark.skipif(Path(shutil.which("mpirun")).parent != Path("/usr/bin"),
+                       reason="these programs are linked with the system's Open MPI")]
 
 HPCC_INPUT = Path("/usr/share/doc/hpcc/examples/_hpccinf.txt")
 MELT_INPUT = Path("/usr/share/lammps/examples/melt/in.melt")

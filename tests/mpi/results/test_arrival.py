@@ -4,6 +4,8 @@ import pytest
 
 from jobs import forcing
 
+pytestmark = pytest.mark.open_mpi
+
 # The program reads this PML's queues.
 OB1 = {"pml": "ob1"}
 

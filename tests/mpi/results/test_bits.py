@@ -4,6 +4,8 @@ import pytest
 
 from jobs import assert_bine_served, in_all_forms
 
+pytestmark = pytest.mark.hook
+
 REDUCTIONS = ("allreduce", "reduce", "reduce_scatter", "reduce_scatter_block", "scan", "exscan")
 
 

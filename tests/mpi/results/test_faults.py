@@ -35,6 +35,7 @@ WRAPPERS = {
 
 @pytest.mark.parametrize("algorithm", ["bine", "fallback"])
 @pytest.mark.parametrize("wrapper", [pytest.param("sync", marks=needs_sync), "monitoring"])
+@pytest.mark.open_mpi
 def test_a_wrapper_on_top_causes_no_recursion(mpirun, program, wrapper, algorithm):
     """11454, 5984"""
     job = mpirun(3, program("mpi/calls"), "all", bine=forcing(algorithm),
@@ -95,6 +96,7 @@ def test_threads_on_their_own_communicators(mpirun, program):
     assert job.served("allreduce") == {"bine": 4 * 10000}
 
 
+@pytest.mark.open_mpi
 def test_spawned_and_merged_twice(mpirun, program):
     """11724"""
     job = mpirun(2, program("mpi/spawn"), bine=forcing("bine"), mca=harness.SPAWNING,

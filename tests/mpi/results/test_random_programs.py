@@ -2,6 +2,7 @@
 
 import pytest
 
+import harness
 from jobs import skip_truncation_over_ofi
 from random_programs import draw, search
 from registry import COLLECTIVES
@@ -23,6 +24,10 @@ def test_a_random_program_with_a_switch_at_every_chance(mpirun, seed):
     assert job.returncode == 0, job
     algorithms = {row.algorithm for row in job.report}
     assert "fallback" not in algorithms
+    if harness.FOR_MPICH:
+        calm = search.run(draw.draw(seed, is_restless=False))
+        assert program.ranks == 2 or algorithms - {row.algorithm for row in calm.report}
+        return
     # None of these is ever a first choice.
     assert program.ranks == 2 or algorithms & {"binomial", "binomial_tree", "bruck",
                                                "recursive_halving", "SMP_binomial", "smp_binomial"}
@@ -35,6 +40,7 @@ def test_the_check_lets_a_legal_program_pass(mpirun, seed):
     assert job.returncode == 0 and "coll/bine" not in job.stderr, job
 
 
+@pytest.mark.hook
 def test_the_seeds_cover_every_line_form_and_habit():
     skip_truncation_over_ofi()
     lines = [line.split() for seed in SEEDS for line in draw.draw(seed).lines]

@@ -9,6 +9,8 @@ import harness
 from jobs import (WITHOUT_TOPOLOGY, LOOPBACK, assert_bine_served, numbers_after, one_for_each_rank,
                   set_ups)
 
+pytestmark = pytest.mark.open_mpi
+
 # Blocks of 280 kB take a single copy, however few cores there are.
 LONG = 70000
 EVERYTHING = ("all=3", f"all={LONG}", "warm", "all=3", f"all={LONG}")

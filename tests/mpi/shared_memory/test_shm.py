@@ -86,6 +86,7 @@ def test_own_blocks_that_bypass_the_cache_may_start_and_end_anywhere(watched, pr
     assert copied(job) == 2 * 3 * 2 * 4 * (2**20 + 3)
 
 
+@pytest.mark.hook
 def test_the_cells_and_a_single_copy_give_the_same_bits(watched, program):
     jobs = [watched(3, program("mpi/bits"), "--ties", 2, 3,
                     bine=forcing("shm") | SINGLE_COPY | {"shm_single_copy": allowed})
@@ -123,6 +124,7 @@ def test_long_segments_of_bine_hier_take_a_single_copy(watched, program, collect
     (6, "--count 50 allgather alltoall gather reduce_scatter_block scatter "
         "--count 1000 allgather reduce_scatter_block --count 9000 allgather reduce_scatter_block"),
 ], ids=["whole vectors", "blocks"])
+@pytest.mark.open_mpi
 def test_bine_hier_sends_no_data_inside_a_node(mpirun, program, tmp_path, ranks, calls):
     def bytes_inside_nodes(**bine):
         mpirun(ranks, program("mpi/calls"), "--repeat", 10, *calls.split(),
@@ -152,6 +154,7 @@ def test_elements_of_any_size(mpirun, program, ranks, algorithm, bine):
 
 
 @pytest.mark.parametrize("nodes", [{}, {"fake_nodes": "2+9+6"}], ids=["one node", "faked nodes"])
+@pytest.mark.hook
 def test_auto_gives_the_same_bits_on_every_rank_call_and_run(mpirun, program, nodes):
     sizes = (3, 8, 11, 17)
     runs = []

@@ -14,8 +14,8 @@ LENIENT = forcing("shm") | {"strict": 0, "verbose": 1}
 
 def with_setting_on(rank, name, value):
     """The start of a command that gives one rank a parameter of its own."""
-    return ("sh", "-c", f'[ "$OMPI_COMM_WORLD_RANK" != {rank} ] || '
-            f'export OMPI_MCA_coll_bine_{name}={value}; exec "$@"', "sh")
+    return ("sh", "-c", f'[ "${harness.RANK_VARIABLE}" != {rank} ] || '
+            f'export {harness.variable(name)}={value}; exec "$@"', "sh")
 
 
 def fault(name, rank):
@@ -90,6 +90,7 @@ def test_a_rank_that_cannot_allocate_its_part_means_messages_for_all(watched, pr
     assert_all_fell_back(job, 3, "No space left on device")
 
 
+@pytest.mark.open_mpi
 def test_a_directory_with_room_for_some_ranks_means_messages(mpirun, program, tmp_path):
     mount = ("unshare", "--map-root-user", "--mount", "sh", "-c",
              'mount -t tmpfs -o size=800k none "$0" && exec "$@"', tmp_path)
@@ -101,6 +102,7 @@ def test_a_directory_with_room_for_some_ranks_means_messages(mpirun, program, tm
     assert_all_fell_back(job, 3, "No space left on device")
 
 
+@pytest.mark.open_mpi
 def test_a_limit_that_some_ranks_reach_holds_for_all_until_they_free_memory(mpirun, program):
     """There is room for the world's segment and one more."""
     job = mpirun(4, program("mpi/communicators"),
@@ -119,6 +121,7 @@ def test_all_communicators_from_the_world_fit_in_its_segment(mpirun, program):
     assert job.served("barrier") == {"shm": 60 * 20 + 1}
 
 
+@pytest.mark.open_mpi
 def test_freed_communicators_give_their_memory_back(mpirun, program):
     """The limit has room for ten segments, and strict mode makes a fallback an error."""
     job = mpirun(3, program("mpi/lifetimes"), "foreign", mca=ABOVE_SELF,
@@ -127,6 +130,7 @@ def test_freed_communicators_give_their_memory_back(mpirun, program):
     assert numbers_after("leaked", job) == [0] * 3
 
 
+@pytest.mark.open_mpi
 def test_communicators_of_one_foreign_group_share_a_segment(mpirun, program):
     job = mpirun(3, program("mpi/communicators"), *["foreign", "sum"] * 30,
                  bine=forcing("shm", ["allreduce"]) | {"verbose": 1})

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from harness import SPAWNING, SPAWNING_ENVIRONMENT, run
+from harness import SPAWNING, SPAWNING_ENVIRONMENT, parameter_name, run, variable
 from jobs import one_for_each_rank
 
 HOST = socket.gethostname()
@@ -34,6 +34,7 @@ def unequal(mpirun, program):
     return run
 
 
+@pytest.mark.open_mpi
 def test_one_host_is_one_node_and_only_foreign_communicators_exchange(derive):
     """The world has exchanged in MPI_Init, and logs at its first call."""
     assert logged("topology", derive(3, "sum dup sum foreign sum")) \
@@ -41,6 +42,7 @@ def test_one_host_is_one_node_and_only_foreign_communicators_exchange(derive):
 
 
 @pytest.mark.parametrize("start", ["", "threads"])
+@pytest.mark.open_mpi
 def test_fakes_follow_processes_into_reordered_and_split_communicators(derive, start):
     job = derive(8, f"{start} reverse sum odd sum foreign sum", fake_nodes="3+1+4",
                  fake_groups="4+3+1")
@@ -58,6 +60,7 @@ def test_one_rank_with_threads_derives_like_the_others(mpirun, program):
 
 
 @pytest.mark.parametrize("fakes, nodes", [({}, "5"), ({"fake_nodes": "1"}, "3+2")])
+@pytest.mark.open_mpi
 def test_spawned_processes_agree_on_their_nodes(mpirun, program, fakes, nodes):
     """11724"""
     job = mpirun(2, program("mpi/spawn"), bine=fakes | {"verbose": 2}, mca=SPAWNING,
@@ -66,7 +69,7 @@ def test_spawned_processes_agree_on_their_nodes(mpirun, program, fakes, nodes):
 
 
 def test_grids_of_cartesian_communicators(derive):
-    job = derive(6, "cart=1x3px2 sum dup sum sub sub sum")
+    job = derive(6, "cart=1x3px2 sum dup sum sub sum sub sum")
     assert logged("grid", job) == ["3px2 (logical)"] * 3 + ["2 (logical)"]
 
 
@@ -105,6 +108,7 @@ def test_a_group_from_the_host_name(unequal):
 @pytest.mark.skipif(not {0, 1} <= os.sched_getaffinity(0), reason="needs cores 0 and 1")
 @pytest.mark.parametrize("binding, sockets", [("core:overload-allowed", "sockets 2+2, "),
                                               ("none", "")])
+@pytest.mark.open_mpi
 def test_bound_ranks_have_sockets_and_unbound_ones_a_flat_node(program, plugin, binding, sockets):
     job = run("mpirun", "-n", 4, "--map-by", "socket:oversubscribe", "--bind-to", binding,
               "--mca", "coll_bine_verbose", 1, program("mpi/communicators"), "sum",
@@ -114,6 +118,7 @@ def test_bound_ranks_have_sockets_and_unbound_ones_a_flat_node(program, plugin, 
 
 @pytest.mark.skipif(not {0, 1} <= os.sched_getaffinity(0), reason="needs cores 0 and 1")
 @pytest.mark.parametrize("cores, levels", [("0 1 0 1", "sockets 2+2, "), ("0,1 0,1 0,1 0,1", "")])
+@pytest.mark.open_mpi
 def test_ranks_that_srun_binds_have_sockets(mpirun, program, tmp_path, cores, levels):
     """Like srun, this launcher tells the ranks nothing. The kernel shows a socket for each core."""
     for core in (0, 1):
@@ -195,7 +200,7 @@ def test_a_bad_file_stops_the_job(unequal, own_files, contents, message):
 ])
 def test_a_bad_parameter_stops_the_job(unequal, name, value, cause):
     job = unequal([], [], check=False, **{name: value})
-    assert_stopped_with_one(f"Parameter: coll_bine_{name}", job)
+    assert_stopped_with_one(f"Parameter: {parameter_name(name)}", job)
     assert cause in job.stderr
 
 
@@ -207,11 +212,11 @@ def test_a_bad_parameter_stops_the_job(unequal, name, value, cause):
     ("priority", "1", "On rank 0: 49\n  On rank 2: 1"),
 ])
 def test_different_settings_stop_the_job(unequal, name, value, shown):
-    job = unequal([], [], *[[f"OMPI_MCA_coll_bine_{name}={value}"]] * 2, check=False)
-    assert_stopped_with_one(f"Parameter: coll_bine_{name}\n  {shown}", job)
+    job = unequal([], [], *[[f"{variable(name)}={value}"]] * 2, check=False)
+    assert_stopped_with_one(f"Parameter: {parameter_name(name)}\n  {shown}", job)
 
 
 def test_ranks_may_differ_in_local_settings(unequal):
-    job = unequal([], ["OMPI_MCA_coll_bine_report=2", "OMPI_MCA_coll_bine_cache_size=0",
-                       "OMPI_MCA_coll_bine_verbose=2"])
+    job = unequal([], [f"{variable('report')}=2", f"{variable('cache_size')}=0",
+                       f"{variable('verbose')}=2"])
     assert sum(job.served("allreduce").values()) == 1

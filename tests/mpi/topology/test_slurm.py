@@ -7,6 +7,8 @@ import pytest
 
 from jobs import one_for_each_rank
 
+pytestmark = pytest.mark.open_mpi
+
 HOST = socket.gethostname().split(".")[0]
 TREE = "TopologyPlugin=topology/tree\n"
 

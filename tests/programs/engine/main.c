@@ -142,7 +142,7 @@ static const char *check(void)
 /* Runs the trial that has been drawn, with this value of the algorithm parameter. */
 static const char *run_trial(int forced, size_t segment_units, totals_t *totals)
 {
-    static const bine_rules_t no_rules;
+    static bine_rules_t no_rules;
     static const size_t eager_limits[] = {0, 100, 5000, SIZE_MAX};
     const bine_call_t *call = &trial.parties[0].call;
     bine_settings.adapt_restlessly = BINE_AUTO == forced && 0 != roll(&world.dice, 4);

@@ -53,6 +53,7 @@ enum {
 };
 
 #define BINE_HOST_SPARE_TAG (-1)
-#define BINE_HOST_RULES_SETTING "%s="
+#define BINE_HOST_WANTS_TYPES true
+#define BINE_HOST_SYNTAX BINE_SHELL_EXPORT
 
 #endif

@@ -14,6 +14,7 @@
 #include "mpi/case/settings.h"
 #include "mpi/case/trial.h"
 #include "mpi/expect.h"
+#include "tools/host.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -26,6 +27,7 @@ static int allocations;
 /* The PML's pools grow with the timing of messages, so what it allocates does not count. */
 static bool called_by_component(void)
 {
+    bool is_in_preload = false;
     void *frames[32];
     int depth = backtrace(frames, LENGTH(frames));
     for (int i = 0; i < depth; ++i) {
@@ -40,8 +42,13 @@ static bool called_by_component(void)
         if (0 == strncmp(name, "mca_", strlen("mca_"))) {
             return 0 == strcmp(name, "mca_coll_bine.so");
         }
+        /* Under MPICH, the progress loop leads from the library back into bine. */
+        if (BINE_FOR_MPICH && name == strstr(name, "libmpi")) {
+            return false;
+        }
+        is_in_preload |= 0 == strcmp(name, "libbine_mpich.so");
     }
-    return false;
+    return is_in_preload;
 }
 
 static void note_allocation(void)

@@ -28,7 +28,20 @@ static inline MPI_Comm cartesian_create(MPI_Comm comm, const char *shape)
         shape = end + strspn(end, "px");
     }
     MPI_Comm grid = MPI_COMM_NULL;
+#ifdef OPEN_MPI
     MPI_Cart_create(comm, count, sizes, periodic, false, &grid);
+#else
+    /* MPICH 5.0 gives a grid that leaves ranks out the group of its parent. */
+    int ranks = 1;
+    for (int i = 0; i < count; ++i) {
+        ranks *= sizes[i];
+    }
+    MPI_Comm_split(comm, rank_in(comm) < ranks ? 0 : MPI_UNDEFINED, 0, &comm);
+    if (MPI_COMM_NULL != comm) {
+        MPI_Cart_create(comm, count, sizes, periodic, false, &grid);
+        MPI_Comm_free(&comm);
+    }
+#endif
     return grid;
 }
 

@@ -118,8 +118,10 @@ int main(int argc, char **argv)
     reduce(BINE_FALLBACK, 8, copy);
     MPI_Comm_free(&copy);
 
+#ifdef OPEN_MPI
     /* These go to coll/self. */
     reduce(number_of("ring"), 16, MPI_COMM_SELF);
+#endif
 
     if (!is_early) {
         MPI_Finalize();

@@ -12,7 +12,9 @@
 
 #include "mpi/expect.h"
 
-#include <mpi-ext.h>
+#ifdef OPEN_MPI
+#    include <mpi-ext.h>
+#endif
 
 #define RANKS 5
 
@@ -131,7 +133,7 @@ static void nonblocking_collectives(void)
 
 static void persistent_collectives(void)
 {
-#if OMPI_MAJOR_VERSION < 5
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
 #    define MPI_Allreduce_init MPIX_Allreduce_init
 #endif
     int mine = 0;

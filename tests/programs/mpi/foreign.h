@@ -8,14 +8,23 @@
 #ifndef TESTS_FOREIGN_H
 #define TESTS_FOREIGN_H
 
-#include "open_mpi/compat.h"
+#include "tools/host.h"
 
-/* Before its first collective, on all its ranks: makes it pass for one of several jobs. */
+#if BINE_FOR_MPICH
+#    include <mpi.h>
+#else
+#    include "open_mpi/compat.h"
+#endif
+
+/* Before its first collective, on all its ranks: makes it pass for one of several jobs. Only Open
+ * MPI can. */
 static inline MPI_Comm as_foreign(MPI_Comm comm)
 {
+#if !BINE_FOR_MPICH
     if (MPI_COMM_NULL != comm) {
         comm->c_flags |= OMPI_COMM_DYNAMIC;
     }
+#endif
     return comm;
 }
 

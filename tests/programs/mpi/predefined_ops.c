@@ -12,6 +12,7 @@
 
 #include "mpi/case/case.h"
 #include "mpi/expect.h"
+#include "tools/host.h"
 
 #include <string.h>
 
@@ -284,13 +285,26 @@ static int count_failures(call_t call, int turn, const char *state)
 
 static int pairs;
 
+/* MPICH accepts some pairs that the standard lacks, and then aborts on them. */
+static bool is_worth_trying(const element_t *element, MPI_Op op)
+{
+    bool is_logical = MPI_LAND == op || MPI_LOR == op || MPI_LXOR == op;
+    bool is_bitwise = MPI_BAND == op || MPI_BOR == op || MPI_BXOR == op;
+    return !BINE_FOR_MPICH
+           || (MPI_BYTE == element->type ? is_bitwise
+               : TRUTH == element->first ? is_logical
+               : REAL == element->first  ? !is_logical && !is_bitwise
+                                         : MPI_WCHAR != element->type);
+}
+
 static int try_every_operator(const element_t *element)
 {
     int failures = 0;
     for (int i = 0; i < LENGTH(operators); ++i) {
         long double zeros[2][2] = {{0}};
-        if (MPI_SUCCESS
-            != MPI_Reduce_local(zeros[0], zeros[1], 1, element->type, operators[i].op)) {
+        if (!is_worth_trying(element, operators[i].op)
+            || MPI_SUCCESS
+                   != MPI_Reduce_local(zeros[0], zeros[1], 1, element->type, operators[i].op)) {
             continue;
         }
         ++pairs;

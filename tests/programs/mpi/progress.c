@@ -13,6 +13,7 @@
 
 #include "mpi/case/watchdog.h"
 #include "mpi/plain.h"
+#include "tools/host.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -23,7 +24,7 @@
 static int most_turns(void)
 {
     const char *pml = getenv("OMPI_MCA_pml");
-    return NULL == pml || 0 == strcmp(pml, "ob1") ? 300 : 5000;
+    return !BINE_FOR_MPICH && (NULL == pml || 0 == strcmp(pml, "ob1")) ? 300 : 5000;
 }
 
 /* The ranks keep step through these, since any MPI call might drive progress. */

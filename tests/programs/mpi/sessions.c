@@ -13,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#if OMPI_MAJOR_VERSION >= 5
+#if !defined(OPEN_MPI) || OMPI_MAJOR_VERSION >= 5
 
 /* Enough for a communicator to get its shared memory. */
 #    define CALLS 40

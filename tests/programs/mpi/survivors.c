@@ -17,7 +17,9 @@
 
 #include "mpi/expect.h"
 
-#include <mpi-ext.h>
+#ifdef OPEN_MPI
+#    include <mpi-ext.h>
+#endif
 
 #ifdef OMPI_HAVE_MPI_EXT_FTMPI
 

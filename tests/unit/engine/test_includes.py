@@ -36,7 +36,7 @@ def includes():
 
 
 def test_every_file_is_in_a_layer():
-    assert len(LAYERS) == 18 and [path for path in sources() if layer_of(path) is None] == []
+    assert len(LAYERS) == 20 and [path for path in sources() if layer_of(path) is None] == []
 
 
 def test_a_directory_includes_only_from_those_before_it():
@@ -45,15 +45,23 @@ def test_a_directory_includes_only_from_those_before_it():
             if (layer_of(header) or 0) > layer_of(path)] == []
 
 
-def test_only_the_host_and_the_component_see_open_mpi():
+def test_only_the_hosts_and_the_component_see_an_mpi_library():
     seers = {path.parts[0] if len(path.parts) > 1 else "component" for path, header in includes()
              if layer_of(header) is None and path.parts[:2] not in {("tools", "bench"),
                                                                     ("tools", "probe")}}
-    assert seers <= {"open_mpi", "component"} and "open_mpi" in seers
+    assert {"open_mpi", "mpich"} <= seers <= {"open_mpi", "mpich", "component"}
+
+
+def test_neither_host_includes_from_the_other():
+    assert [(path, header) for path, header in includes() if layer_of(header) is not None
+            and (path.parts[0] == "mpich") != (header.parts[0] == "mpich")
+            and header.parts[0] not in ("core", "engine", "diagnosis", "common")
+            and "mpich" in (path.parts[0], header.parts[0])] == []
 
 
 def test_the_engine_uses_no_name_of_open_mpi():
-    portable = [path for path in sources() if path.parts[0] in ("core", "engine", "diagnosis")]
+    portable = [path for path in sources()
+                if path.parts[0] in ("core", "engine", "diagnosis", "common")]
     assert len(portable) > 200
     assert {(path, name) for path in portable for name in OPEN_MPI_NAME.findall(
         COMMENT_OR_STRING.sub("", (COMPONENT / path).read_text()))} == set()

@@ -171,7 +171,8 @@ static int free_created(MPI_Comm comm, int key, void *value, void *unused)
 {
     (void) key;
     (void) unused;
-    MPI_Comm created = value;
+    MPI_Comm created = *(MPI_Comm *) value;
+    free(value);
     /* The world goes when it is too late to free anything. */
     return MPI_COMM_WORLD == comm ? MPI_SUCCESS : MPI_Comm_free(&created);
 }
@@ -185,12 +186,14 @@ MPI_Comm graph_communicator(graph_t graph, MPI_Comm comm)
     if (0 == keys[graph]) {
         MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free_created, &keys[graph], NULL);
     }
-    MPI_Comm created = MPI_COMM_NULL;
+    MPI_Comm *created = NULL;
     int exists = false;
     MPI_Comm_get_attr(comm, keys[graph], (void *) &created, &exists);
     if (!exists) {
-        create(graph, comm, &created);
+        created = malloc(sizeof(MPI_Comm));
+        EXPECT(NULL != created);
+        create(graph, comm, created);
         MPI_Comm_set_attr(comm, keys[graph], created);
     }
-    return created;
+    return *created;
 }

@@ -188,7 +188,7 @@ MPI_Op operation_handle(op_t op)
     if (MPI_OP_NULL != operations[op].predefined) {
         return operations[op].predefined;
     }
-    if (NULL == handles[op]) {
+    if (0 == handles[op]) {
         MPI_Op_create(functions[op], operations[op].commutative, &handles[op]);
     }
     return handles[op];

@@ -12,6 +12,7 @@
 #include "mpi/expect.h"
 #include "core/select/constraints.h"
 #include "core/site/shapes.h"
+#include "tools/host.h"
 
 #define MAX_FAILURES_SHOWN 10
 
@@ -46,7 +47,7 @@ void runner_warm_up(MPI_Comm comm)
 static const bine_grid_t *grid_of(MPI_Comm comm)
 {
     static bine_grid_t grid;
-    const char *dimensions = getenv("OMPI_MCA_coll_bine_cart_dims");
+    const char *dimensions = getenv(bine_setting_variable(BINE_TOOL_SYNTAX, "cart_dims", "").text);
     bine_complaint_t complaint;
     bool is_torus = NULL != dimensions && bine_parse_torus(dimensions, &grid, &complaint)
                     && bine_grid_stride(&grid, -1) == size_of(comm);

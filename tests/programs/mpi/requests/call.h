@@ -10,7 +10,7 @@
 
 #include "mpi/expect.h"
 
-#if OMPI_MAJOR_VERSION < 5
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
 #    include <mpi-ext.h>
 #    define INIT(name) MPIX_##name##_init
 #else

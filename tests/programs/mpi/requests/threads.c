@@ -16,11 +16,13 @@
 #define TURNS 40
 #define WINDOW 4
 
+static MPI_Comm comms[THREADS];
+
 static void *work(void *argument)
 {
     MPI_Comm comm = *(MPI_Comm *) argument;
     /* Alike on all ranks, and another in each thread. */
-    int first_key = 1000 * MPI_Comm_c2f(comm);
+    int first_key = 1000 * (int) (1 + ((MPI_Comm *) argument - comms));
     call_t persistent = call_init(ALLREDUCE, MEDIUM, first_key, comm);
     for (int turn = 0; turn < TURNS; ++turn) {
         call_refill(&persistent);
@@ -46,7 +48,6 @@ static void *work(void *argument)
 
 void threads(void)
 {
-    MPI_Comm comms[THREADS];
     pthread_t ids[THREADS];
     for (int i = 0; i < THREADS; ++i) {
         comms[i] = duplicate_world();
