@@ -25,7 +25,7 @@ if [ "$library" != debian ]; then
             --channel conda-forge "${packages[@]}" \
         || exit 75
     # Debian's programs ask for the library by this name.
-    ln -sf libmpi.so.12 "$BINE_TEST_MPICH_PREFIX/lib/libmpich.so.12"
+    ln -sf libmpi.so "$BINE_TEST_MPICH_PREFIX/lib/libmpich.so.12"
 fi
 [ $# -gt 0 ] || set -- tests/mpi tests/mpich
 exec config/run-pytest.sh "$work" "$@"

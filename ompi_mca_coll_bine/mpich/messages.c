@@ -9,7 +9,6 @@
 #include "mpich/datatype.h"
 #include "mpich/progress.h"
 
-MPI_Comm bine_mpich_world = MPI_COMM_NULL;
 int bine_mpich_context_tags;
 
 /* No library says up to which length a send cannot block. */

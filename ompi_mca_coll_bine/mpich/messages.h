@@ -14,9 +14,8 @@
 #ifndef BINE_MPICH_MESSAGES_H
 #define BINE_MPICH_MESSAGES_H
 
-#include "engine/host.h"
+#include "mpich/progress.h"
 
-extern BINE_HIDDEN MPI_Comm bine_mpich_world;
 extern BINE_HIDDEN int bine_mpich_context_tags;
 
 /* Calls bine_host_progress() until a request is complete, and frees it. Returns an error class. */

@@ -6,7 +6,6 @@
 #include "mpich/progress.h"
 
 #include "mpich/bell_thread.h"
-#include "mpich/messages.h"
 
 #include <sched.h>
 
@@ -21,6 +20,7 @@
 
 typedef int poll_t(void);
 
+MPI_Comm bine_mpich_world = MPI_COMM_NULL;
 _Atomic bine_hook_t bine_mpich_hook;
 bool bine_mpich_yields;
 _Thread_local bool bine_mpich_hook_is_paused;

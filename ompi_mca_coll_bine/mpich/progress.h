@@ -13,6 +13,9 @@
 
 #include "engine/host.h"
 
+/* bine's own communicator; see mpich/messages.h. */
+extern BINE_HIDDEN MPI_Comm bine_mpich_world;
+
 typedef enum bine_hook_t {
     BINE_NO_HOOK,
     BINE_HOOKED,

@@ -17,7 +17,7 @@
 static bool reserve(bine_host_type_t *type, size_t more)
 {
     size_t needed = type->item_count + more + 1;
-    if (needed > type->item_room) {
+    if (NULL == type->items || needed > type->item_room) {
         size_t room = bine_max_size(needed, 2 * type->item_room);
         bine_host_item_t *items = reallocarray(type->items, room, sizeof(*items));
         if (NULL == items) {

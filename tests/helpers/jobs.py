@@ -50,9 +50,16 @@ huge = pytest.mark.skipif(not os.environ.get("BINE_TEST_HUGE"),
                           reason="slow, and needs 12 GiB of memory; set BINE_TEST_HUGE=1")
 
 
-def skip_truncation_over_ofi(is_by_pml=True):
+def skip_unreliable_truncation(is_by_pml=True):
     if harness.PML == "ofi" and is_by_pml:
         pytest.skip("libfabric's tcp fails after a truncation, with stock too")
+    if not harness.serves_requests() and is_by_pml:
+        pytest.skip("MPICH 4.0 gives the errors of all requests to MPI_COMM_WORLD's handler")
+
+
+def skip_on_old_mpich(reason):
+    """A mark for what MPICH 4.0 gets wrong without bine too."""
+    return pytest.mark.skipif(not harness.serves_requests(), reason=f"MPICH 4.0 {reason}")
 
 
 def in_all_forms(*collectives):

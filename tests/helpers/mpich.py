@@ -8,6 +8,7 @@ from pathlib import Path
 
 # Another library of MPICH's ABI than the one of the build. config/test-mpich.sh sets this.
 PREFIX = os.environ.get("BINE_TEST_MPICH_PREFIX")
+IS_INTEL = Path(PREFIX or "/", "bin/impi_info").exists()
 
 QUIET = {
     # Without single copy, which some tests watch for, and without probing for networks.

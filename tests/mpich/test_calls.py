@@ -24,9 +24,12 @@ def play(mpirun, program, tmp_path):
 
 
 def test_bine_takes_two_communicators_and_reuses_its_own_ids(play):
-    ours, stock = play(2, "all_communicators"), play(2, "all_communicators", mca=WITHOUT_BINE)
-    [made], [most] = set(numbers_after("made", ours)), set(numbers_after("made", stock))
-    assert made >= most - 2 > 2000
+    ours = play(2, "all_communicators")
+    [made] = set(numbers_after("made", ours))
+    # Intel MPI's own collectives crash on so many communicators.
+    if not mpich.IS_INTEL:
+        [most] = set(numbers_after("made", play(2, "all_communicators", mca=WITHOUT_BINE)))
+        assert made >= most - 2 > 2000
     # Intel MPI has more context ids than bine, which has given two to the world and to self.
     assert ours.served("allreduce") == {"shm": min(made, 2046) + 4200} \
         | ({"fallback": made - 2046} if made > 2046 else {})

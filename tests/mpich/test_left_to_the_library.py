@@ -26,8 +26,8 @@ def test_a_serial_stand_in_for_mpi_that_python_loads(plugin, tmp_path):
     (tmp_path / "serial.c").write_text("int MPI_Init(void) { return 7; }"
                                        "int start(void) { return MPI_Init(); }")
     harness.run("gcc", "-shared", "-fPIC", "serial.c", "-o", "serial.so", cwd=tmp_path)
-    job = harness.run(sys.executable, "-c", "import ctypes; print(ctypes.CDLL('./serial.so').start())",
-                      cwd=tmp_path, env={"LD_PRELOAD": str(plugin)})
+    script = "import ctypes; print(ctypes.CDLL('./serial.so').start())"
+    job = harness.run(sys.executable, "-c", script, cwd=tmp_path, env={"LD_PRELOAD": str(plugin)})
     assert (job.stdout, job.stderr) == ("7\n", "")
 
 
@@ -47,20 +47,21 @@ def test_devices_on_one_rank_hand_all_calls_over(mpirun, program, switch):
     def report(**bine):
         return mpirun(2, "sh", "-c", f'{switch}=$PMI_RANK exec "$@"', "sh", program("mpi/calls"),
                       "allreduce", "bcast", bine=bine | {"report": 1}).report
-    if switch == "I_MPI_OFFLOAD" and "impi" in (mpich.PREFIX or ""):
+    if switch == "I_MPI_OFFLOAD" and mpich.IS_INTEL:
         pytest.skip("Intel MPI needs a GPU's driver for that")
     assert [(row.algorithm, "on a device" in row.reason) for row in report()] \
         == [("fallback", True)] * 2
     assert [row.algorithm for row in report(host_buffers=1)] == ["shm"] * 2
 
 
-def test_a_negative_priority_turns_bine_off(calls):
-    assert calls([], [], bine={"priority": -1, "report": 1}).stderr == ""
+def test_a_negative_priority_turns_bine_off(mpirun, program):
+    assert mpirun(2, program("mpi/calls"), "allreduce",
+                  bine={"priority": -1, "report": 1}).stderr == ""
 
 
 def test_sessions_are_the_librarys(mpirun, program, tmp_path):
-    options = {"cwd": tmp_path, "check": False, "timeout": 30}
-    if mpirun(4, program("mpi/sessions"), "with-world", mca={"coll": "^bine"}, **options).returncode:
+    options = {"cwd": tmp_path, "check": False, "timeout": 30, "mca": {"coll": "^bine"}}
+    if mpirun(4, program("mpi/sessions"), "with-world", **options).returncode:
         pytest.skip("this library fails the program without bine too")
     (tmp_path / "again").mkdir()
     job = mpirun(4, program("mpi/sessions"), "with-world", bine={"report": 1},

@@ -37,14 +37,16 @@ def test_the_benchmarks_stock_side_is_the_librarys(mpirun, bine_bench):
     job = mpirun(2, bine_bench, "--collectives", "allreduce", "--algorithms", "ring", "--sizes", 64,
                  "--batches", 2, "--calls", 5, "--csv", "-", bine={"report": 1})
     [row] = csv.DictReader(job.stdout.splitlines())
-    assert (row["status"], row["ran"]) == ("ok", "ring") and set(job.served("allreduce")) == {"ring"}
+    assert (row["status"], row["ran"]) == ("ok", "ring")
+    assert set(job.served("allreduce")) == {"ring"}
 
 
 def test_saved_rules_and_the_model_are_lines_for_the_shell(mpirun, program, tmp_path):
     rules = "flattree:bytes=-1k"
     mpirun(2, program("mpi/calls"), "bcast", cwd=tmp_path,
            bine={"save_rules": "saved", "bcast_rules": rules})
-    (tmp_path / "model").write_text(mpirun(2, harness.COMPONENT_DIR / "bine-probe", "--model").stdout)
+    model = mpirun(2, harness.COMPONENT_DIR / "bine-probe", "--model").stdout
+    (tmp_path / "model").write_text(model)
     script = '. ./saved; . ./model; echo "$BINE_BCAST_RULES" "$BINE_NODE_LATENCY"'
     saved, latency = harness.run("sh", "-ec", script, cwd=tmp_path).stdout.split()
     assert saved == rules and int(latency) > 0
@@ -59,7 +61,7 @@ def test_accept_passes(bine_tool, launcher, tmp_path):
     assert "export BINE_NODE_LATENCY=" in (tmp_path / "page").read_text()
 
 
-@pytest.mark.skipif("impi" in (mpich.PREFIX or ""), reason="the bed starts only Hydra over UCX")
+@pytest.mark.skipif(mpich.IS_INTEL, reason="the bed starts only Hydra over UCX")
 def test_on_the_test_bed(bed, tmp_path):
     bed("1+1", "--ranks-per-host", 2, "--topology", "--csv", tmp_path / "out", "--",
         "--collectives", "bcast", "--sizes", "256k", "--batches", 1, "--calls", 2)

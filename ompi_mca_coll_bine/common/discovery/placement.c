@@ -121,7 +121,8 @@ void bine_comm_place(bine_comm_t *comm, const bine_model_t *model, const bine_di
     }
 }
 
-void bine_comm_set_neighbors(bine_comm_t *comm, const int *ranks, bool is_grid)
+/* NOLINTNEXTLINE(readability-non-const-parameter): the communicator owns it from now on */
+void bine_comm_set_neighbors(bine_comm_t *comm, int *ranks, bool is_grid)
 {
     int targets = bine_host_degree(comm->host, true);
     int sources = bine_host_degree(comm->host, false);

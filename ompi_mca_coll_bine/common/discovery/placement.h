@@ -16,6 +16,6 @@ void bine_comm_place(bine_comm_t *comm, const bine_model_t *model, const bine_di
                      bine_grid_t *grid, bool is_derived);
 
 /* `ranks` has the targets and then the sources, with BINE_NOBODY for none. The caller frees it. */
-void bine_comm_set_neighbors(bine_comm_t *comm, const int *ranks, bool is_grid);
+void bine_comm_set_neighbors(bine_comm_t *comm, int *ranks, bool is_grid);
 
 #endif

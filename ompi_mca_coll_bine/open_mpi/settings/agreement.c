@@ -20,23 +20,23 @@
 #define LOOKUP_SECONDS 4
 #define LOOKUP_PAUSE_NANOSECONDS 45000000L
 
-void bine_host_own_setting(int index, bine_setting_t *own)
+void bine_host_own_setting(int index, bine_setting_t *setting)
 {
     if (0 == index) {
         const char *names = mca_coll_bine_higher_components();
-        own->number = bine_name_hash(names);
-        snprintf(own->name, sizeof(own->name), "the priority of another coll component");
-        snprintf(own->value.text, sizeof(own->value.text), "%s above bine",
+        setting->number = bine_name_hash(names);
+        snprintf(setting->name, sizeof(setting->name), "the priority of another coll component");
+        snprintf(setting->value.text, sizeof(setting->value.text), "%s above bine",
                  '\0' == names[0] ? "none" : names);
         return;
     }
     int form = (index - 1) % BINE_FORM_COUNT;
     const mca_coll_bine_stock_algorithm_t *forced =
         &mca_coll_bine_stock_algorithms[(index - 1) / BINE_FORM_COUNT][form];
-    own->number = (uint64_t) forced->number;
-    snprintf(own->name, sizeof(own->name), "%s%s", forced->parameter,
+    setting->number = (uint64_t) forced->number;
+    snprintf(setting->name, sizeof(setting->name), "%s%s", forced->parameter,
              BINE_BLOCKING == form ? ", under coll_tuned_use_dynamic_rules" : "");
-    snprintf(own->value.text, sizeof(own->value.text), "%d", forced->number);
+    snprintf(setting->value.text, sizeof(setting->value.text), "%d", forced->number);
 }
 
 void mca_coll_bine_publish_priority(void)

@@ -48,6 +48,11 @@ class Program:
         return "\n".join([f"{self.ranks} ranks, {self.bine}{threads}", *self.lines])
 
 
+def served(form):
+    """Where bine serves no requests the library would get them, and MPICH 4.0's are wrong."""
+    return form if harness.serves_requests() else BLOCKING
+
+
 class Author:
     """Writes lines in an order in which all ranks can run them one after the other."""
 
@@ -82,9 +87,7 @@ class Author:
         comm, slot = self.any_comm(), self.new_number()
         collective = self.dice.choice([name for name in COLLECTIVES
                                        if self.comms[comm] or name not in NEIGHBORHOOD])
-        form = self.dice.choice([BLOCKING, BLOCKING, NONBLOCKING, PERSISTENT])
-        # The library would get the requests, and MPICH 4.0's own give wrong data.
-        form = form if harness.serves_requests() else BLOCKING
+        form = served(self.dice.choice([BLOCKING, BLOCKING, NONBLOCKING, PERSISTENT]))
         if form != BLOCKING:
             self.requests[slot] = form, comm
         yield (collective, slot, comm, form, self.dice.randrange(self.ranks),
@@ -127,7 +130,7 @@ class Author:
 
     def flood(self):
         yield ("flood", self.any_comm(), COLLECTIVES.index(self.dice.choice(ONE_WAY)),
-               self.dice.randrange(3), self.dice.choice([3, 40, 300]),
+               served(self.dice.randrange(3)), self.dice.choice([3, 40, 300]),
                self.dice.choice([1, 10, 200]))
 
     def late(self):

@@ -4,7 +4,7 @@ import pytest
 
 import harness
 from jobs import (ABOVE_SELF, REGULAR, STOCK_IS_RIGHT, forcing, numbers_after,
-                  pml_allocates_nothing, skip_truncation_over_ofi)
+                  pml_allocates_nothing, skip_unreliable_truncation)
 
 
 @pytest.mark.parametrize("coll, parameters", [
@@ -12,6 +12,7 @@ from jobs import (ABOVE_SELF, REGULAR, STOCK_IS_RIGHT, forcing, numbers_after,
     ("bine,tuned", forcing("bine")),
     (None, forcing("bine")),
 ], ids=["listed", "listed and forced", "unlisted"])
+@pytest.mark.hook
 def test_the_rest_of_mpi_works(mpirun, program, tmp_path, coll, parameters):
     if not any(name.startswith("io:") for name in harness.components()):
         pytest.skip("this Open MPI has no MPI-IO")
@@ -60,7 +61,7 @@ def test_one_rank_is_served_too(mpirun, program):
 
 
 def test_a_pml_error_reaches_the_caller(mpirun, program):
-    skip_truncation_over_ofi()
+    skip_unreliable_truncation()
     job = mpirun(2, program("mpi/truncation"), bine=forcing("bine_latency", ["allreduce", "bcast"]))
     assert set(job.served("bcast")) == set(job.served("allreduce")) == {"bine_latency"}
 

@@ -65,7 +65,8 @@ def mistaken(mpirun, program):
 
 
 @pytest.mark.parametrize("mistake, form", [
-    pytest.param(mistake, form, marks=() if (mistake, form) in QUICK else pytest.mark.slow)
+    pytest.param(mistake, form, marks=[pytest.mark.slow] * ((mistake, form) not in QUICK)
+                 + [pytest.mark.hook] * (form != "blocking"))
     for mistake in MESSAGES for form in FORM_NAMES])
 def test_a_mismatch_is_named_with_its_rank_and_call_site(mistaken, mistake, form):
     job = mistaken(mistake, form)
@@ -75,6 +76,7 @@ def test_a_mismatch_is_named_with_its_rank_and_call_site(mistaken, mistake, form
 
 @pytest.mark.parametrize("settings", [{"fake_nodes": "2+3"}, {"profile_stock": 1}],
                          ids=["across nodes", "served by stock"])
+@pytest.mark.hook
 def test_the_check_needs_neither_shared_memory_nor_bines_algorithms(mistaken, settings):
     job = mistaken("pair", "nonblocking", settings)
     assert re.search(expected("pair", "nonblocking"), message_of(job)), str(job)
@@ -116,6 +118,7 @@ def test_legal_calls_that_look_wrong_pass(mistaken, form):
 
 
 @pytest.mark.parametrize("nodes", [None, "2+3"])
+@pytest.mark.hook
 def test_the_benchmarks_calls_pass_in_every_form(mpirun, bine_bench, nodes):
     job = mpirun(5, bine_bench, *FORMS, "--sizes", "8,4k", "--batches", 1, "--calls", 1,
                  *(["--datatype", "vector", "--in-place"] if nodes else ["--fresh", 2]),

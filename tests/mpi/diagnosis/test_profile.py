@@ -68,6 +68,7 @@ def test_calls_that_stock_makes_inside_a_call_are_left_out(profile):
 
 
 @pytest.mark.parametrize("bine", [{}, HANDED_OVER], ids=["served", "by libnbc"])
+@pytest.mark.hook
 def test_a_request_takes_the_time_of_its_start_and_its_waits(profile, bine):
     _, rows = profile("late", bine)
     waited = [only(rows, collective="iallgather", calls=3),

@@ -62,11 +62,13 @@ def assert_names_the_absent(message, scene, form, waiting, host=r"\S+"):
 @pytest.mark.parametrize("scene, form, settings", [
     ("computing", "blocking", {}),
     ("stopped", "nonblocking", {"fake_nodes": "2+3"}),
-    ("receiving", "persistent", {}),
-    ("elsewhere", "blocking", {"check": 1, "fake_nodes": "2+3"}),
+    pytest.param("receiving", "persistent", {}, marks=pytest.mark.hook),
+    pytest.param("elsewhere", "blocking", {"check": 1, "fake_nodes": "2+3"},
+                 marks=pytest.mark.hook),
     pytest.param("receiving", "blocking", {"allreduce_algorithm": "fallback"},
-                 marks=pytest.mark.slow),
-    pytest.param("elsewhere", "nonblocking", {"profile_stock": 1}, marks=pytest.mark.slow),
+                 marks=[pytest.mark.slow, pytest.mark.hook]),
+    pytest.param("elsewhere", "nonblocking", {"profile_stock": 1},
+                 marks=[pytest.mark.slow, pytest.mark.hook]),
 ])
 def test_the_absent_rank_is_named_and_the_job_goes_on(mpirun, watch, scene, form, settings):
     message = watch(lambda *command: mpirun(5, *command, bine={"watchdog": 1.5} | settings),

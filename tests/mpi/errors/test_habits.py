@@ -5,7 +5,7 @@ import platform
 import pytest
 
 import harness
-from jobs import SPINNING, assert_bine_served, numbers_after, skip_truncation_over_ofi
+from jobs import SPINNING, assert_bine_served, numbers_after, skip_unreliable_truncation
 
 PLACES = pytest.mark.parametrize("nodes", [None, "2"], ids=["one node", "faked nodes"])
 PAIRS = pytest.mark.parametrize("nodes", [None, "1"], ids=["one node", "two nodes"])
@@ -47,13 +47,13 @@ def test_a_rank_without_data_may_leave_a_call_out(play, scene, collective, ranks
 
 @PLACES
 def test_a_truncated_edge_gives_one_error(play, nodes):
-    skip_truncation_over_ofi(nodes)
+    skip_unreliable_truncation(nodes)
     assert_bine_served(play(4, "one_truncation", nodes=nodes), ["neighbor_alltoall"])
 
 
 @PAIRS
 def test_a_block_that_is_too_long_overruns_no_buffer_of_bines(play, nodes):
-    skip_truncation_over_ofi(nodes)
+    skip_unreliable_truncation(nodes)
     assert_bine_served(play(2, "truncation_into_gaps", nodes=nodes), ["gatherv"])
 
 
@@ -65,7 +65,7 @@ def test_an_error_keeps_neither_memory_nor_a_context_id(play, scene):
 
 @pytest.mark.parametrize("ranks, nodes", [(4, None), (4, "2"), (3, "1")])
 def test_all_ranks_return_from_an_alltoall_of_two_lengths(play, ranks, nodes):
-    skip_truncation_over_ofi(nodes)
+    skip_unreliable_truncation(nodes)
     assert_bine_served(play(ranks, "alltoall_of_two_lengths", nodes=nodes), ["alltoall"])
 
 

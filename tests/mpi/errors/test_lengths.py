@@ -2,7 +2,7 @@
 
 import pytest
 
-from jobs import assert_bine_served, forcing, skip_truncation_over_ofi
+from jobs import assert_bine_served, forcing, skip_unreliable_truncation
 
 # Pairs of lengths, in ints. Between nodes, only ranks that choose the same plan can be caught.
 SHORT = ("2,6", "6,60")
@@ -17,7 +17,7 @@ def lengths(request, mpirun, program):
     ranks, nodes = request.param
 
     def run(kind):
-        skip_truncation_over_ofi(nodes and kind != "roomy")
+        skip_unreliable_truncation(nodes and kind != "roomy")
         # Open MPI's own check keeps only some ranks out of an alltoall whose two lengths differ.
         return mpirun(ranks, program("mpi/lengths"), kind, *(SHORT if nodes else ANY),
                       bine={"report": 1, "fake_nodes": nodes}, mca={"mpi_param_check": 0})
@@ -38,7 +38,7 @@ def test_a_reduction_with_unequal_counts_reports_truncation_and_all_ranks_return
 
 def test_combined_blocks_of_gatherv_and_scatterv_go_by_the_senders_lengths(mpirun, program):
     """Up to 63 ints are combined, so the two ends would choose different ways."""
-    skip_truncation_over_ofi()
+    skip_unreliable_truncation()
     job = mpirun(4, program("mpi/lengths"), "rooted", "2,6", "6,100", "100,300",
                  bine=forcing("bine_hier", ["gatherv", "scatterv"]) | {"fake_nodes": "1+3"})
     assert set(job.served("gatherv")) == set(job.served("scatterv")) == {"bine_hier"}

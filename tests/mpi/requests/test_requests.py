@@ -5,7 +5,7 @@ import os
 import pytest
 
 import harness
-from jobs import ROOMY, SPINNING, assert_bine_served, numbers_after, skip_truncation_over_ofi
+from jobs import ROOMY, SPINNING, assert_bine_served, numbers_after, skip_unreliable_truncation
 
 pytestmark = pytest.mark.hook
 
@@ -87,12 +87,12 @@ def test_calls_before_the_wait_for_a_duplicate_stay_apart_from_its_own(play, sce
 
 
 def test_an_error_comes_back_through_its_request_alone(play):
-    skip_truncation_over_ofi(play.spans_nodes)
+    skip_unreliable_truncation(play.spans_nodes)
     assert_bine_served(play("error_in_request"), ["igather", "gather_init", "iallreduce"])
 
 
 def test_an_error_stays_in_its_half_of_a_split(play):
-    skip_truncation_over_ofi(play.spans_nodes)
+    skip_unreliable_truncation(play.spans_nodes)
     assert_bine_served(play("error_next_door", report=2), ["igather", "iallreduce"])
 
 

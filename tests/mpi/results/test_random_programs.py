@@ -3,7 +3,7 @@
 import pytest
 
 import harness
-from jobs import skip_truncation_over_ofi
+from jobs import FORM_NAMES, skip_unreliable_truncation
 from random_programs import draw, search
 from registry import COLLECTIVES
 
@@ -14,7 +14,8 @@ SEEDS = range(len(draw.LAYOUTS))
 def test_a_random_program(mpirun, seed):
     job = search.run(draw.draw(seed))
     assert job.returncode == 0, f"{job}\nto shrink it: python3 -m random_programs.search 0 {seed}"
-    assert len(job.report) > 30 and "fallback" not in {row.algorithm for row in job.report}
+    assert len(job.report) > 10 * len(FORM_NAMES)
+    assert "fallback" not in {row.algorithm for row in job.report}
 
 
 @pytest.mark.parametrize("seed", [seed for seed in SEEDS if draw.spans_nodes(seed)])
@@ -42,7 +43,7 @@ def test_the_check_lets_a_legal_program_pass(mpirun, seed):
 
 @pytest.mark.hook
 def test_the_seeds_cover_every_line_form_and_habit():
-    skip_truncation_over_ofi()
+    skip_unreliable_truncation()
     lines = [line.split() for seed in SEEDS for line in draw.draw(seed).lines]
     calls = [line for line in lines if line[0] in COLLECTIVES]
     assert len({line[0] for line in lines}) == len(COLLECTIVES) + 16
@@ -51,6 +52,7 @@ def test_the_seeds_cover_every_line_form_and_habit():
     assert {draw.draw(seed).has_threads for seed in SEEDS} == {True, False}
 
 
+@pytest.mark.hook
 def test_a_failure_shrinks_to_the_lines_that_it_needs():
     lines = draw.draw(1).lines
     needed = lines[17], lines[301]

@@ -19,6 +19,7 @@ def test_a_slow_single_copy_is_given_up_after_one_trial(watched, program, collec
     assert 0 <= late <= trials
 
 
+@pytest.mark.hook
 def test_nonblocking_calls_follow_the_trials_of_blocking_ones(watched, program):
     job = watched(2, program("mpi/calls"), "--count", BLOCK // 4, "--repeat", 40, "allgather",
                   "iallgather", bine=forcing("shm") | ROOMY,

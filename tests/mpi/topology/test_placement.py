@@ -2,8 +2,8 @@
 
 import pytest
 
-from jobs import (ABOVE_SELF, FORMS, assert_forced_algorithms_served,
-                  in_all_forms, numbers_after, offering, scores)
+from jobs import (ABOVE_SELF, FORMS, assert_forced_algorithms_served, in_all_forms, numbers_after,
+                  offering, scores, skip_on_old_mpich)
 from registry import NEIGHBORHOOD, WITH_EDGES
 
 CARTESIAN = ("bine_cart", "bine_cart_multiport")
@@ -43,12 +43,14 @@ def test_nodes_in_groups(matrix, nodes, groups, options):
     matrix(9, ["bine_hier"], options, fake_nodes=nodes, fake_groups=groups)
 
 
+@skip_on_old_mpich("gives no communicator for a grid without dimensions")
 def test_dimensions_of_size_1_and_2(matrix):
     """7063"""
     job = matrix(4, CARTESIAN, "--grids 1p,2p,1px4p,2px2p", cart_is_torus=1)
     assert numbers_after("size", job) == [1, 2, 4, 4]
 
 
+@skip_on_old_mpich("gives no communicator for a grid without dimensions")
 def test_odd_mixed_and_open_grids(matrix):
     job = matrix(12, CARTESIAN, "--grids 5,3px3p,2x3px2 --shuffle --thin 3")
     assert numbers_after("size", job) == [5, 9, 12]

@@ -227,7 +227,10 @@ static void types(void)
     const int sizes[] = {7, 5, 11};
     const MPI_Count large[] = {7, 5, 11};
     const int kinds[] = {MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_NONE, MPI_DISTRIBUTE_CYCLIC};
-    for (int turn = 0; turn < 24; ++turn) {
+    /* Intel MPI 2021 lays out cyclic blocks of more than one element wrongly itself. */
+    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    MPI_Get_library_version(version, &(int){0});
+    for (int turn = 0; turn < (NULL == strstr(version, "Intel") ? 24 : 12); ++turn) {
         int order = 0 == turn % 2 ? MPI_ORDER_C : MPI_ORDER_FORTRAN;
         int usual = MPI_DISTRIBUTE_DFLT_DARG;
         const int lengths[] = {turn < 12 ? usual : 4, usual, turn < 12 ? usual : 2};

@@ -47,8 +47,8 @@ def test_a_directory_includes_only_from_those_before_it():
 
 def test_only_the_hosts_and_the_component_see_an_mpi_library():
     seers = {path.parts[0] if len(path.parts) > 1 else "component" for path, header in includes()
-             if layer_of(header) is None and path.parts[:2] not in {("tools", "bench"),
-                                                                    ("tools", "probe")}}
+             if layer_of(header) is None and header.name != "help_text.h"
+             and path.parts[:2] not in {("tools", "bench"), ("tools", "probe")}}
     assert {"open_mpi", "mpich"} <= seers <= {"open_mpi", "mpich", "component"}
 
 

@@ -205,6 +205,9 @@ static void mistake_none(void)
     MPI_Type_commit(&comb);
     CALL(Alltoall, Ialltoall, out, 1, comb, out + 1, 1, comb);
     complete();
+    MPI_Type_free(&comb);
+    MPI_Type_free(&every_other);
+    MPI_Type_free(&two_ints);
     CALL(Scan, Iscan, is_odd ? MPI_IN_PLACE : in, out, 4, MPI_INT, MPI_SUM);
     complete();
     /* The ends of the line have no neighbour, and so may name any block. */
