@@ -261,7 +261,8 @@ def mpiexec(ranks, *command, parameters, options, launcher, **run_options):
     yields = bool(parameters["mpi_yield_when_idle"])
     with open("/proc/cpuinfo") as lock:
         fcntl.flock(lock, fcntl.LOCK_SH if yields else fcntl.LOCK_EX)
-        variables = {"ASAN_OPTIONS": "detect_leaks=0"} | variables
+        # MPICH 5 copies from past the end of a buffer as it starts.
+        variables = {"ASAN_OPTIONS": "detect_leaks=0:replace_intrin=0"} | variables
         words = mpich.launcher(BUILD_DIR, ranks, settings, preloads, yields, variables)
         return run(*launcher, *words, *DIRTY_HEAP, *command, **run_options)
 

@@ -84,13 +84,15 @@ def read_results(outcome: Outcome, findings: Findings) -> None:
         findings.ranks, findings.nodes = int(rows[0]["ranks"]), int(rows[0]["nodes"])
 
     wrong = [row for row in rows if row["status"] == "wrong"]
-    by_bine = [row for row in wrong if not row["reason"].startswith("stock")]
+    # Where bine has handed the call over, both sides are stock.
+    by_bine = [row for row in wrong if not row["reason"].startswith("stock")
+               and not (row["reason"].startswith("both") and row["ran"] == "fallback")]
     if by_bine:
         names = ", ".join(map(name_of, by_bine[:SHOWN_CASES]))
         outcome.problems.append(f"{counted(len(by_bine), 'wrong result')}, such as in {names}")
     elif wrong:
         outcome.remark = (f"{host.STOCK} gave {counted(len(wrong), 'wrong result')}, such as in "
-                          f"{name_of(wrong[0])}; bine's were right.")
+                          f"{name_of(wrong[0])}; bine's own were right.")
     # bine-bench ends with status 1 after a wrong result.
     if not (wrong and outcome.job.end == End.FAILURE and outcome.job.status == 1):
         report_end(outcome, name_of(rows[-1]) if rows else "")
