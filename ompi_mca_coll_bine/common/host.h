@@ -39,6 +39,8 @@ void bine_host_own_setting(int index, struct bine_setting_t *setting);
 /* A topic of help-mpi-coll-bine.txt with its values, or NULL. The caller frees it. */
 char *bine_host_format_help(const char *topic, va_list values);
 
+/* Once this has returned, an abort of any rank does not lose the message. */
+void bine_host_print(const char *message);
 void bine_host_log(const char *line);
 
 /* A number for this job if another has spawned it, and otherwise 0. */

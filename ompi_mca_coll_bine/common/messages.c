@@ -31,7 +31,7 @@ void bine_show_help(const char *topic, ...)
     va_start(values, topic);
     format_help(message, topic, values);
     va_end(values);
-    fputs(message, stderr);
+    bine_host_print(message);
 }
 
 void bine_note_mistake(const char *topic, ...)
@@ -52,7 +52,7 @@ bool bine_has_mistake(void)
 void bine_stop_together(bool is_reporter, bine_host_comm_t *comm)
 {
     if (is_reporter) {
-        fputs(mistake, stderr);
+        bine_host_print(mistake);
     }
     /* This is a barrier, so that no rank aborts before the message is out. */
     uint64_t nothing = 0;

@@ -16,6 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -150,15 +151,22 @@ void bine_host_log(const char *line)
     fprintf(stderr, "[%s:%05d] coll:bine: %s\n", node_name, (int) getpid(), line);
 }
 
-/* Hydra drops what it has not yet read from the ranks' pipes when one of them aborts. */
-void bine_abort_job(void)
+/* Hydra drops what it has not yet read from the ranks' pipes when any of them aborts. */
+void bine_host_print(const char *message)
 {
+    fputs(message, stderr);
+    struct stat stream;
+    bool is_pipe = 0 == fstat(STDERR_FILENO, &stream) && S_ISFIFO(stream.st_mode);
     int unread = 0;
-    for (int i = 0;
-         i < MOST_DRAIN_MILLISECONDS && 0 == ioctl(STDERR_FILENO, FIONREAD, &unread) && 0 != unread;
+    for (int i = 0; is_pipe && i < MOST_DRAIN_MILLISECONDS
+                    && 0 == ioctl(STDERR_FILENO, FIONREAD, &unread) && 0 != unread;
          ++i) {
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
+}
+
+void bine_abort_job(void)
+{
     bine_pmpi.Abort(MPI_COMM_WORLD, 1);
 }
 

@@ -32,6 +32,11 @@ char *bine_host_format_help(const char *topic, va_list values)
 #endif
 }
 
+void bine_host_print(const char *message)
+{
+    fputs(message, stderr);
+}
+
 void bine_host_log(const char *line)
 {
     opal_output(0, "coll:bine: %s", line);

@@ -25,7 +25,7 @@ GCC = ("gcc", "-g1", "-O1", "-fsanitize=thread", "-fPIC", "-I", PROGRAMS)
 
 def compile_all(sources, folder, *flags):
     def compile_one(source):
-        target = folder / f"{source.parent.name}-{source.stem}.o"
+        target = folder / "-".join(source.with_suffix(".o").parts[-3:])
         harness.run(*GCC, *flags, "-c", source, "-o", target, cwd=harness.COMPONENT_DIR)
         return target
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
