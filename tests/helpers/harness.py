@@ -68,6 +68,10 @@ EMULATOR = os.environ.get("BINE_TEST_EMULATOR", "").split()
 DIRTY_HEAP = ("sh", "-c", "export GLIBC_TUNABLES=glibc.malloc.tcache_count=0 "
               f'MALLOC_PERTURB_=$((255 - {RANK_VARIABLE} * 89 % 255)); exec "$@"', "sh")
 
+# Rarely, the thread of PMIx 4.2 crashes in its chain of event handlers as a rank ends. bine has no
+# such handler, and no frame on that stack.
+CRASH_OF_PMIX = re.compile(r"\[ 1\] \S*libpmix\.so.*\n.*\[ 2\] \S*libevent_core")
+
 # The sanitizer's library, if the build has one. config/test-sanitized.sh sets this.
 SANITIZER = os.environ.get("BINE_TEST_SANITIZER")
 
@@ -296,7 +300,12 @@ def mpirun(ranks, *command, bine=None, mca=None, options=(), launcher=(), **run_
             words += ["--prtemca", "prte_tmpdir_base", session]
         fcntl.flock(lock, fcntl.LOCK_SH if parameters["mpi_yield_when_idle"] else fcntl.LOCK_EX)
         try:
-            return run(*words, *DIRTY_HEAP, *command, **run_options)
+            job = run(*words, *DIRTY_HEAP, *command, **run_options | {"check": False})
         except Unstoppable:
             # After an abort, 4.1's mpirun may deadlock. One that waits for ranks takes SIGTERM.
+            job = None
+        if job is None or CRASH_OF_PMIX.search(job.stderr):
             return run(*words, *DIRTY_HEAP, *command, **run_options)
+    if run_options.get("check", True) and job.returncode != 0:
+        raise AssertionError(str(job))
+    return job
