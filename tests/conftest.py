@@ -1,5 +1,7 @@
 """Fixtures for the products of the build tree: BINE_BUILD_DIR, or build/ by default."""
 
+import os
+
 import pytest
 
 import harness
@@ -100,8 +102,14 @@ def watched(mpirun, kernel_mock):
 @pytest.fixture(scope="session")
 def bed(plugin, bine_bench):
     """Runs the bed's command, where it can run."""
-    probe = harness.run(*harness.TESTBED, "1", "--program", "--", "true", check=False)
+    # Under MPICH the harness drops these from a command's environment.
+    own = {name: value for name, value in os.environ.items()
+           if name in ("BINE_BUILD_DIR", "BINE_TEST_MPICH_PREFIX")}
+
+    def run(*words, env=None, **options):
+        return harness.run(*harness.TESTBED, *words, env=own | (env or {}), **options)
+    probe = run("1", "--program", "--", "true", check=False)
     if probe.returncode == EXIT_UNAVAILABLE:
         pytest.skip(probe.stderr.strip())
     assert probe.returncode == 0, probe
-    return lambda *words, **options: harness.run(*harness.TESTBED, *words, **options)
+    return run

@@ -90,12 +90,12 @@ typedef struct bine_host_op_t {
 /* A pointer to it holds an MPI_Request, and is never followed. */
 typedef struct bine_host_request_t bine_host_request_t;
 
-#define BINE_PERSISTENT_BIT ((bine_word_t) 1 << 32)
+/* Marks a persistent request that has not been started since a test or a wait completed it. */
+#define BINE_INACTIVE_BIT ((bine_word_t) 1 << 32)
 
-static inline bine_host_request_t *bine_mpich_wrap(MPI_Request handle, bool is_persistent)
+static inline bine_host_request_t *bine_mpich_wrap(MPI_Request handle, bool is_inactive)
 {
-    return bine_pointer((bine_word_t) (unsigned) handle
-                        | (is_persistent ? BINE_PERSISTENT_BIT : 0));
+    return bine_pointer((bine_word_t) (unsigned) handle | (is_inactive ? BINE_INACTIVE_BIT : 0));
 }
 
 static inline MPI_Request bine_mpich_unwrap(const bine_host_request_t *request)

@@ -56,6 +56,7 @@ static void close_communicators(void)
     bine_handle_table_empty(&bine_mpich_comms, remove_comm);
 }
 
+/* bine's communicator stays: freeing it is fatal if a late letter of the watchdog is unmatched. */
 static void close_rest(void)
 {
     bine_progress_close();
@@ -63,7 +64,6 @@ static void close_rest(void)
     bine_discovery_free(&bine_mpich_census.found);
     bine_mpich_types_close();
     bine_mpich_process_close();
-    bine_pmpi.Comm_free(&bine_mpich_world);
 }
 
 static int finalize(MPI_Comm self, int key, void *world, void *state)

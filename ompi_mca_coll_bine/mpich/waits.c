@@ -15,6 +15,7 @@
 typedef struct record_t {
     bine_handle_entry_t entry;
     bine_observed_request_t observed;
+    bool is_persistent;
     /* While a test or a wait has it. */
     bine_host_request_t *request;
     int index;
@@ -44,6 +45,7 @@ void bine_mpich_follow(const bine_observation_t *observation, MPI_Request handle
     bine_observe_request(observation, request, NULL == record ? NULL : &record->observed);
     if (NULL != record) {
         record->request = request;
+        record->is_persistent = BINE_PERSISTENT == observation->description->form;
         bine_handle_add(&records, &record->entry, handle);
         bine_add_to(&record_count, 1);
     }
@@ -51,9 +53,15 @@ void bine_mpich_follow(const bine_observation_t *observation, MPI_Request handle
 
 bool bine_host_is_active(const bine_host_request_t *request)
 {
-    return NULL != request
-           && (0 == ((bine_word_t) request & BINE_PERSISTENT_BIT)
-               || !bine_host_test((bine_host_request_t *) request));
+    return NULL != request && 0 == ((bine_word_t) request & BINE_INACTIVE_BIT);
+}
+
+static void set_activity(record_t *record, bool is_active)
+{
+    record->request = bine_mpich_wrap(record->entry.handle, !is_active);
+    bine_lock(&bine_observed_lock);
+    record->observed.followed.request = record->request;
+    bine_unlock(&bine_observed_lock);
 }
 
 static void forget(record_t *record)
@@ -97,9 +105,7 @@ static wait_t begin(int count, const MPI_Request *handles, bool waits_for_all)
         /* Without the hook, a rank in another MPI call would not answer the check. */
         const bine_followed_t *followed = &record->observed.followed;
         if (waits_for_all && bine_mpich_is_hooked() && NULL != followed->observed
-            && 0 != followed->call
-            && (0 == ((bine_word_t) record->request & BINE_PERSISTENT_BIT)
-                || 0 != followed->starts)) {
+            && 0 != followed->call && bine_host_is_active(record->request)) {
             bine_check_wait(followed->observed, followed->call);
         }
     }
@@ -129,6 +135,10 @@ static int end(wait_t *wait, int error)
         if (MPI_REQUEST_NULL == wait->handles[record->index]) {
             forget(record);
         } else {
+            /* A test may have left a complete request active. The check then misses it. */
+            if (record->is_persistent && bine_host_test(record->request)) {
+                set_activity(record, false);
+            }
             bine_handle_add(&records, &record->entry, record->entry.handle);
         }
     }
@@ -196,6 +206,7 @@ static int start(MPI_Request *handle)
     bine_timer_t timer = bine_timer_start();
     int error = bine_mpich_start(handle);
     bine_timer_stop(&timer);
+    set_activity(record, true);
     bine_observe_start(&record->observed, &timer);
     return error;
 }

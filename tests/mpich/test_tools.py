@@ -67,3 +67,4 @@ def test_on_the_test_bed(bed, tmp_path):
         "--collectives", "bcast", "--sizes", "256k", "--batches", 1, "--calls", 2)
     [row] = csv.DictReader((tmp_path / "out").read_text().splitlines())
     assert row["ran"] == "bine_hier"
+    assert "libbine_mpich.so" in bed("1", "--program", "--", "printenv", "LD_PRELOAD").stdout
