@@ -34,7 +34,7 @@
     row(Group_free) row(Group_translate_ranks) row(Iallreduce) row(Info_get) row(Iprobe)           \
     row(Irecv) row(Isend) row(Issend) row(Op_commutative) row(Op_free) row(Query_thread)           \
     row(Recv_init) row(Reduce_local) row(Request_free) row(Request_get_status) row(Send)           \
-    row(Start) row(Test) row(Testall) row(Testany) row(Testsome) row(Topo_test)                    \
+    row(Sendrecv) row(Start) row(Test) row(Testall) row(Testany) row(Testsome) row(Topo_test)      \
     row(Type_contiguous) row(Type_create_keyval) row(Type_free) row(Type_free_keyval)              \
     row(Type_get_attr) row(Type_get_contents) row(Type_get_envelope) row(Type_get_extent_x)        \
     row(Type_get_name) row(Type_get_true_extent_x) row(Type_set_attr) row(Type_size_x) row(Wait)

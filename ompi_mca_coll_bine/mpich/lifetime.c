@@ -20,6 +20,7 @@
 #include "mpich/bell_thread.h"
 #include "mpich/communicator.h"
 #include "mpich/datatype.h"
+#include "mpich/finalize_hang.h"
 #include "mpich/handshake.h"
 #include "mpich/messages.h"
 #include "mpich/process.h"
@@ -66,14 +67,11 @@ static void close_rest(void)
     bine_mpich_process_close();
 }
 
-static int finalize(MPI_Comm self, int key, void *world, void *state)
+static void close_bine(bine_mpich_comm_t *world)
 {
-    (void) self;
-    (void) key;
-    (void) state;
     bine_bell_thread_stop();
     if (bine_is_observing()) {
-        bine_diagnosis_finalize(&((bine_mpich_comm_t *) world)->observed);
+        bine_diagnosis_finalize(&world->observed);
     }
     close_communicators();
     bine_report(NULL);
@@ -82,6 +80,18 @@ static int finalize(MPI_Comm self, int key, void *world, void *state)
         bine_diagnosis_close();
     }
     close_rest();
+}
+
+/* `world` is NULL if bine is switched off. */
+static int finalize(MPI_Comm self, int key, void *world, void *state)
+{
+    (void) self;
+    (void) key;
+    (void) state;
+    if (NULL != world) {
+        close_bine(world);
+    }
+    bine_mpich_avoid_finalize_hang();
     return MPI_SUCCESS;
 }
 
@@ -123,7 +133,8 @@ static void note_missing_hook(const bine_discovery_t *found)
     }
 }
 
-static void open_bine(void)
+/* Returns the world's structure, or NULL if bine is switched off. */
+static bine_mpich_comm_t *open_bine(void)
 {
     bine_mpich_comm_t *world = take_census();
     bool is_on = bine_settings.priority >= 0;
@@ -136,7 +147,7 @@ static void open_bine(void)
         bine_mpich_remove_hook();
         close_communicators();
         close_rest();
-        return;
+        return NULL;
     }
     if (0 == bine_host_process_rank()) {
         bine_mpich_warn_of_unknown_names();
@@ -158,6 +169,11 @@ static void open_bine(void)
     if (bine_settings.progress_thread) {
         bine_start_progress_thread(bine_mpich_has_threads);
     }
+    return world;
+}
+
+static void close_at_finalize(bine_mpich_comm_t *world)
+{
     int key = MPI_KEYVAL_INVALID;
     require(bine_pmpi.Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finalize, &key, NULL));
     require(bine_pmpi.Comm_set_attr(MPI_COMM_SELF, key, world));
@@ -182,7 +198,7 @@ static int start(int error)
     MPI_Comm parent = MPI_COMM_NULL;
     bine_pmpi.Comm_get_parent(&parent);
     if (MPI_COMM_NULL == parent) {
-        open_bine();
+        close_at_finalize(open_bine());
     } else if (0 == bine_host_process_rank() && bine_settings.report + bine_settings.verbose > 0) {
         bine_host_log("stepping aside: another job has spawned this one");
     }
