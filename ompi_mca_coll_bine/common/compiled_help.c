@@ -3,7 +3,8 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Formats help texts from a copy that is compiled in, since a library may be copied anywhere alone.
+/*
+ * Formats help texts from a copy that is compiled in, since a library may be copied anywhere alone.
  */
 
 #include "common/messages.h"

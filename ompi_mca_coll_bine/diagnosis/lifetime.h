@@ -19,7 +19,8 @@ void bine_diagnosis_add(bine_observed_t *observed, bine_comm_t *comm, bool desce
                         bool can_check);
 void bine_diagnosis_remove(bine_observed_t *observed, bool is_world);
 
-/* Starts the watchdog and the profile, after the world has been added. Stops the job if it fails.
+/*
+ * Starts the watchdog and the profile, after the world has been added. Stops the job if it fails.
  */
 void bine_diagnosis_start(bine_observed_t *world);
 

@@ -7,14 +7,11 @@
 
 #include "engine/run/route.h"
 #include "engine/shm/bell.h"
-
-#include <semaphore.h>
-#include <time.h>
+#include "mpich/sleep.h"
 
 /* After a ring, the pauses start short and then double. */
 #define SHORTEST_PAUSE_NANOSECONDS 100000L
 #define LONGEST_PAUSE_NANOSECONDS 100000000L
-#define SECOND 1000000000L
 
 bine_bell_guard_t bine_bell_guard;
 
@@ -22,18 +19,9 @@ static bine_shm_t *memory; /* NULL unless the thread runs */
 static pthread_t thread;
 static sem_t must_stop;
 
-static bool sleep_or_stop(long nanoseconds)
-{
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += (deadline.tv_nsec + nanoseconds) / SECOND;
-    deadline.tv_nsec = (deadline.tv_nsec + nanoseconds) % SECOND;
-    return 0 == sem_timedwait(&must_stop, &deadline);
-}
-
 static void *run(void *unused)
 {
-    for (long pause = LONGEST_PAUSE_NANOSECONDS; !sleep_or_stop(pause);) {
+    for (long pause = LONGEST_PAUSE_NANOSECONDS; !bine_sleep(&must_stop, pause);) {
         pause = 2 * pause < LONGEST_PAUSE_NANOSECONDS ? 2 * pause : LONGEST_PAUSE_NANOSECONDS;
         /* While the program's thread holds the guard, it answers the bell itself. */
         if (bine_bell_has_rung(memory) && !atomic_exchange(&bine_bell_guard.is_held, true)) {

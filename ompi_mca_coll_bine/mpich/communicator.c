@@ -187,8 +187,10 @@ const char *bine_host_comm_name(const bine_host_comm_t *comm)
 
 const bine_constraint_t *bine_mpich_form_obstacle(const bine_host_comm_t *comm, bine_form_t form)
 {
-    /* A persistent request takes the next tag. Nonblocking ones have taken all before it. */
-    int last_tag = BINE_PERSISTENT == form ? -comm->next_tag : 3 * BINE_RING_TAGS;
+    /* A persistent request takes the next tag. The rings of nonblocking ones end before those. */
+    const bine_ring_t *last_ring = &owner_of(comm)->comm.channels.internal;
+    int last_tag =
+        BINE_PERSISTENT == form ? -comm->next_tag : BINE_RING_TAGS - 1 - last_ring->first_tag;
     return BINE_BLOCKING == form                 ? NULL
            : BINE_NO_HOOK == bine_mpich_hook     ? &hook
            : last_tag >= bine_mpich_context_tags ? &free_tag

@@ -43,8 +43,7 @@ static inline bine_mpich_comm_t *bine_mpich_find(bine_word_t handle)
     return (bine_mpich_comm_t *) bine_handle_find(&bine_mpich_comms, (int) handle);
 }
 
-/* Makes the structure of a communicator, with the ranks of `like`. NULL if any is of another job.
- */
+/* Makes a structure with the ranks of `like`. NULL if any of them is of another job. */
 bine_mpich_comm_t *bine_mpich_comm_create(MPI_Comm like);
 
 /* Puts it into the table. */

@@ -7,10 +7,9 @@
 
 #include "common/host.h"
 #include "engine/lock.h"
+#include "mpich/sleep.h"
 
 #include <errno.h>
-#include <semaphore.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Any number would do that the program is unlikely to give to its own MPI_Comm_create_group. */
@@ -28,10 +27,7 @@ static void *watch(void *unused)
     int seconds = PATIENCE_SECONDS + 2 * (31 - __builtin_clz((unsigned) rank + 1));
     /* Counting seconds leaves out the time for which the job is stopped. */
     for (int waited = 0; waited < seconds;) {
-        struct timespec deadline;
-        clock_gettime(CLOCK_REALTIME, &deadline);
-        deadline.tv_sec++;
-        if (0 == sem_timedwait(&is_done, &deadline)) {
+        if (bine_sleep(&is_done, BINE_SECOND)) {
             return unused;
         }
         waited += ETIMEDOUT == errno;

@@ -78,8 +78,7 @@ static inline void *bine_pointer(bine_word_t word)
     return (void *) word; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* A function that bine stands in for, and to which it passes on the calls that it does not serve.
- */
+/* A function that bine stands in for. It gets the calls that bine does not serve. */
 typedef struct bine_original_t {
     const char *name;
     void *_Atomic address;
@@ -101,8 +100,7 @@ void *bine_profiler_or(const char *name, void *own);
 #define BINE_EXPORTED(function, parameters, symbol)                                                \
     __attribute__((visibility("default"))) int function parameters __asm__(symbol)
 
-/* Begins the definition of MPI_name. Inside it, BINE_ORIGINAL(name) is the function that it hides.
- */
+/* Begins the definition of MPI_name, in which BINE_ORIGINAL(name) is the hidden function. */
 #define BINE_STAND_IN(name, parameters, ...)                                                       \
     static bine_original_t original_##name = {"MPI_" #name, NULL};                                 \
     BINE_EXPORTED(bine_mpich_##name, parameters, "MPI_" #name);                                    \

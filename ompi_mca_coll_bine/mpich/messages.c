@@ -58,9 +58,25 @@ int bine_host_start_send(const void *data, size_t count, bine_host_type_t *type,
     return class_of(error);
 }
 
+/*
+ * Over UCX, MPICH 4.3 and 5.0 never complete a wildcard receive whose message has already arrived.
+ * So this names the sender of such a message. A probe that finds none may itself let one in.
+ */
+static int source_of_arrived(const bine_host_comm_t *comm, int tag)
+{
+    MPI_Status status;
+    int has_arrived = 0;
+    for (int probes = 0; probes < 2 && 0 == has_arrived; ++probes) {
+        bine_pmpi.Iprobe(MPI_ANY_SOURCE, tag_of(comm, tag), bine_mpich_world, &has_arrived,
+                         &status);
+    }
+    return 0 != has_arrived ? status.MPI_SOURCE : MPI_ANY_SOURCE;
+}
+
 int bine_host_start_receive(void *data, size_t count, bine_host_type_t *type, int rank, int tag,
                             bine_host_comm_t *comm, bine_host_request_t **request)
 {
+    rank = BINE_UNLIKELY(MPI_ANY_SOURCE == rank) ? source_of_arrived(comm, tag) : rank;
     MPI_Request handle = 0;
     int error = START(Irecv, data);
     *request = bine_mpich_wrap(handle, false);

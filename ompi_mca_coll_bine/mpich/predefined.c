@@ -30,22 +30,10 @@ bine_host_op_t bine_mpich_ops[BINE_OP_SLOTS] = {
     OP(NO_OP, BINE_OTHER_OP, 0),
 };
 
-#define TYPE(name, kind)                                                                           \
-    {                                                                                              \
-        MPI_##name, BINE_##kind,                                                                   \
-        {                                                                                          \
-            0                                                                                      \
-        }                                                                                          \
-    }
-#define PAIR(name, first, second)                                                                  \
-    {                                                                                              \
-        MPI_##name, BINE_PAIR,                                                                     \
-        {                                                                                          \
-            MPI_##first, MPI_##second                                                              \
-        }                                                                                          \
-    }
-
 /* clang-format off */
+#define TYPE(name, kind) {MPI_##name, BINE_##kind, {0}}
+#define PAIR(name, first, second) {MPI_##name, BINE_PAIR, {MPI_##first, MPI_##second}}
+
 static const bine_predefined_t types[] = {
     TYPE(SIGNED_CHAR, SIGNED), TYPE(SHORT, SIGNED), TYPE(INT, SIGNED), TYPE(LONG, SIGNED),
     TYPE(LONG_LONG, SIGNED), TYPE(INT8_T, SIGNED), TYPE(INT16_T, SIGNED), TYPE(INT32_T, SIGNED),

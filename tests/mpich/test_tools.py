@@ -68,3 +68,12 @@ def test_on_the_test_bed(bed, tmp_path):
     [row] = csv.DictReader((tmp_path / "out").read_text().splitlines())
     assert row["ran"] == "bine_hier"
     assert "libbine_mpich.so" in bed("1", "--program", "--", "printenv", "LD_PRELOAD").stdout
+
+
+@pytest.mark.skipif(mpich.IS_INTEL, reason="the bed starts only Hydra over UCX")
+@pytest.mark.parametrize("priority", [90, -1], ids=["on", "switched off"])
+def test_a_job_on_several_hosts_ends(bed, program, priority):
+    """MPICH 4.0 alone hangs in MPI_Finalize in most runs of this."""
+    job = bed("1+1+1", "--ranks-per-host", 2, "--mca", "coll_bine_priority", priority,
+              "--program", "--", program("mpich/scenes"), "uneven_end", timeout=60)
+    assert "6 ranks" in job.stdout and job.stderr == ""

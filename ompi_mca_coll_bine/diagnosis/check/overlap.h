@@ -3,7 +3,8 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* Finds buffers that overlap where MPI forbids it. What it finds is certain, but it may miss some.
+/*
+ * Finds buffers that overlap where MPI forbids it. What it finds is certain, but it may miss some.
  */
 
 #ifndef BINE_DIAGNOSIS_CHECK_OVERLAP_H

@@ -131,7 +131,8 @@ static void fill_piece(piece_t *piece, const bine_profile_t *profile, size_t ind
     memcpy(piece->ranks, profile->ranks + first, piece->rank_count * sizeof(*piece->ranks));
 }
 
-/* True once the snapshot is out. Its last piece is synchronous, so that none pile up at the parent.
+/*
+ * True once the snapshot is out. Its last piece is synchronous, so that none pile up at the parent.
  */
 static bool send_snapshot(void)
 {
@@ -220,7 +221,8 @@ bool bine_collect_join(bine_observed_t *observed)
     if (NULL == children || 0 == interval) {
         return NULL != children;
     }
-    /* Each level of the tree goes a little before its parents, so that their snapshots are fresh.
+    /*
+     * Each level of the tree goes a little before its parents, so that their snapshots are fresh.
      */
     next_snapshot = start_time + interval;
     for (; 0 != rank; rank = (rank - 1) / CHILDREN) {

@@ -10,7 +10,8 @@
 
 #include "diagnosis/profile/profile.h"
 
-/* Prints a final profile if the settings ask for it, and writes the files unless `path` is empty.
+/*
+ * Prints a final profile if the settings ask for it, and writes the files unless `path` is empty.
  */
 void bine_profile_publish(bine_profile_t *profile, int job_ranks, bool is_final, const char *path);
 

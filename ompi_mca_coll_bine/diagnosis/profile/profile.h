@@ -3,7 +3,8 @@
  * SPDX-License-Identifier: BSD-3-Clause
  */
 
-/* A profile: a row for each kind of call, and a total for each rank. It may cover any set of ranks.
+/*
+ * A profile: a row for each kind of call, and a total for each rank. It may cover any set of ranks.
  */
 
 #ifndef BINE_DIAGNOSIS_PROFILE_PROFILE_H

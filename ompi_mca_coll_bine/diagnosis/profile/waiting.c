@@ -110,7 +110,8 @@ void bine_profile_find_waiting(bine_profile_t *profile)
     }
     double punctual = waiting_of_punctual_rank(profile);
     for (bine_profile_rank_t *rank = profile->ranks; rank < end; ++rank) {
-        /* A rank with another task, such as a server for I/O, is not late for calls it never makes.
+        /*
+         * A rank with another task, such as a server for I/O, is not late for calls it never makes.
          */
         bool takes_part = 2 * (double) rank->calls * (double) profile->rank_count >= calls;
         rank->late_seconds = takes_part ? fmax(punctual - rank->waiting_seconds, 0) : 0;

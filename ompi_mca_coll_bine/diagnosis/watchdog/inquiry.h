@@ -55,7 +55,8 @@ typedef struct bine_letter_t {
     };
 } bine_letter_t;
 
-/* A rank's share of one inquiry at a time. The user sets the first two fields, and zeroes the rest.
+/*
+ * A rank's share of one inquiry at a time. The user sets the first two fields, and zeroes the rest.
  */
 typedef struct bine_inquiry_t {
     int rank;

@@ -13,8 +13,9 @@
 /* Communicators of one name, such as the rows of a grid, count as one. */
 static bool are_alike(const bine_activity_t *a, const bine_activity_t *b)
 {
+    /* In a collective, the stack may show whichever MPI function is making progress for it. */
     return bine_callers_equal(&a->caller, &b->caller)
-           && 0 == strcmp(a->caller.function, b->caller.function)
+           && (0 != a->awaited.function || 0 == strcmp(a->caller.function, b->caller.function))
            && a->awaited.function == b->awaited.function && a->awaited.call == b->awaited.call
            && 0 == strcmp(a->comm_name.text, b->comm_name.text) && a->last_call == b->last_call;
 }

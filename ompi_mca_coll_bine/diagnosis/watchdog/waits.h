@@ -28,7 +28,8 @@ typedef struct bine_awaited_t {
 /* Adds `seconds` to every wait, and returns the longest. One that blocks goes before a request. */
 bine_awaited_t bine_waits_advance(double seconds);
 
-/* This rank's answer to a question. It also notes that the question has covered this rank's waits.
+/*
+ * This rank's answer to a question. It also notes that the question has covered this rank's waits.
  */
 void bine_waits_answer(const bine_question_t *question, bool is_member, bool is_finalizing,
                        bine_summary_t *own);

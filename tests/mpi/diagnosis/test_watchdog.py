@@ -83,8 +83,8 @@ def test_the_absent_rank_is_named_and_the_job_goes_on(mpirun, watch, scene, form
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scene", ["computing", "stopped", "receiving"])
-@pytest.mark.open_mpi  # docs/mpich.md has this among the limits
+@pytest.mark.parametrize("scene", ["computing", "stopped",
+                                   pytest.param("receiving", marks=pytest.mark.hook)])
 def test_the_absent_host_is_named_on_the_test_bed(bed, watch, scene):
     message = watch(lambda *command: bed("3+3", "--mca", "coll_bine_watchdog", 3, "--program", "--",
                                          *command), scene, "blocking")

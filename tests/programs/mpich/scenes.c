@@ -341,6 +341,16 @@ static void file(void)
     MPI_File_close(&handle);
 }
 
+/* The ranks reach MPI_Finalize at different times, and some have sent without receiving. */
+static void uneven_end(void)
+{
+    static char data[1 << 18];
+    data[0] = (char) (0 == me);
+    MPI_Bcast(data, sizeof(data), MPI_CHAR, 0, MPI_COMM_WORLD);
+    MPI_Gather(data, 1, MPI_CHAR, data + 1, 1, MPI_CHAR, 1, MPI_COMM_WORLD);
+    EXPECT(1 == data[1 == me ? ranks : 0]);
+}
+
 #define SCENE(name)                                                                                \
     {                                                                                              \
 #        name, name                                                                                \
@@ -353,7 +363,7 @@ int main(int argc, char **argv)
         void (*play)(void);
     } scenes[] = {SCENE(all_communicators), SCENE(threads),    SCENE(wildcard), SCENE(errors),
                   SCENE(truncation),        SCENE(attributes), SCENE(types),    SCENE(large_forms),
-                  SCENE(past_an_int),       SCENE(merger),     SCENE(file)};
+                  SCENE(past_an_int),       SCENE(merger),     SCENE(file),     SCENE(uneven_end)};
     EXPECT(2 == argc);
     int level = 0 == strcmp(argv[1], "threads") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
     MPI_Init_thread(NULL, NULL, level, &level);
