@@ -108,6 +108,7 @@ def test_spawned_and_merged_twice(mpirun, program):
 @pytest.mark.slow
 @pytest.mark.parametrize("collective", ["bcast", "reduce"])
 @pytest.mark.parametrize("algorithm", ["bine", "shm"])
+@pytest.mark.open_mpi
 def test_a_flood_takes_no_more_memory_than_with_tuned(mpirun, program, collective, algorithm):
     """sparta/sparta 225. What UCX and OFI queue is a matter of chance, with tuned too."""
     command = (program("mpi/flood"), collective, 10**6)
