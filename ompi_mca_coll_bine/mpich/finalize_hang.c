@@ -7,6 +7,7 @@
 
 #include "common/discovery/hostname.h"
 #include "common/host.h"
+#include "mpich/process.h"
 #include "mpich/progress.h"
 
 #include <time.h>
@@ -17,9 +18,7 @@
 /* All ranks have the same library. The hook came in the release after the fix. */
 static bool library_has_the_bug(void)
 {
-    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
-    bine_pmpi.Get_library_version(version, &(int){0});
-    return NULL == bine_pmpi.Async_start && NULL != strstr(version, "ch4:ucx");
+    return NULL == bine_pmpi.Async_start && NULL != strstr(bine_mpich_library_version(), "ch4:ucx");
 }
 
 static bool job_uses_tcp(void)

@@ -10,6 +10,7 @@
 #include "common/settings/values.h"
 #include "core/select/parse.h"
 #include "core/site/names.h"
+#include "mpich/process.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -96,8 +97,7 @@ void bine_host_own_setting(int index, bine_setting_t *setting)
         snprintf(setting->value.text, sizeof(setting->value.text), "%d", (int) setting->number);
         return;
     }
-    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
-    bine_pmpi.Get_library_version(version, &(int){0});
+    const char *version = bine_mpich_library_version();
     snprintf(setting->name, sizeof(setting->name), "the MPI library");
     snprintf(setting->value.text, sizeof(setting->value.text), "%.*s", (int) strcspn(version, "\n"),
              version);

@@ -68,15 +68,9 @@ static counter_t *counter_of(const void *handle, bool takes_it)
     return counter;
 }
 
-static const char *text_of(const bine_parameter_t *parameter)
-{
-    const char *text = *(char **) parameter->storage;
-    return NULL == text ? "" : text;
-}
-
 static size_t bytes_of(const bine_parameter_t *parameter)
 {
-    return bine_parameter_is_text(parameter)        ? strlen(text_of(parameter)) + 1
+    return bine_parameter_is_text(parameter)        ? strlen(bine_parameter_text(parameter)) + 1
            : bine_parameter_is_size(parameter)      ? sizeof(size_t)
            : BINE_FLAG_PARAMETER == parameter->kind ? sizeof(bool)
                                                     : sizeof(int);
@@ -120,7 +114,8 @@ BINE_STAND_IN(T_cvar_read, (void *handle, void *value))
     if (NULL == parameter) {
         return BINE_ORIGINAL(T_cvar_read)(handle, value);
     }
-    memcpy(value, bine_parameter_is_text(parameter) ? text_of(parameter) : parameter->storage,
+    memcpy(value,
+           bine_parameter_is_text(parameter) ? bine_parameter_text(parameter) : parameter->storage,
            bytes_of(parameter));
     return MPI_SUCCESS;
 }

@@ -14,7 +14,10 @@
 #    define BINE_FOR_MPICH 0
 #endif
 
-/* A program that uses BINE_TOOL_SYNTAX includes mpi.h. */
+/*
+ * A program that uses BINE_TOOL_SYNTAX includes mpi.h. BINE_USUAL_LAUNCHER starts a job unless the
+ * user names a launcher.
+ */
 #if BINE_FOR_MPICH
 #    define BINE_TOOL_SYNTAX BINE_SHELL_EXPORT
 #    define BINE_STOCK "stock MPI"

@@ -40,7 +40,7 @@ static void describe_parameter(const bine_parameter_t *parameter, bine_setting_t
              bine_setting_name(BINE_HOST_SYNTAX, parameter->name, "").text);
     const void *storage = parameter->storage;
     if (bine_parameter_is_text(parameter)) {
-        const char *text = NULL == *(char *const *) storage ? "" : *(char *const *) storage;
+        const char *text = bine_parameter_text(parameter);
         own->number = meaning_of(storage, text);
         snprintf(own->value.text, sizeof(own->value.text), "\"%s\"", text);
         return;

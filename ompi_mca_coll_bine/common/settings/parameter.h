@@ -11,6 +11,8 @@
 #include "core/plan/collective.h"
 #include "core/site/complaint.h"
 
+#include <stddef.h>
+
 /* Each kind is stored as the type on its right. */
 typedef enum bine_parameter_kind_t {
     BINE_FLAG_PARAMETER,      /* bool */
@@ -43,6 +45,13 @@ typedef struct bine_parameter_t {
 static inline bool bine_parameter_is_text(const bine_parameter_t *parameter)
 {
     return parameter->kind >= BINE_TEXT_PARAMETER;
+}
+
+/* The value of such a parameter, which is "" if it has not been set. */
+static inline const char *bine_parameter_text(const bine_parameter_t *parameter)
+{
+    const char *text = *(char **) parameter->storage;
+    return NULL == text ? "" : text;
 }
 
 static inline bool bine_parameter_is_size(const bine_parameter_t *parameter)

@@ -18,6 +18,7 @@
 
 #define DEFAULT_SIZES "8,1k,64k,1m"
 #define DEFAULT_SECONDS 0.1
+#define USE_OF_RULES BINE_USE_OF_RULES("FILE")
 #define TUNE_SIZES "16:16m:4"
 #define TUNE_SEGMENT_SIZES "2k:2m:4"
 #define TUNE_RADICES "2,4,8,16"
@@ -66,17 +67,14 @@ static const char usage[] =
     "                        --time (default: 0.01), --batches and --calls, or --tune\n"
     "  --passes N            over all of the profile; they give the spread (default: 5)\n"
     "\n"
-    "  --tune=FILE           instead, write rules for `" BINE_USE_OF_RULES(
-        "FILE") "` that name what beats\n"
-                "                        auto here, other than fallback and the arrival "
-                "algorithms. Defaults:\n"
-                "                        --algorithms all --sizes " TUNE_SIZES
-                " --segment-sizes " TUNE_SEGMENT_SIZES "\n"
-                "                        --radix " TUNE_RADICES "\n"
-                "  --budget SECONDS      for all of the tuning (default: 120)\n"
-                "\n"
-                "Exit status: 0 on success, 1 on a wrong result or other failure, 2 on bad "
-                "usage.\n";
+    "  --tune=FILE           instead, write rules for `" USE_OF_RULES "` that name what beats\n"
+    "                        auto here, other than fallback and the arrival algorithms. Defaults:\n"
+    "                        --algorithms all --sizes " TUNE_SIZES
+    " --segment-sizes " TUNE_SEGMENT_SIZES "\n"
+    "                        --radix " TUNE_RADICES "\n"
+    "  --budget SECONDS      for all of the tuning (default: 120)\n"
+    "\n"
+    "Exit status: 0 on success, 1 on a wrong result or other failure, 2 on bad usage.\n";
 
 #define SHORT_OPTIONS "+:h"
 /* The options that say what is called. */

@@ -30,7 +30,6 @@ extern const bine_command_t bine_env_command;
 extern const bine_command_t bine_doctor_command;
 extern const bine_command_t bine_accept_command;
 
-/* What starts a job unless the user names a launcher. */
 /* The directory of this program, where the other tools are too. */
 const char *bine_tools_directory(void);
 
