@@ -7,7 +7,6 @@
 
 #include "common/discovery/hostname.h"
 #include "common/host.h"
-#include "mpich/process.h"
 #include "mpich/progress.h"
 
 #include <time.h>

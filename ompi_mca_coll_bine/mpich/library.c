@@ -87,6 +87,13 @@ const char *bine_mpich_library_path(void)
     return library_path;
 }
 
+const char *bine_mpich_library_version(void)
+{
+    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    bine_pmpi.Get_library_version(version, &(int){0});
+    return version;
+}
+
 static void *in_library(const char *name)
 {
     pthread_once(&once, load);

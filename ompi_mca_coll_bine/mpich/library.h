@@ -67,6 +67,9 @@ bool bine_mpich_fits(void);
 /* The library's file, for messages. */
 const char *bine_mpich_library_path(void);
 
+/* What MPI_Get_library_version gives, which may have several lines. The library must fit. */
+const char *bine_mpich_library_version(void);
+
 /*
  * An int, a handle or a pointer, as the entry points take it. Under another MPI's ABI a handle is a
  * pointer, and has to reach that library whole. On Linux's 64-bit ABIs, all three are passed alike.

@@ -34,7 +34,6 @@ bool bine_host_expects_devices;
 
 static int world_rank;
 static int world_size;
-static char library_version[MPI_MAX_LIBRARY_VERSION_STRING];
 static char node_name[BINE_MAX_HOST_NAME + 1];
 static char (*node_names)[BINE_NAME_BYTES];
 
@@ -45,7 +44,6 @@ void bine_mpich_process_open(void)
     bine_mpich_has_threads = MPI_THREAD_MULTIPLE == level;
     bine_pmpi.Comm_rank(MPI_COMM_WORLD, &world_rank);
     bine_pmpi.Comm_size(MPI_COMM_WORLD, &world_size);
-    bine_pmpi.Get_library_version(library_version, &(int){0});
     gethostname(node_name, sizeof(node_name) - 1);
 }
 
@@ -179,7 +177,6 @@ void bine_abort_job(void)
     }
 #define UNUSED __attribute__((unused))
 
-CONSTANT(const char *, bine_mpich_library_version, library_version, void)
 CONSTANT(int, bine_host_process_rank, world_rank, void)
 CONSTANT(int, bine_host_process_count, world_size, void)
 CONSTANT(const char *, bine_host_own_node_name, node_name, void)

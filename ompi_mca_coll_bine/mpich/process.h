@@ -12,9 +12,6 @@
 
 void bine_mpich_process_open(void);
 
-/* What MPI_Get_library_version gives, which may have several lines. */
-const char *bine_mpich_library_version(void);
-
 /* Collective: learns the names of all ranks' nodes, for diagnosis. False if out of memory. */
 bool bine_mpich_gather_node_names(void);
 void bine_mpich_process_close(void);

@@ -10,7 +10,6 @@
 #include "common/settings/values.h"
 #include "core/select/parse.h"
 #include "core/site/names.h"
-#include "mpich/process.h"
 
 #include <pthread.h>
 #include <stdio.h>
